@@ -1,0 +1,1 @@
+"""Corpus readers, the delexicaliser and augmentation."""

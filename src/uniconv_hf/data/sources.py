@@ -1,0 +1,97 @@
+"""Finds a corpus's files by name, in a folder, in a zip archive, or behind an official name."""
+
+import os
+import shutil
+import tempfile
+import urllib.request
+import zipfile
+import zlib
+from collections.abc import Iterable
+from http.client import HTTPException
+from pathlib import Path, PurePosixPath
+
+from rich.console import Console
+from rich.progress import DownloadColumn, Progress
+
+from uniconv_hf.errors import UniConvError
+
+_BUDZIANOWSKI = "https://github.com/budzianowski/multiwoz/raw/fe0c8e65cfcd8462bd33c86e35f21addc84ca82b/data"
+OFFICIAL = {
+    "multiwoz20": f"{_BUDZIANOWSKI}/MultiWOZ_2.0.zip",
+    "multiwoz21": f"{_BUDZIANOWSKI}/MultiWOZ_2.1.zip",
+    "multiwoz24": (
+        "https://github.com/smartyfh/MultiWOZ2.4/raw/6807c1d85f547fcaae10494d26991d2d37c90a63/data/MULTIWOZ2.4.zip"
+    ),
+}
+MAX_FILE_BYTES = 2 << 30
+
+
+def cache_folder() -> Path:
+    default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "uniconv-hf"
+    folder = Path(os.environ.get("UNICONV_CACHE") or default)
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def locate(source: str | Path) -> Path:
+    """The folder or archive that `source` means. An official name is downloaded once."""
+    path = Path(source).expanduser()
+    if path.exists():
+        return path
+    name = str(source).lower()
+    if name not in OFFICIAL:
+        raise UniConvError(f"No data at {str(source)!r}; give a folder, a zip archive, or {', '.join(OFFICIAL)}.")
+    archive = cache_folder() / f"{name}.zip"
+    if not archive.exists():
+        _download(OFFICIAL[name], archive)
+    return archive
+
+
+def _download(url: str, archive: Path) -> None:
+    """The archive gets its name only once it is whole."""
+    with tempfile.TemporaryDirectory(dir=archive.parent) as folder:
+        partial = Path(folder) / archive.name
+        try:
+            with (
+                urllib.request.urlopen(url, timeout=60) as response,
+                partial.open("wb") as output,
+                Progress(*Progress.get_default_columns(), DownloadColumn(), console=Console(stderr=True)) as progress,
+            ):
+                total = int(response.headers.get("Content-Length", MAX_FILE_BYTES))
+                shutil.copyfileobj(progress.wrap_file(response, total, description=archive.name), output)
+            with zipfile.ZipFile(partial) as opened:
+                if damaged := opened.testzip():
+                    raise zipfile.BadZipFile(f"{damaged} is damaged")
+        except (OSError, HTTPException, zipfile.BadZipFile, zlib.error) as error:
+            raise UniConvError(
+                f"Could not download {url} ({error}); try again, or fetch it yourself and pass its path."
+            ) from None
+        partial.replace(archive)
+
+
+def read_files(path: Path, names: Iterable[str]) -> dict[str, bytes]:
+    """The content of each file that has one of these lower-case names, whatever its folder and case."""
+    wanted = set(names)
+    if path.is_dir():
+        sizes = {file.relative_to(path).as_posix(): file.stat().st_size for file in path.rglob("*") if file.is_file()}
+        return {name: (path / member).read_bytes() for name, member in _choose(path, sizes, wanted).items()}
+    try:
+        with zipfile.ZipFile(path) as archive:
+            sizes = {member.filename: member.file_size for member in archive.infolist()}
+            return {name: archive.read(member) for name, member in _choose(path, sizes, wanted).items()}
+    except (zipfile.BadZipFile, zlib.error) as error:
+        raise UniConvError(f"{path} is not a readable zip archive ({error}); give a whole one, or a folder.") from None
+
+
+def _choose(path: Path, sizes: dict[str, int], wanted: set[str]) -> dict[str, str]:
+    chosen: dict[str, str] = {}
+    for member, size in sorted(sizes.items()):
+        name = PurePosixPath(member).name.lower()
+        if name not in wanted or "__MACOSX" in member:
+            continue
+        if name in chosen:
+            raise UniConvError(f"{path} holds both {chosen[name]} and {member}; give a place with only one corpus.")
+        if size > MAX_FILE_BYTES:
+            raise UniConvError(f"{member} in {path} is over the limit of {MAX_FILE_BYTES >> 30} GiB; split it.")
+        chosen[name] = member
+    return chosen

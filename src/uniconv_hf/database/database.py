@@ -1,0 +1,236 @@
+"""The database: real SQLite, with parameterised queries driven by the schema.
+
+Each table keeps a row's cells as JSON, for replies, beside one indexed column of canonical values for each slot that
+filters. Tables and columns are named by their position, so no text of a user's ever becomes SQL.
+"""
+
+import json
+import logging
+import sqlite3
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Self
+
+from rapidfuzz import fuzz, process
+
+from uniconv_hf.database.tables import clean_row, read_tables, write_tables
+from uniconv_hf.dialogue import DONTCARE, Row, State
+from uniconv_hf.errors import UniConvError
+from uniconv_hf.schema import Schema, multiwoz_schema
+from uniconv_hf.text import CLOCK, identifier, value_keys
+
+logger = logging.getLogger(__name__)
+
+SNAP_SIMILARITY = 88
+"""How close, out of 100, a typed value must be to a table's to be taken for it."""
+_OPERATORS = {"equal": "=", "at_most": "<=", "at_least": ">="}
+_DAY_MINUTES = 24 * 60
+
+
+@dataclass(frozen=True)
+class Matches:
+    count: int
+    rows: list[Row]
+    """The first of them, best first."""
+
+
+class Database:
+    def __init__(self, tables: Mapping[str, list[Row]], schema: Schema | None = None) -> None:
+        self.schema = schema or multiwoz_schema()
+        self._connection = sqlite3.connect(":memory:", check_same_thread=False)
+        self._lock = threading.Lock()
+        self._names: dict[str, str] = {}
+        self._columns: dict[str, dict[str, str]] = {}
+        self._spellings: dict[tuple[str, str], dict[str, str]] = {}
+        self._execute = lru_cache(maxsize=1024)(self._run)
+        for domain, rows in tables.items():
+            self._create(domain)
+            self.add(domain, *rows)
+            if missing := [slot for slot in self._columns[domain] if not self._spellings[domain, slot]]:
+                logger.warning("The %s table has no %s: asking for one finds nothing.", domain, " or ".join(missing))
+
+    @classmethod
+    def open(cls, path: str | Path, schema: Schema | None = None) -> Self:
+        """Opens a folder of CSV or JSON tables. The schema defaults to the folder's, then to the packaged model's."""
+        folder = Path(path).expanduser()
+        if schema is None:
+            files = [file for file in (folder / "schema.yaml", folder.parent / "schema.yaml") if file.is_file()]
+            schema = Schema.load(files[0]) if files else multiwoz_schema()
+        return cls(read_tables(folder, schema), schema)
+
+    def save(self, folder: Path) -> None:
+        write_tables({domain: self.rows(domain) for domain in self.domains}, folder)
+
+    @property
+    def domains(self) -> list[str]:
+        """The domains that have a table."""
+        return list(self._names)
+
+    def add(self, domain: str, *rows: Mapping[str, object]) -> None:
+        """Adds rows, which can be asked for at once. The files that the database came from are not changed."""
+        table = self._table(domain)
+        spec = self.schema.domains[domain]
+        slots = {identifier(slot): slot for slot in spec.slots}
+        canonical = cache(lambda slot, cell: self.schema.canonical(domain, slot, cell))
+        cleaned = [{slots.get(column, column): cell for column, cell in clean_row(row).items()} for row in rows]
+        records = []
+        for number, row in enumerate(cleaned, 1):
+            self._tidy(domain, row, number)
+            keys = {slot: self._key(domain, slot, canonical(slot, row[slot])) for slot in row if slot in spec.slots}
+            self._wrap_midnight(domain, keys)
+            records.append([json.dumps(row), *(keys.get(slot) for slot in self._columns[domain])])
+        with self._lock, self._connection:
+            marks = ", ?" * len(self._columns[domain])
+            self._connection.executemany(f"INSERT INTO {table} VALUES (?{marks})", records)
+            self._connection.execute(f"ANALYZE {table}")
+            for row in cleaned:
+                for slot in row.keys() & spec.slots.keys():
+                    self._spellings[domain, slot].setdefault(canonical(slot, row[slot]), row[slot])
+            self._execute.cache_clear()
+
+    def rows(self, domain: str) -> list[Row]:
+        return [json.loads(cells) for (cells,) in self._run(f"SELECT cells FROM {self._table(domain)}", ())]
+
+    def values(self, domain: str, slot: str) -> Mapping[str, str]:
+        """A column's distinct values: each canonical form, and how the table spells it."""
+        return self._spellings.get((domain, slot), {})
+
+    def query(self, domain: str, constraints: Mapping[str, str], limit: int = 20, offset: int = 0) -> Matches:
+        """The rows that meet every constraint. Under a bound, the nearest to it come first."""
+        where, parameters = self._where(domain, constraints)
+        order = [
+            self._columns[domain][slot] + (" DESC" if spec.filter == "at_most" else "")
+            for slot, spec in self.schema.domains[domain].slots.items()
+            if spec.filters and spec.filter != "equal" and constraints.get(slot, DONTCARE) != DONTCARE
+        ]
+        sql = f"SELECT cells FROM {where} ORDER BY {', '.join([*order, 'rowid'])} LIMIT ? OFFSET ?"
+        found = self._execute(sql, (*parameters, limit, offset))
+        return Matches(self.count(domain, constraints), [json.loads(cells) for (cells,) in found])
+
+    def count(self, domain: str, constraints: Mapping[str, str]) -> int:
+        where, parameters = self._where(domain, constraints)
+        return int(self._execute(f"SELECT count(*) FROM {where}", parameters)[0][0])
+
+    def counts(self, state: State) -> dict[str, int]:
+        """The number of matches in each domain that has a table: the `lookup` of `generate()`."""
+        for domain, slots in state.items():
+            for slot in slots:
+                self.schema.slot(domain, slot)
+        return {domain: self.count(domain, state.get(domain, {})) for domain in self._names}
+
+    def find(self, domain: str, constraints: Mapping[str, str], name: str) -> Row | None:
+        """The first row of this name that meets the constraints."""
+        where, parameters = self._where(domain, constraints)
+        key = str(self.schema.domains[domain].key)
+        sql = f"SELECT cells FROM {where} AND {self._columns[domain][key]} = ? LIMIT 1"
+        found = self._execute(sql, (*parameters, self.schema.canonical(domain, key, name)))
+        return json.loads(found[0][0]) if found else None
+
+    def shared(self, domain: str, constraints: Mapping[str, str], slot: str) -> bool:
+        """Whether all the matching rows have one and the same known value for a slot."""
+        if slot not in self._columns[domain]:
+            return False
+        where, parameters = self._where(domain, constraints)
+        found = self._execute(f"SELECT DISTINCT {self._columns[domain][slot]} FROM {where} LIMIT 2", parameters)
+        return len(found) == 1 and found[0][0] is not None
+
+    def snap(self, domain: str, slot: str, value: str) -> str | None:
+        """The table's spelling of a value, if one is very close to it and no other is as close."""
+        spellings = self.values(domain, slot)
+        canonical = self.schema.canonical(domain, slot, value)
+        if canonical in spellings:
+            return spellings[canonical]
+        if self.schema.slot(domain, slot).kind in ("time", "count", "code", "boolean"):
+            return None
+        close = process.extract(canonical, spellings.keys(), scorer=fuzz.ratio, score_cutoff=SNAP_SIMILARITY, limit=2)
+        if not close or (len(close) == 2 and close[0][1] == close[1][1]):
+            return None
+        same_numbers = [c for c in canonical if c.isdigit()] == [c for c in close[0][0] if c.isdigit()]
+        return spellings[close[0][0]] if same_numbers else None
+
+    def complete(self, domain: str, slot: str, value: str) -> str | None:
+        """The only value of a column that has these words in it, as "gonville" is in "Gonville Hotel"."""
+        part, words = self.schema.canonical(domain, slot, value), f" {' '.join(value_keys(value))} "
+        holders = (cell for canonical, cell in self.values(domain, slot).items() if part in canonical)
+        whole = (cell for cell in holders if words in f" {' '.join(value_keys(cell))} ")
+        first = next(whole, None)
+        return first if next(whole, None) is None else None
+
+    def _create(self, domain: str) -> None:
+        spec = self.schema.domains.get(domain)
+        if spec is None or spec.key is None:
+            tabled = ", ".join(name for name, known in self.schema.domains.items() if known.key)
+            raise UniConvError(f"The schema has no table called {domain!r}; use one of {tabled}.")
+        table = self._names[domain] = f"t{len(self._names)}"
+        indexed = [name for name, slot in spec.slots.items() if slot.filters or name == spec.key]
+        columns = self._columns[domain] = {slot: f"c{number}" for number, slot in enumerate(indexed)}
+        self._spellings |= {(domain, slot): {} for slot in spec.slots}
+        self._connection.execute(f"CREATE TABLE {table} (cells TEXT, {', '.join(columns.values())})")
+        for column in columns.values():
+            others = [other for other in columns.values() if other != column]  # Counting never leaves the index.
+            self._connection.execute(f"CREATE INDEX {table}{column} ON {table} ({', '.join([column, *others])})")
+
+    def _tidy(self, domain: str, row: Row, number: int) -> None:
+        """Writes a row's times, counts and yes/no cells in their one form, and refuses those that have none."""
+        spec = self.schema.domains[domain]
+        if spec.key not in row:
+            raise UniConvError(f"Row {number} of the {domain} table has no {spec.key}; give every row one.")
+        for name, slot in spec.slots.items():
+            if name not in row or slot.kind not in ("time", "count", "boolean"):
+                continue
+            cell = self.schema.canonical(domain, name, row[name].removesuffix(".0"))
+            valid, example = {
+                "time": (CLOCK.fullmatch(cell), "a time such as 19:30 or 7:30 PM"),
+                "count": (row[name].removesuffix(".0").isalnum() and cell.isdecimal(), "a whole number"),
+                "boolean": (cell in ("yes", "no"), "yes or no"),
+            }[slot.kind]
+            if not valid:
+                raise UniConvError(
+                    f"Row {number} of the {domain} table has {row[name]!r} for {name}; write {example}, or nothing."
+                )
+            row[name] = cell
+
+    def _key(self, domain: str, slot: str, canonical: str) -> str | int | None:
+        """What SQL compares. A time or count that is none is NULL, which matches no row."""
+        kind = self.schema.slot(domain, slot).kind
+        if kind == "time":
+            clock = CLOCK.fullmatch(canonical)
+            return int(clock[1]) * 60 + int(clock[2]) if clock else None
+        if kind == "count":
+            return int(canonical) if canonical.isdecimal() and len(canonical) < 18 else None
+        return canonical
+
+    def _wrap_midnight(self, domain: str, keys: dict[str, str | int | None]) -> None:
+        """A row that ends before it starts ends on the next day, so it does not arrive "by 09:00"."""
+        slots = self.schema.domains[domain].slots
+        times = {slots[s].filter: (s, key) for s, key in keys.items() if slots[s].kind == "time" and type(key) is int}
+        if "at_least" in times and "at_most" in times:
+            (_, start), (slot, end) = times["at_least"], times["at_most"]
+            keys[slot] = end + _DAY_MINUTES if end < start else end
+
+    def _table(self, domain: str) -> str:
+        if domain not in self._names:
+            raise UniConvError(f"The database has no table {domain!r}; it has {', '.join(self._names) or 'none'}.")
+        return self._names[domain]
+
+    def _where(self, domain: str, constraints: Mapping[str, str]) -> tuple[str, tuple[str | int | None, ...]]:
+        clauses: list[str] = [f"{self._table(domain)} WHERE 1"]
+        parameters: list[str | int | None] = []
+        for slot, value in sorted(constraints.items()):
+            spec = self.schema.slot(domain, slot)
+            options = [self.schema.canonical(domain, slot, option) for option in str(value).split("|")]
+            if spec.filter == "none" or DONTCARE in options:
+                continue
+            if slot not in self._columns[domain]:
+                raise UniConvError(f"Rows of {domain} cannot be filtered by {slot!r}; track that slot in the schema.")
+            test = f"{self._columns[domain][slot]} {_OPERATORS[spec.filter]} ?"
+            clauses.append(f"({' OR '.join([test] * len(options))})")
+            parameters += [self._key(domain, slot, option) for option in options]
+        return " AND ".join(clauses), tuple(parameters)
+
+    def _run(self, sql: str, parameters: tuple[str | int | None, ...]) -> list[tuple[str, ...]]:
+        with self._lock:
+            return self._connection.execute(sql, parameters).fetchall()

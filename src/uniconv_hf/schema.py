@@ -1,0 +1,172 @@
+"""What an assistant can talk about: domains, their slots, and how each slot meets its table."""
+
+import re
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Literal, Self
+
+import yaml
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+
+from uniconv_hf.dialogue import DONTCARE
+from uniconv_hf.errors import UniConvError, first_problem
+from uniconv_hf.text import identifier, value_keys, word_key
+from uniconv_hf.times import parse_time
+
+FORMAT_VERSION = 1
+REFERENCE = "ref"
+"""The slot of a booking's reference. A user who requests it asks for the booking."""
+COUNT = "choice"
+"""The placeholder for the number of matching rows."""
+
+_BOOLEANS = dict.fromkeys(("yes", "y", "true", "1", "free"), "yes") | dict.fromkeys(("no", "n", "false", "0"), "no")
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
+
+
+class Slot(_Record):
+    kind: Literal["text", "name", "place", "choice", "boolean", "time", "count", "code"] = "text"
+    tracked: bool = True
+    """Whether the slot is part of the state. An untracked one can only be asked about."""
+    filter: Literal["equal", "at_most", "at_least", "none"] = "equal"
+    label: str = ""
+    """What people call the slot, if not by its name."""
+    values: list[str] = []
+    phrases: list[str] = []
+    """Ways to state a value after the domain's noun, such as `in the {}`. Replies use the first."""
+    questions: list[str] = []
+    """Ways to ask for a value. Replies use the first."""
+    pattern: str | None = None
+    """A regular expression for the slot's values in replies. Its first group, if it has one, is the value."""
+    cue: str | None = None
+    """A regular expression for words that show a reply is speaking of this slot."""
+    earliest: str | None = None
+    """A time before this one, with neither a.m. nor a leading zero, means p.m."""
+
+    @field_validator("pattern", "cue")
+    @classmethod
+    def _compiles(cls, expression: str | None) -> str | None:
+        try:
+            re.compile(expression or "")
+        except re.error as error:
+            raise ValueError(f"{expression!r} is not a regular expression ({error})") from None
+        return expression
+
+    @property
+    def filters(self) -> bool:
+        return self.tracked and self.filter != "none"
+
+
+class Domain(_Record):
+    slots: dict[str, Slot]
+    key: str | None = None
+    """The column that names a row. A domain without one has no table."""
+    nouns: list[str] = []
+    """What people call one of its rows. Replies use the first."""
+    needs: list[str] = []
+    """The slots needed before a row is offered. `a|b` is met by either."""
+    booking: list[str] | None = None
+    """The slots that a booking needs, or None where nothing can be booked."""
+    buckets: list[int] = Field(default=[1, 2, 3, 4, 5], min_length=5, max_length=5)
+    """The lower bounds of the database pointer's buckets, after the one for no match."""
+
+    @model_validator(mode="after")
+    def _names_its_own_slots(self) -> Self:
+        named = [slot for need in self.needs + (self.booking or []) for slot in need.split("|")]
+        named += [self.key] if self.key else []
+        named += [REFERENCE] if self.booking is not None else []
+        if unknown := [slot for slot in named if slot not in self.slots]:
+            raise ValueError(f"{unknown[0]!r} is not among the domain's slots; add it there")
+        return self
+
+
+class Schema(_Record):
+    format_version: int = FORMAT_VERSION
+    domains: dict[str, Domain] = Field(min_length=1)
+    acts: list[str] = []
+    variants: dict[str, str] = {}
+    """Spellings that count as another, such as `center: centre`."""
+    local_words: list[str] = []
+    """Words of the training replies that are true only where the corpus was collected. Replies never use them."""
+
+    @field_validator("format_version")
+    @classmethod
+    def _is_readable(cls, version: int) -> int:
+        if version > FORMAT_VERSION:
+            raise ValueError(f"version {version} is newer than this release reads; upgrade uniconv-hf")
+        return version
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        try:
+            # BaseLoader leaves scalars as text: otherwise YAML reads `no` as false and `10:00` as 600.
+            return cls.model_validate(yaml.load(path.read_bytes(), yaml.BaseLoader))
+        except ValidationError as error:
+            raise UniConvError(f"{path}: {first_problem(error)}") from None
+        except yaml.YAMLError as error:
+            raise UniConvError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
+
+    @cached_property
+    def pairs(self) -> list[tuple[str, str]]:
+        """Every valid (domain, slot), tracked or not."""
+        return [(name, slot) for name, domain in self.domains.items() for slot in domain.slots]
+
+    @cached_property
+    def tracked_pairs(self) -> list[tuple[str, str]]:
+        return [pair for pair in self.pairs if self.slot(*pair).tracked]
+
+    @cached_property
+    def slot_names(self) -> list[str]:
+        return list(dict.fromkeys(slot for _, slot in self.pairs))
+
+    def slot(self, domain: str, slot: str) -> Slot:
+        if domain not in self.domains:
+            raise UniConvError(f"Unknown domain {domain!r}; use one of {', '.join(self.domains)}.")
+        slots = self.domains[domain].slots
+        if slot not in slots:
+            raise UniConvError(f"Unknown slot {slot!r} for {domain}; use one of {', '.join(slots)}.")
+        return slots[slot]
+
+    def label(self, domain: str, slot: str) -> str:
+        return self.slot(domain, slot).label or slot.replace("_", " ")
+
+    def noun(self, domain: str) -> str:
+        return next(iter(self.domains[domain].nouns), domain.replace("_", " "))
+
+    @cached_property
+    def _variants(self) -> dict[str, str]:
+        return {"".join(value_keys(old)): "".join(value_keys(new)) for old, new in self.variants.items()}
+
+    def spelling(self, value: str) -> str:
+        """Text without its case, accents, spacing, punctuation, leading "the" and known spelling variants."""
+        key = "".join(value_keys(value))
+        return self._variants.get(key, key)
+
+    def canonical(self, domain: str, slot: str, value: str) -> str:
+        """The form in which two values of a slot are compared. It is not for display."""
+        return self.spelling(self._by_kind(self.slot(domain, slot), value, None))
+
+    def normalise(self, domain: str, slot: str, value: str) -> str:
+        """A value as a state holds it: lower case, times as `HH:MM`, counts as digits, closed sets as listed."""
+        spec = self.slot(domain, slot)
+        value = self._by_kind(spec, " ".join(value.lower().split()), spec.earliest)
+        spelling = self.spelling(value)
+        return next((known for known in (DONTCARE, *spec.values) if self.spelling(known) == spelling), value)
+
+    @staticmethod
+    def _by_kind(spec: Slot, value: str, earliest: str | None) -> str:
+        if spec.kind == "time":
+            return parse_time(value, earliest) or value
+        if spec.kind == "boolean":
+            return _BOOLEANS.get(identifier(value), value)
+        if spec.kind == "count" and word_key(value).isdecimal() and value.isalnum():
+            return word_key(value)
+        return value
+
+
+@cache
+def multiwoz_schema() -> Schema:
+    """The five MultiWOZ domains, which are also the packaged model's."""
+    return Schema.load(Path(__file__).parent / "schemas" / "multiwoz.yaml")

@@ -1,0 +1,58 @@
+"""Words, and the key under which two spellings of a word count as the same."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+_NUMBER_WORDS = (
+    "zero one two three four five six seven eight nine ten eleven twelve "
+    "thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty"
+)
+NUMBERS = {word: number for number, word in enumerate(_NUMBER_WORDS.split())}
+
+PLACEHOLDER = re.compile(r"\[(\w+)\]")
+CLOCK = re.compile(r"(\d{1,2}):([0-5]\d)")
+
+_WORD = r"\d{1,2}:\d\d(?!\d)|[^\W_]+(?:['’][^\W_]+)*|\S"
+_TEXT_WORD = re.compile(_WORD)
+_TEMPLATE_WORD = re.compile(rf"\[\w+\]|(?<=\] )-(?:s|ly)\b|{_WORD}")
+
+
+class Word(NamedTuple):
+    text: str
+    key: str
+    """Empty for punctuation."""
+    start: int
+    end: int
+
+
+@lru_cache(maxsize=1 << 16)
+def word_key(word: str) -> str:
+    """Drops case, accents and apostrophes; writes number words as digits and clock times with two-digit hours."""
+    if word == "&":
+        return "and"
+    if CLOCK.fullmatch(word):
+        return word.zfill(5)
+    key = "".join(letter for letter in unicodedata.normalize("NFKD", word.casefold()) if letter.isalnum())
+    return str(NUMBERS.get(key, key))
+
+
+def split_words(text: str) -> list[Word]:
+    return [Word(found[0], word_key(found[0]), *found.span()) for found in _TEXT_WORD.finditer(text)]
+
+
+def value_keys(value: str) -> list[str]:
+    """The keys of a value's words, without punctuation or a leading "the"."""
+    keys = [key for word in _TEXT_WORD.findall(value) if (key := word_key(word))]
+    return keys[1:] if len(keys) > 1 and keys[0] == "the" else keys
+
+
+def split_template(template: str) -> list[str]:
+    """A delexicalised reply's tokens. A placeholder is one token, and so is the ending `-s` or `-ly` after one."""
+    return _TEMPLATE_WORD.findall(template.lower().replace("’", "'"))
+
+
+def identifier(name: str) -> str:
+    """A slot's, column's or domain's name without its case, spaces and punctuation."""
+    return "".join(letter for letter in name.casefold() if letter.isalnum())
