@@ -6,8 +6,10 @@ filters. Tables and columns are named by their position, so no text of a user's 
 
 import json
 import logging
+import re
 import sqlite3
 import threading
+import weakref
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -19,8 +21,9 @@ from rapidfuzz import fuzz, process
 from uniconv_hf.database.tables import clean_row, read_tables, write_tables
 from uniconv_hf.dialogue import DONTCARE, Row, State
 from uniconv_hf.errors import UniConvError
-from uniconv_hf.schema import Schema, multiwoz_schema
-from uniconv_hf.text import CLOCK, identifier, value_keys
+from uniconv_hf.schema import Schema, Slot, multiwoz_schema
+from uniconv_hf.text import identifier, value_keys
+from uniconv_hf.times import parse_time
 
 logger = logging.getLogger(__name__)
 
@@ -28,6 +31,10 @@ SNAP_SIMILARITY = 88
 """How close, out of 100, a typed value must be to a table's to be taken for it."""
 _OPERATORS = {"equal": "=", "at_most": "<=", "at_least": ">="}
 _DAY_MINUTES = 24 * 60
+_WHOLE_NUMBER = re.compile(r"(\w{1,17})(?:\.00?)?")
+_AMOUNT = re.compile(r"[^\d-]*?(-?(?:\d+(?:\.\d+)?|\.\d+))\D*")
+
+_Key = str | float | None
 
 
 @dataclass(frozen=True)
@@ -41,11 +48,12 @@ class Database:
     def __init__(self, tables: Mapping[str, list[Row]], schema: Schema | None = None) -> None:
         self.schema = schema or multiwoz_schema()
         self._connection = sqlite3.connect(":memory:", check_same_thread=False)
-        self._lock = threading.Lock()
+        weakref.finalize(self, self._connection.close)
+        self._lock = threading.RLock()
         self._names: dict[str, str] = {}
         self._columns: dict[str, dict[str, str]] = {}
         self._spellings: dict[tuple[str, str], dict[str, str]] = {}
-        self._execute = lru_cache(maxsize=1024)(self._run)
+        self._cached = lru_cache(maxsize=1024)(self._run)
         for domain, rows in tables.items():
             self._create(domain)
             self.add(domain, *rows)
@@ -57,7 +65,8 @@ class Database:
         """Opens a folder of CSV or JSON tables. The schema defaults to the folder's, then to the packaged model's."""
         folder = Path(path).expanduser()
         if schema is None:
-            files = [file for file in (folder / "schema.yaml", folder.parent / "schema.yaml") if file.is_file()]
+            places = (folder, folder.absolute().parent)
+            files = [file for place in places if (file := place / "schema.yaml").is_file()]
             schema = Schema.load(files[0]) if files else multiwoz_schema()
         return cls(read_tables(folder, schema), schema)
 
@@ -75,21 +84,24 @@ class Database:
         spec = self.schema.domains[domain]
         slots = {identifier(slot): slot for slot in spec.slots}
         canonical = cache(lambda slot, cell: self.schema.canonical(domain, slot, cell))
+        key = cache(lambda slot, cell: self._key(domain, slot, cell))
         cleaned = [{slots.get(column, column): cell for column, cell in clean_row(row).items()} for row in rows]
         records = []
         for number, row in enumerate(cleaned, 1):
             self._tidy(domain, row, number)
-            keys = {slot: self._key(domain, slot, canonical(slot, row[slot])) for slot in row if slot in spec.slots}
+            keys = {slot: key(slot, row[slot]) for slot in row if slot in self._columns[domain]}
             self._wrap_midnight(domain, keys)
             records.append([json.dumps(row), *(keys.get(slot) for slot in self._columns[domain])])
         with self._lock, self._connection:
             marks = ", ?" * len(self._columns[domain])
             self._connection.executemany(f"INSERT INTO {table} VALUES (?{marks})", records)
             self._connection.execute(f"ANALYZE {table}")
-            for row in cleaned:
-                for slot in row.keys() & spec.slots.keys():
-                    self._spellings[domain, slot].setdefault(canonical(slot, row[slot]), row[slot])
-            self._execute.cache_clear()
+            for slot in spec.slots:
+                spellings = dict(self._spellings[domain, slot])  # Another thread may be reading the old one.
+                for cell in (row[slot] for row in cleaned if slot in row):
+                    spellings.setdefault(canonical(slot, cell), cell)
+                self._spellings[domain, slot] = spellings
+            self._cached.cache_clear()
 
     def rows(self, domain: str) -> list[Row]:
         return [json.loads(cells) for (cells,) in self._run(f"SELECT cells FROM {self._table(domain)}", ())]
@@ -104,7 +116,7 @@ class Database:
         order = [
             self._columns[domain][slot] + (" DESC" if spec.filter == "at_most" else "")
             for slot, spec in self.schema.domains[domain].slots.items()
-            if spec.filters and spec.filter != "equal" and constraints.get(slot, DONTCARE) != DONTCARE
+            if _is_bounded(spec) and constraints.get(slot, DONTCARE) != DONTCARE
         ]
         sql = f"SELECT cells FROM {where} ORDER BY {', '.join([*order, 'rowid'])} LIMIT ? OFFSET ?"
         found = self._execute(sql, (*parameters, limit, offset))
@@ -126,14 +138,14 @@ class Database:
         where, parameters = self._where(domain, constraints)
         key = str(self.schema.domains[domain].key)
         sql = f"SELECT cells FROM {where} AND {self._columns[domain][key]} = ? LIMIT 1"
-        found = self._execute(sql, (*parameters, self.schema.canonical(domain, key, name)))
+        found = self._execute(sql, (*parameters, self._key(domain, key, name)))
         return json.loads(found[0][0]) if found else None
 
     def shared(self, domain: str, constraints: Mapping[str, str], slot: str) -> bool:
         """Whether all the matching rows have one and the same known value for a slot."""
+        where, parameters = self._where(domain, constraints)
         if slot not in self._columns[domain]:
             return False
-        where, parameters = self._where(domain, constraints)
         found = self._execute(f"SELECT DISTINCT {self._columns[domain][slot]} FROM {where} LIMIT 2", parameters)
         return len(found) == 1 and found[0][0] is not None
 
@@ -179,50 +191,65 @@ class Database:
         if spec.key not in row:
             raise UniConvError(f"Row {number} of the {domain} table has no {spec.key}; give every row one.")
         for name, slot in spec.slots.items():
-            if name not in row or slot.kind not in ("time", "count", "boolean"):
+            if name not in row:
                 continue
-            cell = self.schema.canonical(domain, name, row[name].removesuffix(".0"))
-            valid, example = {
-                "time": (CLOCK.fullmatch(cell), "a time such as 19:30 or 7:30 PM"),
-                "count": (row[name].removesuffix(".0").isalnum() and cell.isdecimal(), "a whole number"),
-                "boolean": (cell in ("yes", "no"), "yes or no"),
-            }[slot.kind]
-            if not valid:
+            cell: str | None = row[name]
+            if slot.kind == "time":
+                cell, example = parse_time(row[name]), "a time such as 19:30 or 7:30 PM"
+            elif slot.kind == "count":
+                count = self._key(domain, name, row[name])
+                cell, example = None if count is None else str(count), "a whole number"
+            elif slot.kind == "boolean":
+                answer = self.schema.canonical(domain, name, row[name])
+                cell, example = answer if answer in ("yes", "no") else None, "yes or no"
+            elif _is_bounded(slot) and self._key(domain, name, row[name]) is None:
+                cell, example = None, f"one of {', '.join(slot.values)}" if slot.values else "an amount such as 1250.50"
+            if cell is None:
                 raise UniConvError(
                     f"Row {number} of the {domain} table has {row[name]!r} for {name}; write {example}, or nothing."
                 )
             row[name] = cell
 
-    def _key(self, domain: str, slot: str, canonical: str) -> str | int | None:
-        """What SQL compares. A time or count that is none is NULL, which matches no row."""
-        kind = self.schema.slot(domain, slot).kind
-        if kind == "time":
-            clock = CLOCK.fullmatch(canonical)
-            return int(clock[1]) * 60 + int(clock[2]) if clock else None
-        if kind == "count":
-            return int(canonical) if canonical.isdecimal() and len(canonical) < 18 else None
+    def _key(self, domain: str, slot: str, value: str) -> _Key:
+        """What SQL compares. A time, count or amount that is none is NULL, which matches no row."""
+        spec = self.schema.slot(domain, slot)
+        if spec.kind == "time":
+            clock = parse_time(value)
+            return int(clock[:2]) * 60 + int(clock[3:]) if clock else None
+        if spec.kind == "count":
+            whole = _WHOLE_NUMBER.fullmatch(value.strip())
+            digits = self.schema.canonical(domain, slot, whole[1]) if whole else ""
+            return int(digits) if digits.isdecimal() else None
+        canonical = self.schema.canonical(domain, slot, value)
+        if _is_bounded(spec) and spec.values:
+            ranks = [self.schema.canonical(domain, slot, known) for known in spec.values]
+            return ranks.index(canonical) if canonical in ranks else None
+        if _is_bounded(spec) and spec.kind == "text":
+            amount = _AMOUNT.fullmatch(value)
+            return float(amount[1]) if amount else None
         return canonical
 
-    def _wrap_midnight(self, domain: str, keys: dict[str, str | int | None]) -> None:
+    def _wrap_midnight(self, domain: str, keys: dict[str, _Key]) -> None:
         """A row that ends before it starts ends on the next day, so it does not arrive "by 09:00"."""
         slots = self.schema.domains[domain].slots
-        times = {slots[s].filter: (s, key) for s, key in keys.items() if slots[s].kind == "time" and type(key) is int}
+        times = {slots[slot].filter: slot for slot in keys if slots[slot].kind == "time"}
         if "at_least" in times and "at_most" in times:
-            (_, start), (slot, end) = times["at_least"], times["at_most"]
-            keys[slot] = end + _DAY_MINUTES if end < start else end
+            start, end = keys[times["at_least"]], keys[times["at_most"]]
+            if isinstance(start, int) and isinstance(end, int) and end < start:
+                keys[times["at_most"]] = end + _DAY_MINUTES
 
     def _table(self, domain: str) -> str:
         if domain not in self._names:
             raise UniConvError(f"The database has no table {domain!r}; it has {', '.join(self._names) or 'none'}.")
         return self._names[domain]
 
-    def _where(self, domain: str, constraints: Mapping[str, str]) -> tuple[str, tuple[str | int | None, ...]]:
+    def _where(self, domain: str, constraints: Mapping[str, str]) -> tuple[str, tuple[_Key, ...]]:
         clauses: list[str] = [f"{self._table(domain)} WHERE 1"]
-        parameters: list[str | int | None] = []
+        parameters: list[_Key] = []
         for slot, value in sorted(constraints.items()):
             spec = self.schema.slot(domain, slot)
-            options = [self.schema.canonical(domain, slot, option) for option in str(value).split("|")]
-            if spec.filter == "none" or DONTCARE in options:
+            options = str(value).split("|")
+            if spec.filter == "none" or DONTCARE in map(self.schema.spelling, options):
                 continue
             if slot not in self._columns[domain]:
                 raise UniConvError(f"Rows of {domain} cannot be filtered by {slot!r}; track that slot in the schema.")
@@ -231,6 +258,14 @@ class Database:
             parameters += [self._key(domain, slot, option) for option in options]
         return " AND ".join(clauses), tuple(parameters)
 
-    def _run(self, sql: str, parameters: tuple[str | int | None, ...]) -> list[tuple[str, ...]]:
+    def _execute(self, sql: str, parameters: tuple[_Key, ...]) -> list[tuple[str, ...]]:
+        with self._lock:  # Held while the result is stored, or one from before an `add` could outlive it.
+            return self._cached(sql, parameters)
+
+    def _run(self, sql: str, parameters: tuple[_Key, ...]) -> list[tuple[str, ...]]:
         with self._lock:
             return self._connection.execute(sql, parameters).fetchall()
+
+
+def _is_bounded(slot: Slot) -> bool:
+    return slot.filters and slot.filter != "equal"

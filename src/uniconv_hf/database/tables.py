@@ -3,7 +3,9 @@
 import csv
 import io
 import json
-from collections.abc import Mapping
+import logging
+import re
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from uniconv_hf.dialogue import Row
@@ -11,18 +13,25 @@ from uniconv_hf.errors import UniConvError
 from uniconv_hf.schema import Schema
 from uniconv_hf.text import identifier
 
+logger = logging.getLogger(__name__)
+
 MAX_TABLE_BYTES = 256 << 20
 MAX_TITLE_LINES = 20
 _SEPARATORS = ",;\t|"
+_UNKNOWN = re.compile(r"|\?|-|(?i:#?n/a)|NaN|nan|NULL|null|#[A-Z/0]+[!?]")  # The last is a spreadsheet's error.
+_NOT_TEXT = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_TOTALS = {"total", "totals", "subtotal", "grandtotal"}
 
 
 def clean_row(raw: Mapping[str, object]) -> Row:
-    """Cells as text, under their columns' identifiers. Empty cells, `?` and nested values are not known."""
+    """Cells as text, under their columns' identifiers. Empty cells, marks like `?` and nested values are unknown."""
     row = {}
     for column, cell in raw.items():
         if isinstance(cell, bool):
             cell = "yes" if cell else "no"
-        if isinstance(cell, str | int | float) and (text := " ".join(str(cell).split())) not in ("", "?"):
+        if cell is None or (isinstance(cell, Collection) and not isinstance(cell, str)):
+            continue
+        if not _UNKNOWN.fullmatch(text := " ".join(_NOT_TEXT.sub(" ", str(cell)).split())):
             row[identifier(column)] = text
     return row
 
@@ -32,7 +41,27 @@ def read_tables(folder: Path, schema: Schema) -> dict[str, list[Row]]:
     if not folder.is_dir():
         raise UniConvError(f"No folder of tables at {str(folder)!r}; give a folder with one CSV or JSON file a domain.")
     keys = {name: domain.key for name, domain in schema.domains.items() if domain.key}
-    stems = {identifier(name + ending): name for name in keys for ending in ("", "s", "db")}
+    try:
+        tables = {domain: _read_table(file, keys[domain]) for domain, file in _table_files(folder, keys).items()}
+    except OSError as error:
+        raise UniConvError(f"{error.filename} cannot be read ({error.strerror}); make it a readable file.") from None
+    if not tables:
+        raise UniConvError(f"{folder} has no table; name a file after a domain: {', '.join(f'{k}.csv' for k in keys)}.")
+    return tables
+
+
+def write_tables(tables: Mapping[str, list[Row]], folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for domain, file in _table_files(folder, tables).items():
+        if file.name != f"{domain}.json":
+            raise UniConvError(f"{file} is already a table of {domain}; remove it, or save to another folder.")
+    for domain, rows in tables.items():
+        lines = ",\n".join(json.dumps(row, ensure_ascii=False) for row in rows)
+        (folder / f"{domain}.json").write_text(f"[\n{lines}\n]\n", encoding="utf-8")
+
+
+def _table_files(folder: Path, domains: Collection[str]) -> dict[str, Path]:
+    stems = {identifier(name + ending): name for ending in ("s", "db", "") for name in domains}
     files: dict[str, Path] = {}
     for file in sorted(folder.iterdir()):
         domain = stems.get(identifier(file.stem))
@@ -40,16 +69,7 @@ def read_tables(folder: Path, schema: Schema) -> dict[str, list[Row]]:
             if domain in files:
                 raise UniConvError(f"{files[domain]} and {file} are both tables of {domain}; remove one.")
             files[domain] = file
-    if not files:
-        raise UniConvError(f"{folder} has no table; name a file after a domain: {', '.join(f'{k}.csv' for k in keys)}.")
-    return {domain: _read_table(file, keys[domain]) for domain, file in files.items()}
-
-
-def write_tables(tables: Mapping[str, list[Row]], folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    for domain, rows in tables.items():
-        lines = ",\n".join(json.dumps(row, ensure_ascii=False) for row in rows)
-        (folder / f"{domain}.json").write_text(f"[\n{lines}\n]\n", encoding="utf-8")
+    return files
 
 
 def _read_table(file: Path, key: str) -> list[Row]:
@@ -66,7 +86,7 @@ def _read_table(file: Path, key: str) -> list[Row]:
 
 
 def _json_rows(file: Path, text: str) -> list[Row]:
-    rows = json.loads(text, parse_float=str)
+    rows = json.loads(text, parse_float=str, parse_int=str, parse_constant=lambda _: None)
     if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
         raise UniConvError(f"{file} must hold a list of objects, one for each row.")
     return [cleaned for row in rows if (cleaned := clean_row(row))]
@@ -87,9 +107,18 @@ def _csv_rows(file: Path, text: str, key: str) -> list[Row]:
                 f"put quotes around a cell that holds {separator!r}."
             )
         row = clean_row({column: cell for column, cell in zip(header, cells, strict=False) if column})
-        if row and [identifier(cell) for cell in cells] != header:
+        if not row or [identifier(cell) for cell in cells] == header:
+            continue
+        if _is_note(row, identifier(key), sum(map(bool, header))):
+            logger.warning("%s, line %d, looks like a note or a total and is left out.", file, start + reader.line_num)
+        else:
             rows.append(row)
     return rows
+
+
+def _is_note(row: Row, key: str, width: int) -> bool:
+    """Whether a line is one of a spreadsheet's headings, footnotes or totals, which must not be offered as a row."""
+    return (len(row) == 1 and width > 2) or (identifier(row.get(key, "")) in _TOTALS and len(row) < width)
 
 
 def _find_header(file: Path, lines: list[str], key: str) -> tuple[int, str]:
