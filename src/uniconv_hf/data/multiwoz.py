@@ -117,13 +117,20 @@ def _state(metadata: dict[str, Any]) -> State:
         parts = metadata.get(domain, {})
         for prefix, part in (("", "semi"), ("book", "book")):
             for name, value in parts.get(part, {}).items():
-                if value and isinstance(value, str) and (slot := prefix + name.lower()) in spec.slots:
+                slot = prefix + name.lower()
+                if value and isinstance(value, str) and slot in spec.slots and spec.slots[slot].tracked:
                     values[domain, slot] = _value(domain, slot, value)
     return nest(values)
 
 
 @cache
 def _value(domain: str, slot: str, raw: str) -> str:
+    """A label's alternatives, which the corpus joins with `|`, or with `>` or `<` for a preference."""
+    options = (_option(domain, slot, option) for option in re.split("[|<>]", raw))
+    return "|".join(dict.fromkeys(filter(None, options)))
+
+
+def _option(domain: str, slot: str, raw: str) -> str:
     if identifier(raw) in _EMPTY:
         return ""
     if identifier(raw) in _DONTCARE:
@@ -131,7 +138,7 @@ def _value(domain: str, slot: str, raw: str) -> str:
     schema = multiwoz_schema()
     if schema.slot(domain, slot).kind == "time":  # A label's 6:30 is 06:30, whatever the slot.
         raw = re.sub(r"\b\d:", r"0\g<0>", raw) if "m" not in raw.lower() else raw
-    return "|".join(schema.normalise(domain, slot, option) for option in re.split("[|>]", raw))
+    return schema.normalise(domain, slot, raw)
 
 
 def _booked(metadata: dict[str, Any]) -> dict[str, list[Row]]:

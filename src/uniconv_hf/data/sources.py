@@ -1,14 +1,13 @@
 """Finds a corpus's files by name, in a folder, in a zip archive, or behind an official name."""
 
 import os
-import shutil
 import tempfile
 import urllib.request
 import zipfile
 import zlib
 from collections.abc import Iterable
 from http.client import HTTPException
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PureWindowsPath
 
 from rich.console import Console
 from rich.progress import DownloadColumn, Progress
@@ -24,12 +23,17 @@ OFFICIAL = {
     ),
 }
 MAX_FILE_BYTES = 2 << 30
+# zipfile raises RuntimeError for a password or an unknown compression, and EOFError for a member cut short.
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 
 
 def cache_folder() -> Path:
     default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "uniconv-hf"
-    folder = Path(os.environ.get("UNICONV_CACHE") or default)
-    folder.mkdir(parents=True, exist_ok=True)
+    folder = Path(os.environ.get("UNICONV_CACHE") or default).expanduser()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UniConvError(f"Cannot make the cache {folder} ({error.strerror}); set UNICONV_CACHE.") from None
     return folder
 
 
@@ -49,44 +53,53 @@ def locate(source: str | Path) -> Path:
 
 def _download(url: str, archive: Path) -> None:
     """The archive gets its name only once it is whole."""
-    with tempfile.TemporaryDirectory(dir=archive.parent) as folder:
-        partial = Path(folder) / archive.name
-        try:
-            with (
-                urllib.request.urlopen(url, timeout=60) as response,
-                partial.open("wb") as output,
-                Progress(*Progress.get_default_columns(), DownloadColumn(), console=Console(stderr=True)) as progress,
-            ):
-                total = int(response.headers.get("Content-Length", MAX_FILE_BYTES))
-                shutil.copyfileobj(progress.wrap_file(response, total, description=archive.name), output)
+    try:
+        with tempfile.TemporaryDirectory(dir=archive.parent) as folder:
+            partial = Path(folder) / archive.name
+            _fetch(url, partial)
             with zipfile.ZipFile(partial) as opened:
                 if damaged := opened.testzip():
                     raise zipfile.BadZipFile(f"{damaged} is damaged")
-        except (OSError, HTTPException, zipfile.BadZipFile, zlib.error) as error:
-            raise UniConvError(
-                f"Could not download {url} ({error}); try again, or fetch it yourself and pass its path."
-            ) from None
-        partial.replace(archive)
+            partial.replace(archive)
+    except (OSError, HTTPException, *_ZIP_ERRORS) as error:
+        raise UniConvError(
+            f"Could not download {url} ({error}); try again, or fetch it yourself and pass its path."
+        ) from None
+
+
+def _fetch(url: str, file: Path) -> None:
+    with (
+        urllib.request.urlopen(url, timeout=60) as response,
+        file.open("wb") as output,
+        Progress(*Progress.get_default_columns(), DownloadColumn(), console=Console(stderr=True)) as progress,
+    ):
+        task = progress.add_task(file.name, total=response.length)
+        while block := response.read(1 << 16):
+            progress.advance(task, output.write(block))
+            if output.tell() > MAX_FILE_BYTES:
+                raise OSError(f"it is over the limit of {MAX_FILE_BYTES >> 30} GiB")
 
 
 def read_files(path: Path, names: Iterable[str]) -> dict[str, bytes]:
     """The content of each file that has one of these lower-case names, whatever its folder and case."""
     wanted = set(names)
-    if path.is_dir():
-        sizes = {file.relative_to(path).as_posix(): file.stat().st_size for file in path.rglob("*") if file.is_file()}
-        return {name: (path / member).read_bytes() for name, member in _choose(path, sizes, wanted).items()}
     try:
+        if path.is_dir():
+            sizes = {str(file.relative_to(path)): file.stat().st_size for file in path.rglob("*") if file.is_file()}
+            return {name: (path / member).read_bytes() for name, member in _choose(path, sizes, wanted).items()}
         with zipfile.ZipFile(path) as archive:
-            sizes = {member.filename: member.file_size for member in archive.infolist()}
+            sizes = {member.filename: member.file_size for member in archive.infolist() if not member.is_dir()}
             return {name: archive.read(member) for name, member in _choose(path, sizes, wanted).items()}
-    except (zipfile.BadZipFile, zlib.error) as error:
+    except _ZIP_ERRORS as error:
         raise UniConvError(f"{path} is not a readable zip archive ({error}); give a whole one, or a folder.") from None
+    except OSError as error:
+        raise UniConvError(f"{path} cannot be read ({error}); check the path and its permissions.") from None
 
 
 def _choose(path: Path, sizes: dict[str, int], wanted: set[str]) -> dict[str, str]:
     chosen: dict[str, str] = {}
     for member, size in sorted(sizes.items()):
-        name = PurePosixPath(member).name.lower()
+        name = PureWindowsPath(member).name.lower()  # Some archivers separate folders with backslashes.
         if name not in wanted or "__MACOSX" in member:
             continue
         if name in chosen:
