@@ -42,7 +42,7 @@ class Slot(_Record):
     """A regular expression for the slot's values in replies. Its first group, if it has one, is the value."""
     cue: str | None = None
     """A regular expression for words that show a reply is speaking of this slot."""
-    earliest: str | None = None
+    earliest: str | None = Field(default=None, pattern=r"^[01]\d:[0-5]\d$")
     """A time before this one, with neither a.m. nor a leading zero, means p.m."""
 
     @field_validator("pattern", "cue")
@@ -141,7 +141,7 @@ class Schema(_Record):
 
     def spelling(self, value: str) -> str:
         """Text without its case, accents, spacing, punctuation, leading "the" and known spelling variants."""
-        key = "".join(value_keys(value))
+        key = "".join(value_keys(value)) or value.strip()  # A price range may be written ££.
         return self._variants.get(key, key)
 
     def canonical(self, domain: str, slot: str, value: str) -> str:

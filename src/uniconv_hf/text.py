@@ -53,6 +53,11 @@ def split_template(template: str) -> list[str]:
     return _TEMPLATE_WORD.findall(template.lower().replace("’", "'"))
 
 
+def split_sentences(template: str) -> list[str]:
+    """The sentences of a template whose tokens are separated by spaces."""
+    return [sentence for sentence in re.split(r"(?<=[.?!]) (?![.?!])", template) if sentence]
+
+
 def identifier(name: str) -> str:
     """A slot's, column's or domain's name without its case, spaces and punctuation."""
     return "".join(letter for letter in name.casefold() if letter.isalnum())

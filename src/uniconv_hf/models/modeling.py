@@ -1,0 +1,264 @@
+"""UniConv (Le et al. 2020): the encoders, the tracker and the generator of its Figure 1, as one model."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import torch
+from safetensors import SafetensorError
+from torch import Tensor, nn
+from torch.nn import functional as F
+from transformers import PreTrainedModel
+from transformers import initialization as init
+
+from uniconv_hf.dialogue import State
+from uniconv_hf.errors import UniConvError
+from uniconv_hf.models.batch import IGNORE, PAD, START, Batch, Gate, given
+from uniconv_hf.models.config import UniConvConfig
+from uniconv_hf.models.decoding import Hypothesis, Search, beam_search
+from uniconv_hf.models.encoder import Encoder, Encoding, EncodingCache, age_bias
+from uniconv_hf.models.generator import ActAndResponseGenerator, Conditions
+from uniconv_hf.models.layers import AgeBias, AttentionMaps, plain_memory
+from uniconv_hf.models.outputs import UniConvGeneration, UniConvOutput
+from uniconv_hf.models.targets import domain_counts, pad, state_marks
+from uniconv_hf.models.tracker import BiLevelStateTracker, Tracking
+from uniconv_hf.models.transcript import StateReader
+from uniconv_hf.models.value_head import Source, ValueHead
+
+
+@dataclass
+class Tracked:
+    """The first half of `generate()`: everything up to the database."""
+
+    batch: Batch
+    encoding: Encoding
+    tracking: Tracking | None
+    previous: list[State]
+    states: list[State]
+
+
+class UniConvForDialogue(PreTrainedModel):
+    config_class = UniConvConfig
+    config: UniConvConfig
+    base_model_prefix = "uniconv"
+    accepts_loss_kwargs = False
+
+    def __init__(self, config: UniConvConfig) -> None:
+        super().__init__(config)
+        config.check()
+        self.schema = config.read_schema()
+        self.encoder = Encoder(config)
+        self.tracker = BiLevelStateTracker(config) if config.tracks else None
+        self.word_age_bias = age_bias(config, 1) if config.tracks and config.value_head != "generate" else None
+        self.value_head = None
+        if config.tracks:
+            self.value_head = ValueHead(
+                config.value_head,
+                config.csg_scheme,
+                config.hidden_size,
+                config.value_vocab_size,
+                config.num_value_layers,
+                config.dropout,
+                config.pointer_lookback,
+            )
+        self.generator = ActAndResponseGenerator(config) if config.replies else None
+        self.post_init()
+
+    @torch.no_grad()
+    def _init_weights(self, module: nn.Module) -> None:
+        if isinstance(module, nn.Linear):
+            init.normal_(module.weight, std=(3 * module.in_features) ** -0.5)
+            if module.bias is not None:
+                init.zeros_(module.bias)
+        elif isinstance(module, nn.Embedding):
+            init.normal_(module.weight, std=module.embedding_dim**-0.5)
+        elif isinstance(module, nn.GRUCell):
+            for parameter in module.parameters():
+                init.uniform_(parameter, -(module.hidden_size**-0.5), module.hidden_size**-0.5)
+        elif isinstance(module, nn.LayerNorm):
+            init.ones_(module.weight)
+            init.zeros_(module.bias)
+        elif isinstance(module, AgeBias):
+            init.copy_(module.weight, module.initial())
+
+    @classmethod
+    def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Self:
+        """As in `transformers`, but a damaged folder is an error, never a model with random weights."""
+        name, wants_report = pretrained_model_name_or_path, kwargs.pop("output_loading_info", False)
+        try:
+            loaded: Any = super().from_pretrained(name, *args, output_loading_info=True, **kwargs)
+        except SafetensorError as error:
+            raise UniConvError(f"The weights of {name} are damaged ({error}); copy the model again.") from None
+        model, report = loaded
+        if report["missing_keys"]:
+            raise UniConvError(f"The weights of {name} lack {min(report['missing_keys'])}; they do not fit its config.")
+        return loaded if wants_report else model
+
+    def save_pretrained(self, save_directory: str | Path, *args: Any, **kwargs: Any) -> None:  # type: ignore[override]
+        if self.config.storage_dtype == "float16":
+            weights = kwargs.get("state_dict") or self.state_dict()
+            kwargs["state_dict"] = {name: w.half() if w.is_floating_point() else w for name, w in weights.items()}
+        super().save_pretrained(save_directory, *args, **kwargs)
+
+    def forward(
+        self, input_ids: Tensor, labels: Tensor | None = None, output_attentions: bool = False, **inputs: Any
+    ) -> UniConvOutput:
+        """Takes a batch from the processor. With labels, the previous states and the database results are teacher-forced."""
+        batch = _batch(input_ids=input_ids, labels=labels, **inputs)
+        maps: AttentionMaps | None = {} if output_attentions else None
+        encoding = self.encoder(batch)
+        tracking = self.tracker(batch, encoding, self.encoder, maps) if self.tracker else None
+        outputs: dict[str, Any] = {"attentions": maps}
+        if tracking:
+            outputs |= {"gate_logits": tracking.gate_logits, "request_logits": tracking.request_logits}
+        if labels is None:
+            return UniConvOutput(**outputs)
+
+        losses = self._tracker_losses(batch, encoding, tracking) if tracking else {}
+        if self.generator:
+            conditions = self._conditions(batch, encoding, tracking, given(batch.counts), batch.marks, batch.focus_labels)
+            hidden = self.generator(F.pad(labels[:, :-1].clamp(min=PAD), (1, 0), value=START), conditions, maps)
+            logits = outputs["logits"] = self.generator.output(hidden[:, 1:])
+            losses["reply_loss"] = _cross_entropy(logits, labels, self.config.label_smoothing)
+            if (act_logits := self._act_logits(batch, hidden[:, 0])) is not None:
+                outputs["act_logits"] = act_logits
+                losses["act_loss"] = _binary_cross_entropy(act_logits, given(batch.act_labels))
+        losses = {name: total / (batch.turns >= 0).sum() for name, total in losses.items()}
+        weights = {"reply_loss": self.config.reply_loss_weight, "act_loss": self.config.act_loss_weight}
+        loss = torch.stack([weights.get(name, 1.0) * part for name, part in losses.items()]).sum()
+        return UniConvOutput(loss=loss, **losses, **outputs)
+
+    @torch.no_grad()
+    def generate(
+        self,
+        lookup: Callable[[State], dict[str, int]] | None = None,
+        num_beams: int | None = None,
+        max_new_tokens: int | None = None,
+        length_penalty: float | None = None,
+        use_cache: bool = True,
+        single: bool = False,
+        **inputs: Any,
+    ) -> UniConvGeneration:
+        """Decodes each dialogue's state, asks `lookup` for its match counts, and beam-searches the reply."""
+        tracked = self.track(**inputs)
+        request_logits = tracked.tracking and tracked.tracking.request_logits
+        if self.generator is None:
+            return UniConvGeneration(states=tracked.states, request_logits=request_logits, single=single)
+        if lookup is None:
+            raise UniConvError("A reply depends on the database; pass lookup=database.counts to generate().")
+        search = Search(
+            self.config.num_beams if num_beams is None else num_beams,
+            self.config.max_reply_length if max_new_tokens is None else max_new_tokens,
+            self.config.length_penalty if length_penalty is None else length_penalty,
+            use_cache,
+        )
+        counts = [lookup(state) for state in tracked.states]
+        replies, act_logits = self.respond(tracked, counts, search)
+        blank = [Hypothesis([], -torch.inf)] * search.num_beams
+        best = [hypothesis for found in replies for hypothesis in (found + blank)[: search.num_beams]]
+        return UniConvGeneration(
+            states=tracked.states,
+            counts=counts,
+            request_logits=request_logits,
+            act_logits=act_logits,
+            sequences=pad([hypothesis.ids for hypothesis in best], PAD).unflatten(0, (len(counts), -1)),
+            sequences_scores=torch.tensor([hypothesis.score for hypothesis in best]).view(len(counts), -1),
+            single=single,
+        )
+
+    @torch.no_grad()
+    def track(self, readers: Sequence[StateReader], caches: list[EncodingCache] | None = None, **inputs: Any) -> Tracked:
+        batch = _batch(**inputs)
+        encoding = self.encoder(batch, caches)
+        previous = [reader.previous for reader in readers]
+        if self.tracker is None or self.value_head is None:
+            return Tracked(batch, encoding, None, previous, [reader.given or {} for reader in readers])
+        tracking = self.tracker(batch, encoding, self.encoder, None)
+        tracked = torch.tensor([self.schema.slot(*pair).tracked for pair in self.schema.pairs], device=self.device)
+        gates = torch.full_like(tracking.request_logits, Gate.UPDATE, dtype=torch.long)
+        gates = (gates if tracking.gate_logits is None else tracking.gate_logits.argmax(2)) * tracked
+        rows = (gates == Gate.UPDATE).flatten().nonzero()[:, 0]
+        values: list[dict[int, list[int]]] = [{} for _ in readers]
+        if len(rows):
+            start, source = self._value_inputs(batch, encoding, tracking, rows)
+            decoded = self.value_head.decode(start, source, self.config.max_value_length)
+            for row, ids in zip(rows.tolist(), decoded, strict=True):
+                values[row // len(tracked)][row % len(tracked)] = ids
+        states = [reader.read(*decisions) for reader, *decisions in zip(readers, gates.tolist(), values, strict=True)]
+        return Tracked(batch, encoding, tracking, previous, states)
+
+    @torch.no_grad()
+    def respond(
+        self, tracked: Tracked, counts: Sequence[dict[str, int]], search: Search, focus: Tensor | None = None
+    ) -> tuple[list[list[Hypothesis]], Tensor | None]:
+        """The second half of `generate()`: each dialogue's replies, best first, and the act logits [B, A]."""
+        if self.generator is None:
+            raise UniConvError("This model only tracks states; train one with task=end_to_end for replies.")
+        if min(search.num_beams, search.max_new_tokens) < 1:
+            raise UniConvError("num_beams and max_new_tokens must be 1 or more.")
+        if focus is None and tracked.tracking and tracked.tracking.focus_logits is not None:
+            focus = tracked.tracking.focus_logits.argmax(1)
+        marks = [state_marks(self.schema, *states) for states in zip(tracked.previous, tracked.states, strict=True)]
+        conditions = self._conditions(
+            tracked.batch,
+            tracked.encoding,
+            tracked.tracking,
+            torch.tensor([domain_counts(self.schema, found) for found in counts], device=self.device),
+            torch.tensor(marks, device=self.device),
+            focus,
+        )
+        replies, latent = beam_search(self.generator, conditions, search)
+        return replies, self._act_logits(tracked.batch, latent)
+
+    def _tracker_losses(self, batch: Batch, encoding: Encoding, tracking: Tracking) -> dict[str, Tensor]:
+        assert self.value_head is not None
+        rows, labels = given(batch.value_rows), given(batch.value_labels)
+        if not len(rows):  # One ignored row keeps the head in the graph, which distributed training waits on.
+            rows, labels = rows.new_zeros(1), labels.new_full((1, 2), IGNORE)
+        losses = {
+            "value_loss": self.value_head.loss(*self._value_inputs(batch, encoding, tracking, rows), labels),
+            "request_loss": _binary_cross_entropy(tracking.request_logits, given(batch.request_labels)),
+        }
+        if tracking.gate_logits is not None:
+            losses["gate_loss"] = _cross_entropy(tracking.gate_logits, given(batch.gate_labels))
+        if tracking.focus_logits is not None:
+            losses["focus_loss"] = _cross_entropy(tracking.focus_logits, given(batch.focus_labels))
+        return losses
+
+    def _value_inputs(self, batch: Batch, encoding: Encoding, tracking: Tracking, rows: Tensor) -> tuple[Tensor, Source]:
+        words = encoding.words(batch, self.word_age_bias)
+        turns = rows // tracking.pairs.size(1)
+        bias = words.bias[:, 0].flatten(0, 1)[turns]
+        return tracking.pairs.flatten(0, 1)[rows], Source(words.states, batch.word_ids, turns // batch.turns.size(1), bias)
+
+    def _conditions(
+        self,
+        batch: Batch,
+        encoding: Encoding,
+        tracking: Tracking | None,
+        counts: Tensor,
+        marks: Tensor | None,
+        focus: Tensor | None,
+    ) -> Conditions:
+        assert self.generator is not None
+        state = plain_memory("state", tracking.pairs) if tracking else self.encoder.state("state", given(batch.state_ids))
+        return self.generator.condition(encoding, state, counts, marks, focus)
+
+    def _act_logits(self, batch: Batch, latent: Tensor) -> Tensor | None:
+        assert self.generator is not None
+        return self.generator.act_logits(latent, self.encoder.names(batch.act_name_ids))
+
+
+def _batch(readers: object = None, single: object = None, return_dict: object = None, **tensors: Tensor | None) -> Batch:
+    """The tensors among a processor's outputs."""
+    return Batch(**tensors)  # type: ignore[arg-type]
+
+
+def _cross_entropy(logits: Tensor, labels: Tensor, smoothing: float = 0.0) -> Tensor:
+    return F.cross_entropy(logits.flatten(0, -2).float(), labels.flatten(), reduction="sum", label_smoothing=smoothing)
+
+
+def _binary_cross_entropy(logits: Tensor, labels: Tensor) -> Tensor:
+    known = (labels != IGNORE).float()
+    return F.binary_cross_entropy_with_logits(logits.float(), labels * known, known, reduction="sum")

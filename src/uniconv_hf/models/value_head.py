@@ -1,0 +1,153 @@
+"""Decodes slot values word by word: UniConv's State Generator (3.2.4), and the CSG paper's decoder (3.1).
+
+`generate` picks words from a vocabulary; `pointer` picks a position for each word; `span` picks the first and the last;
+`pgn` mixes generating and copying. Under a CSG scheme, the next input holds the chosen word's encoder state, so the
+decoder can tell two unknown words apart.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from uniconv_hf.models.batch import END, IGNORE, PAD, SENTINELS, UNKNOWN
+from uniconv_hf.models.layers import Dropout, Embedding
+
+_LEAST_PROBABILITY = 1e-12
+
+
+@dataclass
+class Source:
+    """The words that values are copied from."""
+
+    states: Tensor  # [B, W - SENTINELS, D]
+    ids: Tensor  # [B, W]
+    dialogues: Tensor  # [R]: each value's dialogue, ascending
+    bias: Tensor  # [R, W - SENTINELS]: -inf hides a word
+
+
+@dataclass
+class Step:
+    probabilities: Tensor  # [R, vocabulary or W]
+    choice: Tensor  # [R]
+    next_input: Tensor
+
+
+class ValueHead(nn.Module):
+    def __init__(
+        self, kind: str, scheme: str, size: int, vocab_size: int, layers: int, dropout: float, lookback: bool = False
+    ) -> None:
+        super().__init__()
+        self.kind, self.scheme, self.vocab_size = kind, scheme, vocab_size
+        input_size = 2 * size if scheme == "cat" else size
+        self.embedding = None if scheme == "enc" else Embedding(vocab_size, size)
+        self.cells = nn.ModuleList(nn.GRUCell(size if layer else input_size, size) for layer in range(layers))
+        self.dropout = Dropout(dropout)
+        self.vocabulary = nn.Linear(size, vocab_size) if kind in ("generate", "pgn") else None
+        self.switch = nn.Linear(2 * size + input_size, 1) if kind == "pgn" else None
+        copies = kind != "generate"
+        self.sentinels = Embedding(SENTINELS, size) if copies else None
+        self.query = nn.Linear(size, size) if copies else None
+        self.lookback = nn.Linear(size, size, bias=False) if copies and lookback else None
+
+    def loss(self, start: Tensor, source: Source, labels: Tensor) -> Tensor:
+        """The summed negative log-likelihood of `labels` [R, V], teacher-forced, from the vectors `start` [R, D]."""
+        steps = self.steps(start, source, labels.size(1), labels.clamp(min=0))
+        chosen = torch.cat([step.probabilities.gather(1, step.choice[:, None]) for step in steps], 1)
+        return -((chosen + _LEAST_PROBABILITY).log() * (labels != IGNORE)).sum()
+
+    def decode(self, start: Tensor, source: Source, max_length: int) -> list[list[int]]:
+        """Each value's word ids, greedily."""
+        choices, ended = [], torch.zeros(len(start), dtype=torch.bool, device=start.device)
+        ids = source.ids[source.dialogues]
+        for step in self.steps(start, source, 2 if self.kind == "span" else max_length):
+            choice = ids.gather(1, step.choice[:, None])[:, 0] if self.kind == "pointer" else step.choice
+            choices.append(choice)
+            ended |= choice == END
+            if self.kind != "span" and ended.all():
+                break
+        values = torch.stack(choices, 1).tolist()
+        if self.kind == "span":
+            values = [
+                words[first : (first if first < SENTINELS else max(first, last)) + 1][:max_length]
+                for words, (first, last) in zip(ids.tolist(), values, strict=True)
+            ]
+        return [value[: value.index(END)] if END in value else value for value in values]
+
+    def steps(self, start: Tensor, source: Source, count: int, forced: Tensor | None = None) -> Iterator[Step]:
+        ids = source.ids[source.dialogues]  # [R, W]
+        pointer = None if self.kind == "generate" else self._pointer(source)
+        hidden = [start] * len(self.cells)
+        fed = torch.cat([start, start], 1) if self.scheme == "cat" else start
+        for number in range(count):
+            output = fed
+            for layer, cell in enumerate(self.cells):
+                output = hidden[layer] = cell(self.dropout(output), hidden[layer])
+            attention = switch = context = None
+            if pointer is not None and self.query is not None:
+                attention = pointer.attend(self.query(output))
+            if self.vocabulary is not None:
+                probabilities = self.vocabulary(output).float().softmax(1)
+            if pointer is not None and attention is not None and self.switch is not None:
+                switch = self.switch(torch.cat([output, pointer.read(attention), fed], 1)).float().sigmoid()
+                generated = F.pad(switch * probabilities, (0, ids.size(1)))
+                probabilities = generated.scatter_add(1, ids, (1 - switch) * attention)
+            elif attention is not None:
+                probabilities = attention
+            choice = word = probabilities.argmax(1) if forced is None else forced[:, number]
+            if pointer is not None and attention is not None:
+                if self.kind == "pgn":  # Where the word is most attended to; for a word not there, the top position.
+                    position = (attention + (ids == choice[:, None]) * (attention > 0)).argmax(1)
+                else:
+                    position, word = choice, ids.gather(1, choice[:, None])[:, 0]
+                context = pointer.states[source.dialogues, position]
+            fed = self.combine(word, context, switch).to(start.dtype)
+            yield Step(probabilities, choice, fed)
+
+    def combine(self, word: Tensor, context: Tensor | None, switch: Tensor | None) -> Tensor:
+        """The context utilisation schemes (CSG, section 3.2)."""
+        if self.embedding is None:
+            assert context is not None
+            return context
+        embedded = self.embedding(word.masked_fill(word >= self.vocab_size, UNKNOWN))
+        if self.scheme == "none" or context is None:
+            return embedded
+        if self.scheme == "cat":
+            return torch.cat([embedded, context], 1)
+        if self.scheme == "pws" and switch is not None:
+            return switch * embedded + (1 - switch) * context
+        return embedded + context
+
+    def _pointer(self, source: Source) -> "_Pointer":
+        assert self.sentinels is not None
+        sentinels = self.sentinels(torch.arange(SENTINELS, device=source.ids.device))
+        states = keys = torch.cat([sentinels.expand(len(source.states), -1, -1), source.states], 1)
+        if self.lookback is not None:  # A key that holds the word before makes "the next word" easy to ask for.
+            keys = states + F.pad(self.lookback(states[:, :-1]), (0, 0, 1, 0))
+        bias = F.pad(source.bias, (SENTINELS, 0)).masked_fill(source.ids[source.dialogues] == PAD, -torch.inf)
+        return _Pointer(states, keys, bias, source.dialogues)
+
+
+class _Pointer:
+    """Attention of each value over its own dialogue's words, without copying those words for each value."""
+
+    def __init__(self, states: Tensor, keys: Tensor, bias: Tensor, dialogues: Tensor) -> None:
+        self.states, self._keys, self._bias, self._dialogues = states, keys, bias, dialogues
+        self._ranks = torch.arange(len(dialogues), device=dialogues.device) - torch.searchsorted(dialogues, dialogues)
+        self._most = int(self._ranks.max()) + 1
+
+    def attend(self, queries: Tensor) -> Tensor:
+        """[R, D] -> [R, W]"""
+        scores = self._times(queries * queries.size(1) ** -0.5, self._keys.transpose(1, 2))
+        return (scores.float() + self._bias).softmax(1)
+
+    def read(self, attention: Tensor) -> Tensor:
+        """[R, W] -> [R, D]"""
+        return self._times(attention, self.states)
+
+    def _times(self, rows: Tensor, matrices: Tensor) -> Tensor:
+        grouped = matrices.new_zeros(len(matrices), self._most, rows.size(1))
+        grouped[self._dialogues, self._ranks] = rows.to(matrices.dtype)
+        return (grouped @ matrices)[self._dialogues, self._ranks]

@@ -1,0 +1,43 @@
+# The packaged model: a pretrained encoder, a slot gate and a CSG pointer, sized for a CPU.
+model:
+  task: end_to_end
+  storage_dtype: float16
+  intermediate_size: 768
+  dropout: 0.06
+  max_history_turns: 12
+  merge_memories: true
+  pretrained_encoder: sentence-transformers/all-MiniLM-L6-v2
+  num_encoder_layers: 4
+  num_slot_layers: 1
+  num_domain_layers: 1
+  num_pair_layers: 2
+  pairs_read_dialogue: true
+  previous_state: pairs
+  slot_gate: true
+  focus_head: true
+  value_head: pgn
+  csg_scheme: sum
+  pointer_lookback: true
+  num_value_layers: 1
+  num_generator_layers: 2
+  label_smoothing: 0.0
+  reply_loss_weight: 0.12
+  act_loss_weight: 0.15
+  max_reply_length: 50
+training:
+  epochs: 12
+  batch_turns: 40
+  learning_rate: 0.0008
+  encoder_learning_rate: 0.00018
+  schedule: linear
+  warmup_steps: 150
+  weight_decay: 0.03
+  select_by: last
+  min_reply_count: 8
+  word_dropout: 0.02
+  rename_rate: 0.3
+  typing_rate: 0.2
+  simulation_rate: 0.16
+  truncation_rate: 0.08
+  drop_value_rate: 0.03
+  plant_value_rate: 0.06

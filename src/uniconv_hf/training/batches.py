@@ -1,0 +1,117 @@
+"""An epoch's batches of whole dialogues, augmented. They depend on the seed and the epoch alone, so a run can resume."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from random import Random
+from typing import Any
+
+import torch
+
+from uniconv_hf.data.mentions import Lexicon
+from uniconv_hf.data.renaming import invent_names, rename
+from uniconv_hf.data.simulation import Simulation
+from uniconv_hf.data.typing_noise import type_carelessly
+from uniconv_hf.database import Database
+from uniconv_hf.dialogue import Dialogue, flatten, nest, next_ages
+from uniconv_hf.models.processor import UniConvProcessor
+from uniconv_hf.models.transcript import Example, Prior
+from uniconv_hf.training.settings import Settings
+
+_COMMON_WORDS = 2500
+"""A pretrained vocabulary is ordered by frequency; the words before this rank are too common to pass for names."""
+
+
+def to_example(dialogue: Dialogue, first: int = 0) -> Example:
+    """A dialogue with its true previous states. From a later `first` turn, it begins with a state of unknown age."""
+    replies = ["", *(turn.system or "" for turn in dialogue.turns)]
+    turns = dialogue.turns[first:]
+    priors = [Prior(dialogue.turns[first - 1].state if first else {})]
+    for turn in turns[:-1]:
+        priors.append(Prior(turn.state, next_ages(priors[-1].state, priors[-1].ages, turn.state)))
+    return Example([(reply, turn.user) for reply, turn in zip(replies[first:], turns, strict=False)], priors, turns)
+
+
+def group(examples: Sequence[Example], batch_turns: int) -> list[list[Example]]:
+    """Batches of about `batch_turns` turns, of dialogues with equally many, so that next to nothing is padding."""
+    batches: list[list[Example]] = []
+    size = batch_turns
+    for example in sorted(examples, key=lambda example: len(example.priors)):
+        if size + len(example.priors) / 2 > batch_turns:
+            batches.append([])
+            size = 0
+        batches[-1].append(example)
+        size += len(example.priors)
+    return batches
+
+
+def count_turns(examples: Sequence[Example]) -> int:
+    return sum(len(example.priors) for example in examples)
+
+
+class Batches:
+    def __init__(
+        self, dialogues: Sequence[Dialogue], database: Database, processor: UniConvProcessor, settings: Settings
+    ) -> None:
+        self._dialogues, self._database, self._processor, self._settings = dialogues, database, processor, settings
+        self._schema = database.schema
+        self._lexicon = Lexicon.of(database)
+        vocabulary = processor.tokenizer.get_vocab() if processor.config.pretrained_encoder else {}
+        self._real_words = sorted(
+            word
+            for word, id in vocabulary.items()
+            if id > _COMMON_WORDS and len(word) > 3 and word.isascii() and word.isalpha() and not word.endswith("ly")
+        )
+        self._values: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for dialogue in dialogues:
+            for pair, value in flatten(dialogue.turns[-1].state).items():
+                self._values[pair].append(value)
+
+    def epoch(self, number: int) -> list[list[Example]]:
+        rng = Random(f"{self._settings.seed} {number}")
+        simulated = [self._simulate(rng) for _ in range(round(self._settings.simulation_rate * len(self._dialogues)))]
+        examples = [self._example(self._rename(dialogue, rng), rng) for dialogue in self._dialogues if dialogue.turns]
+        examples += [self._example(dialogue, rng) for dialogue in simulated if dialogue.turns]
+        rng.shuffle(examples)
+        batches = group(examples, self._settings.batch_turns)
+        rng.shuffle(batches)
+        return batches
+
+    def collate(self, examples: Sequence[Example]) -> dict[str, Any]:
+        inputs = self._processor.collate(examples)
+        ids = inputs["input_ids"]
+        dropped = (torch.rand(ids.shape) < self._settings.word_dropout) & (inputs["token_words"] > 0)
+        return inputs | {"input_ids": ids.masked_fill(dropped, self._processor.tokenizer.token_to_id("[UNK]"))}
+
+    def _simulate(self, rng: Random) -> Dialogue:
+        real = self._rename(rng.choice(self._dialogues), rng)
+        start = real.turns[: rng.choice((0, 0, 0, 0, 1, 2, 3))]
+        return Simulation(start, self._database, rng, self._real_words).run(real.id, rng.randint(3, 7))
+
+    def _rename(self, dialogue: Dialogue, rng: Random) -> Dialogue:
+        if rng.random() >= self._settings.rename_rate:
+            return dialogue
+        names = invent_names(dialogue, self._lexicon, self._schema, rng, self._real_words)
+        return rename(dialogue, names, self._lexicon, self._schema)
+
+    def _example(self, dialogue: Dialogue, rng: Random) -> Example:
+        if rng.random() < self._settings.typing_rate:
+            dialogue = type_carelessly(dialogue, self._schema, rng)
+        first = rng.randrange(len(dialogue.turns)) // 2 if rng.random() < self._settings.truncation_rate else 0
+        example = to_example(dialogue, first)
+        priors = [example.priors[0], *(self._corrupt(prior, rng) for prior in example.priors[1:])]
+        return Example(example.exchanges, priors, example.turns)
+
+    def _corrupt(self, prior: Prior, rng: Random) -> Prior:
+        """Errors like the tracker's own, for it to mend. Only values whose evidence is still in view are touched."""
+        in_view = self._processor.config.max_history_turns - 1
+        state, ages = flatten(prior.state), {domain: dict(slots) for domain, slots in prior.ages.items()}
+        settled = {(d, slot) for d, slot in state if ages.get(d, {}).get(slot, in_view) >= in_view}
+        for pair in list(state):
+            if pair not in settled and rng.random() < self._settings.drop_value_rate:
+                del state[pair]
+        pairs = [pair for pair in self._values if pair[0] in prior.state and pair not in settled]
+        if pairs and in_view and rng.random() < self._settings.plant_value_rate:
+            domain, slot = rng.choice(pairs)
+            state[domain, slot] = rng.choice(self._values[domain, slot])
+            ages.setdefault(domain, {})[slot] = 0
+        return Prior(nest(state), ages)

@@ -1,0 +1,125 @@
+"""Makes the model that a run starts from: a new one, or a trained one moved to this corpus."""
+
+import logging
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from tokenizers import Tokenizer
+from transformers import AutoModel, AutoTokenizer
+
+from uniconv_hf.dialogue import Dialogue
+from uniconv_hf.errors import UniConvError
+from uniconv_hf.models.batch import PAD
+from uniconv_hf.models.config import UniConvConfig
+from uniconv_hf.models.encoder import MAX_EXCHANGE_TOKENS, FrozenEmbedding
+from uniconv_hf.models.modeling import UniConvForDialogue
+from uniconv_hf.models.processor import UniConvProcessor
+from uniconv_hf.models.vocabulary import Vocabulary, reply_vocabulary, value_vocabulary, word_tokenizer
+from uniconv_hf.schema import Schema
+from uniconv_hf.training.settings import Settings
+
+logger = logging.getLogger(__name__)
+
+_BERT_LAYER = {
+    "attention.query": ["attention.self.query"],
+    "attention.key_value": ["attention.self.key", "attention.self.value"],
+    "attention.output": ["attention.output.dense"],
+    "attention_norm": ["attention.output.LayerNorm"],
+    "feed_forward.up": ["intermediate.dense"],
+    "feed_forward.down": ["output.dense"],
+    "output_norm": ["output.LayerNorm"],
+}
+_BY_VALUE_WORD = ("value_head.embedding.", "value_head.vocabulary.")
+_BY_REPLY_WORD = ("generator.embedding.", "generator.output.")
+
+
+def build(
+    fields: dict[str, Any],
+    schema: Schema,
+    dialogues: Sequence[Dialogue],
+    settings: Settings,
+    start: tuple[UniConvForDialogue, UniConvProcessor] | None = None,
+) -> tuple[UniConvForDialogue, UniConvProcessor]:
+    """A model with these config fields and vocabularies from `dialogues`. It takes what weights it can from `start`."""
+    config = UniConvConfig(**fields, schema=schema.model_dump(exclude_defaults=True))
+    bert = None
+    if start is not None:
+        tokenizer = start[1].tokenizer
+    elif config.pretrained_encoder:
+        bert, tokenizer = _load_bert(config)
+    else:
+        tokenizer = word_tokenizer(dialogues, schema, settings.min_word_count)
+    values = value_vocabulary(dialogues, schema, settings.min_value_count, copies=config.value_head != "generate")
+    replies = reply_vocabulary(dialogues, schema, settings.min_reply_count)
+    config.vocab_size = tokenizer.get_vocab_size()
+    config.value_vocab_size, config.reply_vocab_size = len(values), len(replies)
+    model, processor = UniConvForDialogue(config), UniConvProcessor(config, tokenizer, values, replies)
+    if bert is not None:
+        _copy_bert(bert.state_dict(), model)
+    if start is not None:
+        _carry_over(*start, model, processor)
+    return model, processor
+
+
+def _load_bert(config: UniConvConfig) -> tuple[Any, Tokenizer]:
+    """Also writes the encoder's sizes into the config."""
+    name = config.pretrained_encoder
+    try:
+        bert, tokenizer = AutoModel.from_pretrained(name), AutoTokenizer.from_pretrained(name)
+    except (OSError, ValueError) as error:
+        raise UniConvError(
+            f"Could not load pretrained_encoder {name!r} ({type(error).__name__}); check the name and the connection, "
+            "or give a local folder."
+        ) from None
+    found = bert.config
+    if (found.model_type, getattr(found, "hidden_act", None), tokenizer.pad_token_id) != ("bert", "gelu", PAD):
+        raise UniConvError(f"pretrained_encoder {name!r} is not a standard BERT; use one, such as a MiniLM.")
+    if config.num_encoder_layers > found.num_hidden_layers:
+        raise UniConvError(f"{name} has {found.num_hidden_layers} layers; set num_encoder_layers to at most that.")
+    config.encoder_hidden_size, config.encoder_intermediate_size = found.hidden_size, found.intermediate_size
+    config.encoder_attention_heads = found.num_attention_heads
+    return bert, Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
+
+
+def _copy_bert(bert: dict[str, torch.Tensor], model: UniConvForDialogue) -> None:
+    encoder = model.encoder
+    assert isinstance(encoder.words, FrozenEmbedding)
+    encoder.words.fill(bert["embeddings.word_embeddings.weight"][: model.config.vocab_size].float())
+    weights = encoder.state_dict()
+    positions = bert["embeddings.position_embeddings.weight"][:MAX_EXCHANGE_TOKENS]
+    weights["positions.weight"][: len(positions)] = positions
+    weights["types.weight"] = bert["embeddings.token_type_embeddings.weight"]
+    for part in ("weight", "bias"):
+        weights[f"norm.{part}"] = bert[f"embeddings.LayerNorm.{part}"]
+        for layer in range(len(encoder.layers)):
+            for ours, theirs in _BERT_LAYER.items():
+                weights[f"layers.{layer}.{ours}.{part}"] = torch.cat(
+                    [bert[f"encoder.layer.{layer}.{name}.{part}"] for name in theirs]
+                )
+    encoder.load_state_dict(weights)
+
+
+def _carry_over(
+    old: UniConvForDialogue, old_processor: UniConvProcessor, model: UniConvForDialogue, processor: UniConvProcessor
+) -> None:
+    """No shape depends on the schema, so only the rows of the value and reply vocabularies need matching, by word."""
+    weights, trained = model.state_dict(), old.state_dict()
+    for name in weights.keys() & trained.keys():
+        fresh, learned = weights[name], trained[name]
+        by_word = name.startswith(_BY_VALUE_WORD + _BY_REPLY_WORD)
+        if fresh.shape[by_word:] != learned.shape[by_word:]:
+            raise UniConvError(f"The settings change the shape of {name}; leave out --init, or keep that model's sizes.")
+        if name.startswith(_BY_VALUE_WORD):
+            _copy_rows(learned, old_processor.values, fresh, processor.values)
+        elif name.startswith(_BY_REPLY_WORD):
+            _copy_rows(learned, old_processor.replies, fresh, processor.replies)
+        else:
+            fresh.copy_(learned)
+    if new := sorted({name.split(".")[0] for name in weights.keys() - trained.keys()}):
+        logger.info("Weights that the initial model lacks start afresh, in: %s.", ", ".join(new))
+
+
+def _copy_rows(source: torch.Tensor, source_words: Vocabulary, target: torch.Tensor, target_words: Vocabulary) -> None:
+    shared = [word for word in target_words.words if word in source_words.ids]
+    target[target_words.encode(shared)] = source[source_words.encode(shared)].to(target.dtype)

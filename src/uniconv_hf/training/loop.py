@@ -1,0 +1,150 @@
+"""The one training loop, on Accelerate."""
+
+import logging
+import time
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import nullcontext
+from datetime import timedelta
+
+import torch
+from accelerate import Accelerator
+from accelerate.utils import broadcast_object_list, send_to_device
+
+from uniconv_hf.dialogue import Dialogue
+from uniconv_hf.errors import UniConvError
+from uniconv_hf.models.modeling import UniConvForDialogue
+from uniconv_hf.models.processor import UniConvProcessor
+from uniconv_hf.models.transcript import Example
+from uniconv_hf.training.batches import Batches, count_turns
+from uniconv_hf.training.progress import Progress
+from uniconv_hf.training.run_folder import RunFolder
+from uniconv_hf.training.settings import Settings
+from uniconv_hf.training.validation import validate
+
+logger = logging.getLogger(__name__)
+
+_REPORT_SECONDS = 30
+
+
+class Loop:
+    def __init__(
+        self,
+        model: UniConvForDialogue,
+        processor: UniConvProcessor,
+        batches: Batches,
+        validation: Sequence[Dialogue],
+        settings: Settings,
+        folder: RunFolder,
+        accelerator: Accelerator,
+    ) -> None:
+        self.model, self.processor, self.batches, self.validation = model, processor, batches, validation
+        self.settings, self.folder, self.accelerator = settings, folder, accelerator
+        self.optimizer = _optimizer(model.to(accelerator.device).train(), settings)  # type: ignore[arg-type]
+        self.progress = folder.read_checkpoint(model, self.optimizer) if folder.has_checkpoint else Progress()
+        self._wrapped, self._stepper = accelerator.prepare(model, self.optimizer)
+        self._recent: dict[str, float] = Counter()
+
+    def run(self, max_minutes: float | None) -> Progress:
+        progress, settings = self.progress, self.settings
+        if progress.finished and progress.work_share(settings) >= 1:
+            logger.info("The run is complete; to train on, add --set epochs=N or max_steps=N with a larger N.")
+            return progress
+        progress.set_budget(max_minutes, settings)
+        self._checkpoint()
+        clock_zero = time.monotonic() - progress.seconds
+        first = reported = progress.model_copy()
+        batches_per_step = settings.gradient_accumulation * self.accelerator.num_processes
+        epoch: list[list[Example]] = []
+        while not progress.finished:
+            epoch = epoch or self.batches.epoch(progress.epoch)
+            self._step(epoch[progress.batch : progress.batch + batches_per_step])
+            progress.batch += batches_per_step
+            progress.epochs_done = progress.epoch + min(1, progress.batch / len(epoch))
+            if progress.batch >= len(epoch):
+                progress.epoch, progress.batch, epoch = progress.epoch + 1, 0, []
+            # Every process follows the first one's clock, so that all stop, and set their rate, alike.
+            progress.seconds = broadcast_object_list([time.monotonic() - clock_zero])[0]
+            progress.finished = progress.share(settings) >= 1
+            if progress.finished or progress.seconds - reported.seconds >= _REPORT_SECONDS or reported is first:
+                self._report(first, reported)
+                reported = progress.model_copy()
+            validates = progress.finished or progress.step % settings.validate_steps == 0
+            if validates:
+                self._validate()
+            if validates or progress.step % settings.checkpoint_steps == 0:
+                self._checkpoint()
+        return progress
+
+    def _step(self, batches: list[list[Example]]) -> None:
+        """One update from all processes' batches, each weighted by its turns, as if they were one batch."""
+        accelerator, progress, settings = self.accelerator, self.progress, self.settings
+        turns = sum(map(count_turns, batches))
+        places = range(accelerator.process_index, len(batches), accelerator.num_processes)
+        # A process with no batch left still has to join the exchange of gradients: it adds zeros.
+        work = [(place, count_turns(batches[place]) / turns) for place in places] or [(0, 0.0)]
+        for place, weight in work:
+            torch.manual_seed(hash((settings.seed, progress.step, place)))
+            with nullcontext() if place == work[-1][0] else accelerator.no_sync(self._wrapped):
+                loss = self._wrapped(**send_to_device(self.batches.collate(batches[place]), accelerator.device)).loss
+                accelerator.backward(loss * weight * accelerator.num_processes)
+            self._recent["loss"] += loss.item()
+            self._recent["batches"] += 1
+        norm = accelerator.clip_grad_norm_(self.model.parameters(), settings.max_grad_norm)
+        if accelerator.scaler is None and not norm.isfinite():
+            raise UniConvError(f"Training diverged at step {progress.step}; lower learning_rate and start again.")
+        for group in self.optimizer.param_groups:
+            group["lr"] = group["peak"] * progress.rate_factor(settings)
+        self._stepper.step()
+        self._stepper.zero_grad()
+        progress.step += 1
+        progress.turns += turns
+
+    def _report(self, first: Progress, last: Progress) -> None:
+        progress = self.progress
+        share = progress.share(self.settings)
+        left = (1 - share) * (progress.seconds - first.seconds) / max(share - first.share(self.settings), 1e-9)
+        loss = self._recent["loss"] / self._recent["batches"]
+        speed = (progress.turns - last.turns) / (progress.seconds - last.seconds)
+        self._recent.clear()
+        progress.history.append({"step": progress.step, "epoch": progress.epochs_done, "training_loss": loss})
+        if self.accelerator.is_main_process:
+            logger.info(
+                "%3.0f%%  step %d  epoch %.2f  loss %.3f  %.0f turns/s  ETA %s",
+                *(100 * share, progress.step, progress.epochs_done, loss, speed, timedelta(seconds=round(left))),
+            )
+
+    def _validate(self) -> None:
+        progress, select_by = self.progress, self.settings.select_by
+        scores = validate(self.model, self.processor, self.validation, self.accelerator) if self.validation else {}
+        progress.history.append({"step": progress.step, "epoch": progress.epochs_done} | scores)
+        merit = scores.get(select_by, progress.step) * (-1 if select_by == "loss" and scores else 1)
+        is_best = progress.best is None or merit >= progress.best
+        if is_best:
+            progress.best = merit
+        if self.accelerator.is_main_process:
+            if is_best:
+                self.folder.write_model(self.model)
+            figures = "  ".join(f"{name} {score:.3f}" for name, score in scores.items()) or "no validation split"
+            logger.info("validation at step %d: %s%s", progress.step, figures, "  (saved)" * is_best)
+
+    def _checkpoint(self) -> None:
+        if self.accelerator.is_main_process:
+            self.folder.write_checkpoint(self.model, self.optimizer, self.progress)
+        self.accelerator.wait_for_everyone()
+
+
+def _optimizer(model: UniConvForDialogue, settings: Settings) -> torch.optim.AdamW:
+    """The encoder has a rate of its own, but for its projections, which are never pretrained."""
+    encoder_rate = settings.learning_rate if settings.encoder_learning_rate is None else settings.encoder_learning_rate
+    groups: dict[tuple[float, float], list[torch.nn.Parameter]] = {}
+    for name, parameter in model.named_parameters():
+        in_encoder = name.startswith("encoder.") and "to_hidden" not in name
+        decays = parameter.dim() > 1 and "age_bias" not in name
+        key = encoder_rate if in_encoder else settings.learning_rate, settings.weight_decay * decays
+        groups.setdefault(key, []).append(parameter)
+    return torch.optim.AdamW(
+        [{"params": members, "peak": rate, "weight_decay": decay} for (rate, decay), members in groups.items()],
+        betas=(0.9, 0.98),
+        fused=True,
+    )

@@ -1,0 +1,98 @@
+"""A run's settings: a preset, with `--set` on top."""
+
+import dataclasses
+import difflib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import yaml
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, PositiveFloat, PositiveInt, TypeAdapter, ValidationError
+from transformers import PretrainedConfig
+
+from uniconv_hf.errors import UniConvError, first_problem
+from uniconv_hf.models.config import UniConvConfig
+
+DEFAULT_PRESET = "packaged"
+_PRESETS = Path(__file__).parents[1] / "presets"
+_FROM_DATA = {"format_version", "schema", "vocab_size", "value_vocab_size", "reply_vocab_size", "pad_token_id"}
+
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class Settings(BaseModel):
+    """How to train. The defaults are the UniConv paper's; docs/training.md describes each."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    seed: int = Field(default=0, ge=0, lt=2**32)
+    epochs: PositiveInt = 30
+    max_steps: PositiveInt | None = None
+    train_dialogues: PositiveInt | None = None
+    batch_turns: PositiveInt = 32
+    gradient_accumulation: PositiveInt = 1
+    mixed_precision: Literal["auto", "no", "bf16", "fp16"] = "auto"
+
+    schedule: Literal["inverse_sqrt", "linear"] = "inverse_sqrt"
+    learning_rate: PositiveFloat = 5.5e-4  # The peak of Vaswani et al.'s schedule at this size and warm-up.
+    encoder_learning_rate: NonNegativeFloat | None = None
+    warmup_steps: PositiveInt = 13_000
+    weight_decay: NonNegativeFloat = 0.0
+    max_grad_norm: PositiveFloat = 5.0
+
+    validate_steps: PositiveInt = 1000
+    validation_dialogues: PositiveInt = 200
+    select_by: Literal["loss", "joint_goal_accuracy", "last"] = "loss"
+    checkpoint_steps: PositiveInt = 200
+
+    min_word_count: PositiveInt = 3
+    min_value_count: PositiveInt = 2
+    min_reply_count: PositiveInt = 3
+
+    word_dropout: Share = 0.0
+    rename_rate: Share = 0.0
+    typing_rate: Share = 0.0
+    simulation_rate: NonNegativeFloat = 0.0
+    truncation_rate: Share = 0.0
+    drop_value_rate: Share = 0.0
+    plant_value_rate: Share = 0.0
+
+
+def preset_names() -> list[str]:
+    return sorted(file.stem for file in _PRESETS.glob("*.yaml"))
+
+
+def read_preset(name: str) -> dict[str, dict[str, Any]]:
+    if name not in preset_names():
+        raise UniConvError(f"Unknown preset {name!r}; use one of {', '.join(preset_names())}.")
+    return {"model": {}, "training": {}} | yaml.safe_load((_PRESETS / f"{name}.yaml").read_bytes())
+
+
+def model_fields() -> dict[str, Any]:
+    """The config fields that a user may set, with their types."""
+    inherited = {field.name for field in dataclasses.fields(PretrainedConfig)}
+    return {f.name: f.type for f in dataclasses.fields(UniConvConfig) if f.name not in inherited | _FROM_DATA}
+
+
+def parse_assignments(assignments: Sequence[str]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """`KEY=VALUE` texts as typed values: the model's, and the training settings'."""
+    fields = model_fields()
+    model: dict[str, Any] = {}
+    training: dict[str, Any] = {}
+    for assignment in assignments:
+        key, equals, text = (part.strip() for part in assignment.partition("="))
+        if not equals:
+            raise UniConvError(f"--set {assignment!r} has no value; write KEY=VALUE.")
+        if key not in fields and key not in Settings.model_fields:
+            close = difflib.get_close_matches(key, [*fields, *Settings.model_fields], 1)
+            fix = f"did you mean {close[0]}?" if close else "docs/training.md lists them."
+            raise UniConvError(f"Unknown key {key!r} in --set; {fix}")
+        value = None if text == "null" else text
+        try:
+            if key in fields:
+                model[key] = TypeAdapter(fields[key]).validate_python(value)
+            else:
+                training[key] = getattr(Settings.model_validate({key: value}), key)
+        except ValidationError as error:
+            raise UniConvError(f"--set {assignment}: {first_problem(error).removeprefix(f'{key}: ')}.") from None
+    return model, training
