@@ -7,10 +7,6 @@ class UniConvError(ValueError):
     """A mistake in what the user supplied. The message is one line that names the value and the fix."""
 
 
-class MessageError(UniConvError):
-    """A chat message was refused. The conversation is unchanged and can go on."""
-
-
 def first_problem(error: ValidationError) -> str:
     """The first fault that pydantic found, on one line."""
     problem = error.errors()[0]

@@ -1,6 +1,7 @@
 """What an assistant can talk about: domains, their slots, and how each slot meets its table."""
 
 import re
+from collections.abc import Mapping
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Literal, Self
@@ -16,6 +17,7 @@ from uniconv_hf.times import parse_time
 FORMAT_VERSION = 1
 REFERENCE = "ref"
 """The slot of a booking's reference. A user who requests it asks for the booking."""
+NAMED_KINDS = ("name", "place")
 COUNT = "choice"
 """The placeholder for the number of matching rows."""
 
@@ -44,6 +46,8 @@ class Slot(_Record):
     """A regular expression for words that show a reply is speaking of this slot."""
     earliest: str | None = Field(default=None, pattern=r"^[01]\d:[0-5]\d$")
     """A time before this one, with neither a.m. nor a leading zero, means p.m."""
+    example: str | None = None
+    """What the demo booking gives for a slot that a booking supplies."""
 
     @field_validator("pattern", "cue")
     @classmethod
@@ -71,6 +75,12 @@ class Domain(_Record):
     """The slots that a booking needs, or None where nothing can be booked."""
     buckets: list[int] = Field(default=[1, 2, 3, 4, 5], min_length=5, max_length=5)
     """The lower bounds of the database pointer's buckets, after the one for no match."""
+
+    @staticmethod
+    def unmet(needs: list[str], values: Mapping[str, str]) -> list[str]:
+        """The slots to ask for before `needs` are met. `dontcare` meets none."""
+        options = [need.split("|") for need in needs]
+        return [slots[0] for slots in options if all(values.get(slot, DONTCARE) == DONTCARE for slot in slots)]
 
     @model_validator(mode="after")
     def _names_its_own_slots(self) -> Self:

@@ -1,6 +1,6 @@
 """Replaces the values in a reply by placeholders, by matching the tables, the state and the bookings.
 
-No span labels are used, so the same code serves every corpus, and replies that the agent only observes.
+No span labels are used, so the same code serves every corpus.
 """
 
 import re
@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from uniconv_hf.data.mentions import Entry, Lexicon, Mention
 from uniconv_hf.database import Database
 from uniconv_hf.dialogue import DONTCARE, Row, State
-from uniconv_hf.schema import COUNT
+from uniconv_hf.schema import COUNT, Schema
 from uniconv_hf.text import CLOCK, NUMBERS, split_template
 from uniconv_hf.times import rewrite_times
 
@@ -37,16 +37,22 @@ class Value:
     ending: str = ""
 
 
+def values_by_pattern(text: str, schema: Schema, domain: str | None) -> Iterator[Value]:
+    """A pattern that several slots share counts for the domain's own."""
+    patterns: dict[str, tuple[str, str]] = {}
+    for owner in sorted(schema.domains, key=lambda owner: owner != domain):
+        for name, slot in schema.domains[owner].slots.items():
+            if slot.pattern:
+                patterns.setdefault(slot.pattern, (owner, name))
+    for pattern, (owner, name) in patterns.items():
+        for found in re.finditer(pattern, text):
+            yield Value(*found.span(found.lastindex or 0), name, found[found.lastindex or 0], owner)
+
+
 class Delexicaliser:
     def __init__(self, database: Database) -> None:
         self._schema = database.schema
         self._lexicon = Lexicon.of(database)
-        self._patterns: dict[str | None, dict[str, tuple[str, str]]] = {}
-        for domain in (None, *self._schema.domains):  # A pattern that several slots share is the domain's own.
-            patterns = self._patterns[domain] = {}
-            for pair in sorted(self._schema.pairs, key=lambda pair: pair[0] != domain):
-                if pattern := self._schema.slot(*pair).pattern:
-                    patterns.setdefault(pattern, pair)
 
     def template(self, reply: str, domain: str | None, state: State, booked: list[Row]) -> str:
         """The reply in lower-case tokens, such as `there are [choice] [type] -s in the [area] .`"""
@@ -64,7 +70,7 @@ class Delexicaliser:
         found = [
             *self._literal(text, [pair for booking in booked for pair in booking.items()], domain),
             *(v for m in mentions if (v := self._from_table(text, m, mentions, domain, constraints))),
-            *self._by_pattern(text, domain),
+            *values_by_pattern(text, self._schema, domain),
             *self._literal(text, list(constraints.items()), domain),
             *(
                 Value(*time.span(), slot, time[0], domain)
@@ -86,11 +92,6 @@ class Delexicaliser:
             if slot in slots and slots[slot].kind in ("text", "name", "place", "code") and len(value) > 2:
                 for found in re.finditer(rf"(?<!\w){re.escape(value)}(?!\w)", text, re.IGNORECASE):
                     yield Value(*found.span(), slot, value, domain)
-
-    def _by_pattern(self, text: str, domain: str | None) -> Iterator[Value]:
-        for pattern, (owner, slot) in self._patterns[domain].items():
-            for found in re.finditer(pattern, text):
-                yield Value(*found.span(found.lastindex or 0), slot, found[found.lastindex or 0], owner)
 
     def _from_table(
         self, text: str, mention: Mention, mentions: list[Mention], domain: str | None, constraints: dict[str, str]

@@ -13,11 +13,10 @@ from typing import TypeVar
 
 import yaml
 
-from uniconv_hf.data.renaming import NAMED_KINDS, invent_name, invent_word
+from uniconv_hf.data.renaming import invent_name, invent_word
 from uniconv_hf.database import Database
 from uniconv_hf.dialogue import DONTCARE, Dialogue, Turn, flatten, nest
-from uniconv_hf.schema import REFERENCE, Slot
-
+from uniconv_hf.schema import NAMED_KINDS, REFERENCE, Slot
 
 _Item = TypeVar("_Item")
 
@@ -46,7 +45,11 @@ class Simulation:
         openings = [self._open] * 6 + [self._open_two] * 2 + [self._small_talk]
         for _ in range(20 * turns):
             if len(self.turns) < self._real_turns + turns:
-                (self._rng.choices(list(moves), list(moves.values()))[0] if self._domain else self._rng.choice(openings))()
+                (
+                    self._rng.choices(list(moves), list(moves.values()))[0]
+                    if self._domain
+                    else self._rng.choice(openings)
+                )()
         return Dialogue(id, self.turns)
 
     def _open(self) -> None:
@@ -105,7 +108,9 @@ class Simulation:
     def _add(self) -> None:
         for slot, spec in self._shuffled(self._slots(self._domain, filled=False))[:1]:
             reply = self._any_reply()
-            self._turn(reply, self._say("add", phrase=self._phrase(spec, self._set(self._domain, slot))), requested=None)
+            self._turn(
+                reply, self._say("add", phrase=self._phrase(spec, self._set(self._domain, slot))), requested=None
+            )
 
     def _change(self) -> None:
         filled = self._slots(self._domain, filled=True)
@@ -128,7 +133,9 @@ class Simulation:
     def _name(self) -> None:
         if key := self._name_slot():
             reply = self._any_reply()
-            self._turn(reply, self._say("named", value=self._set(self._domain, key), noun=self._schema.noun(self._domain)))
+            self._turn(
+                reply, self._say("named", value=self._set(self._domain, key), noun=self._schema.noun(self._domain))
+            )
 
     def _request(self) -> None:
         key = self._name_slot()
@@ -252,7 +259,9 @@ class Simulation:
         return self._say(move, value=self._offered(), thing=self._describe())
 
     def _more(self) -> str:
-        return self._say("system_booked" if self._domain in self._booked and self._rng.random() < 0.5 else "system_more")
+        return self._say(
+            "system_booked" if self._domain in self._booked and self._rng.random() < 0.5 else "system_more"
+        )
 
     def _offered(self) -> str:
         key = str(self._schema.domains[self._domain].key)
@@ -266,7 +275,9 @@ class Simulation:
     def _describe(self) -> str:
         """What the system says of a row, which may be more than the user asked for and must stay out of the state."""
         slots = [(slot, spec) for slot, spec in self._slots(self._domain) if spec.filters and spec.kind == "choice"]
-        values = [(spec, self._state.get((self._domain, s)) or self._rng.choice(spec.values or ["-"])) for s, spec in slots]
+        values = [
+            (spec, self._state.get((self._domain, s)) or self._rng.choice(spec.values or ["-"])) for s, spec in slots
+        ]
         phrases = [self._phrase(spec, value) for spec, value in values if value != DONTCARE]
         return " ".join([self._noun(self._domain), *self._shuffled(phrases)[:2]])
 
@@ -275,7 +286,9 @@ class Simulation:
         values = {value for _, spec in self._slots(domain) for value in spec.values}
         nouns = [noun for noun in self._schema.domains[domain].nouns if noun not in values] or [domain]
         words = " ".join([*adjectives, self._rng.choice(nouns)])
-        return words if "some" in words or self._rng.random() < 0.15 else f"{'an' if words[0] in 'aeiou' else 'a'} {words}"
+        return (
+            words if "some" in words or self._rng.random() < 0.15 else f"{'an' if words[0] in 'aeiou' else 'a'} {words}"
+        )
 
     def _phrase(self, spec: Slot, value: str) -> str:
         return self._rng.choice(spec.phrases or ["{}"]).replace("{}", value)

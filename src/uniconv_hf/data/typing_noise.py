@@ -4,9 +4,8 @@ import re
 from dataclasses import replace
 from random import Random
 
-from uniconv_hf.data.renaming import NAMED_KINDS
 from uniconv_hf.dialogue import Dialogue, flatten
-from uniconv_hf.schema import Schema
+from uniconv_hf.schema import NAMED_KINDS, Schema
 from uniconv_hf.text import NUMBERS, value_keys, word_key
 
 _KEY_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
@@ -39,7 +38,9 @@ def type_carelessly(dialogue: Dialogue, schema: Schema, rng: Random) -> Dialogue
 
     def retype(text: str) -> str:
         if rng.random() < 0.5:
-            text = re.sub(r"(?<![\w:.])\d{1,2}(?![\w:]|\.\d)", lambda found: _NUMBER_WORDS.get(found[0], found[0]), text)
+            text = re.sub(
+                r"(?<![\w:.])\d{1,2}(?![\w:]|\.\d)", lambda found: _NUMBER_WORDS.get(found[0], found[0]), text
+            )
         if rng.random() < 0.6:
             text = re.sub(r"[^\W\d_]{4,}(?:'s)?", mistype, text)
         if rng.random() < 0.7:

@@ -100,7 +100,9 @@ class Encoding:
         dialogues, length = batch.word_ids.shape
         owners = batch.token_words
         flat = (owners + length * torch.arange(dialogues, device=owners.device)[:, None]).flatten()
-        sums = self.tokens.new_zeros(dialogues * length, self.tokens.size(2)).index_add(0, flat, self.tokens.flatten(0, 1))
+        sums = self.tokens.new_zeros(dialogues * length, self.tokens.size(2)).index_add(
+            0, flat, self.tokens.flatten(0, 1)
+        )
         sizes = torch.bincount(flat, minlength=dialogues * length).clamp(min=1)
         bias = hide(self.visible)[:, None]
         if age_bias is not None:
@@ -176,7 +178,9 @@ class Encoder(nn.Module):
         exchanges = torch.repeat_interleave(lengths)
         offsets = torch.arange(len(ids), device=ids.device) - (lengths.cumsum(0) - lengths)[exchanges]
         if self.types is None:  # The paper encodes reply and utterance apart, so each counts from zero.
-            hidden = self._embed(ids, offsets - types * torch.zeros_like(lengths).index_add(0, exchanges, 1 - types)[exchanges])
+            hidden = self._embed(
+                ids, offsets - types * torch.zeros_like(lengths).index_add(0, exchanges, 1 - types)[exchanges]
+            )
         else:
             hidden = self._embed(ids, offsets) + self.types(types)
         hidden = self.dropout(self.norm(hidden))

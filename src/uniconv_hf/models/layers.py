@@ -97,7 +97,9 @@ class Attention(nn.Module):
     def remember(self, states: Tensor) -> KeysValues:
         return self.split(self.key_value(states))
 
-    def mix(self, queries: Tensor, memory: KeysValues, bias: Tensor | None, weigh: bool) -> tuple[Tensor, Tensor | None]:
+    def mix(
+        self, queries: Tensor, memory: KeysValues, bias: Tensor | None, weigh: bool
+    ) -> tuple[Tensor, Tensor | None]:
         """Attends with projected queries [N, Q, D]; with `weigh`, also returns the weights [N, H, Q, L].
 
         The bias's third dimension divides a group's queries evenly: by turn, or one by one for a causal mask.

@@ -117,7 +117,9 @@ class UniConvForDialogue(PreTrainedModel):
 
         losses = self._tracker_losses(batch, encoding, tracking) if tracking else {}
         if self.generator:
-            conditions = self._conditions(batch, encoding, tracking, given(batch.counts), batch.marks, batch.focus_labels)
+            conditions = self._conditions(
+                batch, encoding, tracking, given(batch.counts), batch.marks, batch.focus_labels
+            )
             hidden = self.generator(F.pad(labels[:, :-1].clamp(min=PAD), (1, 0), value=START), conditions, maps)
             logits = outputs["logits"] = self.generator.output(hidden[:, 1:])
             losses["reply_loss"] = _cross_entropy(logits, labels, self.config.label_smoothing)
@@ -168,7 +170,9 @@ class UniConvForDialogue(PreTrainedModel):
         )
 
     @torch.no_grad()
-    def track(self, readers: Sequence[StateReader], caches: list[EncodingCache] | None = None, **inputs: Any) -> Tracked:
+    def track(
+        self, readers: Sequence[StateReader], caches: list[EncodingCache] | None = None, **inputs: Any
+    ) -> Tracked:
         batch = _batch(**inputs)
         encoding = self.encoder(batch, caches)
         previous = [reader.previous for reader in readers]
@@ -226,11 +230,15 @@ class UniConvForDialogue(PreTrainedModel):
             losses["focus_loss"] = _cross_entropy(tracking.focus_logits, given(batch.focus_labels))
         return losses
 
-    def _value_inputs(self, batch: Batch, encoding: Encoding, tracking: Tracking, rows: Tensor) -> tuple[Tensor, Source]:
+    def _value_inputs(
+        self, batch: Batch, encoding: Encoding, tracking: Tracking, rows: Tensor
+    ) -> tuple[Tensor, Source]:
         words = encoding.words(batch, self.word_age_bias)
         turns = rows // tracking.pairs.size(1)
         bias = words.bias[:, 0].flatten(0, 1)[turns]
-        return tracking.pairs.flatten(0, 1)[rows], Source(words.states, batch.word_ids, turns // batch.turns.size(1), bias)
+        return tracking.pairs.flatten(0, 1)[rows], Source(
+            words.states, batch.word_ids, turns // batch.turns.size(1), bias
+        )
 
     def _conditions(
         self,
@@ -242,7 +250,9 @@ class UniConvForDialogue(PreTrainedModel):
         focus: Tensor | None,
     ) -> Conditions:
         assert self.generator is not None
-        state = plain_memory("state", tracking.pairs) if tracking else self.encoder.state("state", given(batch.state_ids))
+        state = (
+            plain_memory("state", tracking.pairs) if tracking else self.encoder.state("state", given(batch.state_ids))
+        )
         return self.generator.condition(encoding, state, counts, marks, focus)
 
     def _act_logits(self, batch: Batch, latent: Tensor) -> Tensor | None:
@@ -250,7 +260,9 @@ class UniConvForDialogue(PreTrainedModel):
         return self.generator.act_logits(latent, self.encoder.names(batch.act_name_ids))
 
 
-def _batch(readers: object = None, single: object = None, return_dict: object = None, **tensors: Tensor | None) -> Batch:
+def _batch(
+    readers: object = None, single: object = None, return_dict: object = None, **tensors: Tensor | None
+) -> Batch:
     """The tensors among a processor's outputs."""
     return Batch(**tensors)  # type: ignore[arg-type]
 

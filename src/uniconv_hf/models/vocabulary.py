@@ -32,7 +32,11 @@ def _frequent(counts: Counter[str], min_count: int) -> list[str]:
 def name_texts(schema: Schema) -> tuple[list[str], list[str], list[str]]:
     """The words that stand for the domains, slots and acts."""
     labels = {slot: schema.label(domain, slot) for domain, slot in reversed(schema.pairs)}
-    return list(schema.domains), [labels[slot] for slot in schema.slot_names], [a.replace("-", " ") for a in schema.acts]
+    return (
+        list(schema.domains),
+        [labels[slot] for slot in schema.slot_names],
+        [a.replace("-", " ") for a in schema.acts],
+    )
 
 
 def word_tokenizer(dialogues: Sequence[Dialogue], schema: Schema, min_count: int) -> Tokenizer:

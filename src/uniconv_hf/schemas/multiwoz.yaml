@@ -59,6 +59,7 @@ domains:
         cue: \btime\b
       address: &address
         tracked: false
+        cue: address
         pattern: >-
           (?i)\b\d+(?: ?- ?\d+)?[a-z]?,? (?:(?!in |on |at |is |and |of )[a-z']+ ){1,2}(?:road|rd|street|st|lane|way|avenue|parade)\b(?:,?
           (?:city cent(?:re|er)|fen ditton|cherry hinton|chesterton))?
@@ -66,15 +67,19 @@ domains:
         kind: code
         tracked: false
         label: phone number
+        cue: phone|contact number
+        example: 07700 900123
         pattern: \(?\b0\d{2,4}\)?[ -]?\d{3}[ -]?\d{3,4}\b|\b\d{9,12}\b
       postcode: &postcode
         kind: code
         tracked: false
+        cue: post ?(?:al )?code|\bzip
         pattern: (?i)\b(?:c\.? ?b|p\.?e)\.? ?\d{1,2},? ?\d ?[a-z]\.? ?[a-z]\b
       ref: &ref
         kind: code
         tracked: false
         label: booking reference
+        cue: reference|confirmation|\bref\b
         pattern: \b(?=[A-Z]*\d)[A-Z0-9]{8}\b|\b(?=[a-z]*\d)(?=\d*[a-z])[a-z0-9]{8}\b
 
   hotel:
@@ -150,7 +155,7 @@ domains:
         tracked: false
         label: entrance fee
         pattern: &money (?i)£ ?\d+(?:\.\d+)?|\b(?:\d+(?:\.\d+)?|one|two|three|four|five) ?(?:pounds?|gbp|gpb)\b|\b\d+\.\d\d\b
-        cue: \bfee\b|admission|entrance|\bcost
+        cue: \bfees?\b|admission|entrance|\bcost|charge|price
       openhours:
         tracked: false
         label: opening hours
@@ -214,9 +219,11 @@ domains:
       price:
         tracked: false
         pattern: *money
+        cue: price|\bcost|\bfee\b|\bfare\b
       duration:
         tracked: false
         label: travel time
+        cue: travel time|duration
         pattern: (?i)\b(?:\d+ hours? (?:and )?)?\d+[ -]?min(?:ute)?s?\b
       ref: *ref
 
@@ -248,6 +255,7 @@ domains:
         cue: *arrive
       car:
         tracked: false
+        example: grey saloon
         pattern: >-
           (?i)\b(?:(?:black|white|red|yellow|blue|gr[ae]y),?
           )?(?:toyota|skoda|bmw|honda|ford|audi|lexus|volvo|volkswag[eo]n|tesla)\b
@@ -269,4 +277,9 @@ variants:
   city centre north b and b: city centre north bed and breakfast
   museum of archaelogy and anthropology: museum of archaeology and anthropology
 
-local_words: [cambridge, cambridge's, towninfo, london, england, uk, cambridgeshire, camb]
+local_words: [acorn, airport, arbury, archaeology, architectural, art, asian, b, bar, bed, boating, botanic, breakfast,
+              cambridge, central, centrally, cherry, chesterton, church, churches, club, county, cross, curry, eastside,
+              express, fen, galleries, gallery, gardens, ghandi, gonville, green, hinton, history, holiday, house,
+              huntingdon, huntington, hut, inexpensive, inn, kingfisher, kings, land, lane, leisure, liverpool, lodge,
+              london, marriot, marriott, milton, parkside, passage, pizza, pool, pools, road, row, school, science,
+              soul, sports, st, stansted, street, towninfo, tree, university, upscale]

@@ -109,7 +109,9 @@ def _carry_over(
         fresh, learned = weights[name], trained[name]
         by_word = name.startswith(_BY_VALUE_WORD + _BY_REPLY_WORD)
         if fresh.shape[by_word:] != learned.shape[by_word:]:
-            raise UniConvError(f"The settings change the shape of {name}; leave out --init, or keep that model's sizes.")
+            raise UniConvError(
+                f"The settings change the shape of {name}; leave out --init, or keep that model's sizes."
+            )
         if name.startswith(_BY_VALUE_WORD):
             _copy_rows(learned, old_processor.values, fresh, processor.values)
         elif name.startswith(_BY_REPLY_WORD):

@@ -114,7 +114,9 @@ class RunFolder:
                     part, name = key.split("/")
                     parts.setdefault(part, {})[name] = file.get_tensor(key).clone()
         except SafetensorError as error:
-            raise UniConvError(f"{self._checkpoint} is damaged ({error}); start anew with --init {self.path}.") from None
+            raise UniConvError(
+                f"{self._checkpoint} is damaged ({error}); start anew with --init {self.path}."
+            ) from None
         model.load_state_dict(parts.pop("model"))
         for name, parameter in model.named_parameters():
             optimizer.state[parameter] = {part: values[name] for part, values in parts.items() if name in values}

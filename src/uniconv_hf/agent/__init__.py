@@ -1,0 +1,1 @@
+"""One turn: track, look up, generate, ground, fill."""

@@ -1,0 +1,246 @@
+"""The one path from a user's words to a reply, for chat and evaluation alike."""
+
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+import torch
+from accelerate.utils import send_to_device
+
+from uniconv_hf.agent.booking import Book, demo_booking
+from uniconv_hf.agent.filling import fill
+from uniconv_hf.agent.observation import follow_reply
+from uniconv_hf.agent.plain import capabilities
+from uniconv_hf.agent.policy import Choice, Policy
+from uniconv_hf.agent.record import ConversationRecord
+from uniconv_hf.agent.repair import StateRepair
+from uniconv_hf.agent.situation import Situation, assess, try_booking
+from uniconv_hf.database import Database
+from uniconv_hf.dialogue import Requests, Row, State, changed_domain, changes, next_ages
+from uniconv_hf.errors import UniConvError
+from uniconv_hf.models.decoding import Search
+from uniconv_hf.models.encoder import EncodingCache
+from uniconv_hf.models.folder import TABLES, model_folder, pretrained_path
+from uniconv_hf.models.modeling import Tracked, UniConvForDialogue
+from uniconv_hf.models.processor import UniConvProcessor
+from uniconv_hf.models.transcript import Example, Prior
+
+MAX_MESSAGE_CHARACTERS = 1000
+
+
+@dataclass(frozen=True)
+class AgentTurn:
+    reply: str
+    state: State
+    requested: Requests = field(default_factory=dict)
+    acts: list[str] = field(default_factory=list)
+    """The generator's own view of its dialogue acts, before the policy chose a reply."""
+    matches: list[Row] = field(default_factory=list)
+    """The first 100 rows of `domain` that match."""
+    match_count: int | None = None
+    """None where no table was asked."""
+    domain: str | None = None
+    offered: Row | None = None
+    """The row that the reply speaks of."""
+    booking: dict[str, str] | None = None
+    """The reference and further fields of a booking made in this turn."""
+    template: str = ""
+    source: str = "refused"
+    """`generated`, `completed` or `fallback`; `refused` for an empty or overlong message, which changes nothing."""
+
+
+@dataclass
+class Understanding:
+    """The first half of a turn, for a batch of conversations. Its records are copies that hold the new states."""
+
+    tracked: Tracked
+    records: list[ConversationRecord]
+    situations: list[Situation]
+
+
+class Agent:
+    def __init__(
+        self, model: UniConvForDialogue, processor: UniConvProcessor, database: Database, book: Book | None = None
+    ) -> None:
+        if missing := [pair for pair in processor.schema.pairs if pair not in database.schema.pairs]:
+            raise UniConvError(
+                f"The database's schema lacks the model's {' '.join(missing[0])}; pass the folder of tables itself."
+            )
+        self.model, self.processor, self.database = model.eval(), processor, database
+        self.book = book or demo_booking(database.schema)
+        self._repair = StateRepair(database)
+        self._policy = Policy(database, processor.replies)
+
+    @classmethod
+    def from_pretrained(
+        cls,
+        name: str | Path | None = None,
+        database: Database | str | Path | None = None,
+        book: Book | None = None,
+        device: str | torch.device = "cpu",
+    ) -> Self:
+        """`name` is a folder or a Hub id, by default the packaged model. The database defaults to the model's tables."""
+        folder = model_folder(pretrained_path() if name is None else name, "config.json", "model.safetensors")
+        processor = UniConvProcessor.from_pretrained(folder)
+        if not isinstance(database, Database):
+            database = Database.open(folder / TABLES if database is None else database, processor.schema)
+        return cls(UniConvForDialogue.from_pretrained(folder).to(device), processor, database, book)  # type: ignore[arg-type]
+
+    @property
+    def greeting(self) -> str:
+        """What it can help with, given its tables."""
+        return fill(capabilities(self.database), "", self.database)
+
+    def conversation(self, record: ConversationRecord | str | None = None, id: str | None = None) -> "Conversation":
+        """A new conversation, or one that goes on from a record or its JSON."""
+        if isinstance(record, str):
+            record = ConversationRecord.from_json(record)
+        record = record or ConversationRecord()
+        return Conversation(self, record if id is None else record.model_copy(update={"id": id}))
+
+    def understand(
+        self, conversations: Sequence["Conversation"], messages: Sequence[str], states: Sequence[State] | None = None
+    ) -> Understanding:
+        """Tracks each message and looks the state up. Only a context-to-text model is given the true `states`."""
+        examples = []
+        for number, (conversation, message) in enumerate(zip(conversations, messages, strict=True)):
+            record = conversation.record
+            replies = ["", *(reply for _, reply in record.turns)]
+            exchanges = list(zip(replies, [*(user for user, _ in record.turns), message], strict=True))
+            prior, given = Prior(record.state, record.ages), states[number] if states else None
+            examples.append(Example(exchanges[-self.model.config.max_history_turns :], [prior], state=given))
+        inputs = send_to_device(self.processor.collate(examples), self.model.device)
+        tracked = self.model.track(**inputs, caches=[conversation.cache for conversation in conversations])
+        records = [conversation.record.model_copy(deep=True) for conversation in conversations]
+        situations = [self._situation(tracked, n, record, examples[n]) for n, record in enumerate(records)]
+        return Understanding(tracked, records, situations)
+
+    def answer(self, understanding: Understanding) -> tuple[list[AgentTurn], list[ConversationRecord]]:
+        """Books what is due, then replies. Returns the turns, and the records as they are after them."""
+        records = [record.model_copy(deep=True) for record in understanding.records]
+        situations = [copy(situation) for situation in understanding.situations]
+        for situation, record in zip(situations, records, strict=True):
+            try_booking(situation, record, self.book)
+        bias = torch.stack([self._policy.token_bias(situation) for situation in situations])
+        candidates, acts = self.candidates(understanding, bias)
+        turns = [
+            self._finish(situation, record, self._policy.choose(situation, found), said)
+            for situation, record, found, said in zip(situations, records, candidates, acts, strict=True)
+        ]
+        return turns, records
+
+    def follow(self, understanding: Understanding, replies: Sequence[str]) -> list[ConversationRecord]:
+        """The records as they are if these replies were given. Nothing is booked."""
+        records = [record.model_copy(deep=True) for record in understanding.records]
+        for situation, record, reply in zip(understanding.situations, records, replies, strict=True):
+            follow_reply(situation, record, reply, self.database)
+            self._remember(record, situation.message, reply)
+        return records
+
+    def candidates(
+        self, understanding: Understanding, bias: torch.Tensor | None = None
+    ) -> tuple[list[list[tuple[str, float]]], list[list[str]]]:
+        """Each conversation's templates with their scores, and its acts. Without `bias`, the bare generator's."""
+        config, situations, device = self.model.config, understanding.situations, self.model.device
+        if not config.replies:
+            return [[] for _ in situations], [[] for _ in situations]
+        once = None if bias is None else self._policy.placeholders.to(device)
+        bias = None if bias is None else bias.to(device)
+        search = Search(config.num_beams, config.max_reply_length, config.length_penalty, token_bias=bias, once=once)
+        counts = [
+            self.database.counts(record.state) | ({s.domain: s.matches.count} if s.matches else {})
+            for record, s in zip(understanding.records, situations, strict=True)
+        ]
+        focus = torch.tensor([list(self.model.schema.domains).index(s.domain) for s in situations], device=device)
+        found, logits = self.model.respond(understanding.tracked, counts, search, focus)
+        acts = [[] if logits is None else self.processor.acts(logits[row]) for row in range(len(found))]
+        return [[(self.processor.template(h.ids), h.score) for h in hypotheses] for hypotheses in found], acts
+
+    def _situation(self, tracked: Tracked, row: int, record: ConversationRecord, example: Example) -> Situation:
+        """Writes the new state and the domain in focus into `record`."""
+        previous, message, tracking = record.state, example.exchanges[-1][1], tracked.tracking
+        requested: Requests = {}
+        if tracking:
+            texts = [text for exchange in example.exchanges for text in exchange]
+            tracked.states[row] = self._repair(previous, tracked.states[row], texts)
+            requested = self.processor.requests(tracking.request_logits[row])
+        record.state, record.ages = tracked.states[row], next_ages(previous, record.ages, tracked.states[row])
+        domains = list(self.model.schema.domains)
+        if tracking and tracking.focus_logits is not None:
+            record.domain = domains[int(tracking.focus_logits[row].argmax())]
+        domain = changed_domain(previous, record.state, record.domain) or domains[0]
+        if requested and domain not in requested and not changes(previous, record.state):
+            domain = next((other for other in requested if other in record.state), domain)
+        record.domain = domain
+        slots = self.model.schema.domains[domain].slots
+        asked = dict.fromkeys(slot for other in requested.values() for slot in other if slot in slots)
+        return assess(record, domain, message, list(asked), self.database)
+
+    def _finish(self, situation: Situation, record: ConversationRecord, choice: Choice, acts: list[str]) -> AgentTurn:
+        parts = [fill(sentence, situation.domain, self.database) for sentence in choice.sentences]
+        if reason := (situation.failure or "").strip():
+            parts.insert(1, reason if reason[-1] in ".?!" else f"{reason[0].upper()}{reason[1:]}.")
+        booking = situation.booking if situation.just_booked else None
+        reply = " ".join([*parts, booking.note] if booking and booking.note else parts)
+        names_row = any(situation.spec.key in sentence.tells for sentence in choice.sentences)
+        if situation.row and (names_row or situation.is_offered):
+            record.offers[situation.domain] = dict(situation.row)
+        else:
+            record.offers.pop(situation.domain, None)
+        self._remember(record, situation.message, " ".join(parts))
+        return AgentTurn(
+            reply=reply,
+            state={domain: dict(slots) for domain, slots in record.state.items()},
+            requested={situation.domain: situation.requested} if situation.requested else {},
+            acts=acts,
+            matches=situation.matches.rows if situation.matches else [],
+            match_count=situation.matches.count if situation.matches else None,
+            domain=situation.domain,
+            offered=situation.row if situation.domain in record.offers else None,
+            booking=dict(booking.values) if booking else None,
+            template=choice.template,
+            source=choice.source,
+        )
+
+    def _remember(self, record: ConversationRecord, message: str, reply: str) -> None:
+        record.turns = [*record.turns, (message, reply)][-self.model.config.max_history_turns :]
+
+
+class Conversation:
+    """One user's conversation. All that it remembers is in `record`; `cache` only saves time."""
+
+    def __init__(self, agent: Agent, record: ConversationRecord) -> None:
+        self.agent, self.record = agent, record
+        self.cache: EncodingCache = {}
+
+    @property
+    def state(self) -> State:
+        return {domain: dict(slots) for domain, slots in self.record.state.items()}
+
+    def say(self, message: str) -> AgentTurn:
+        message = _as_text(message)
+        if len(message) > MAX_MESSAGE_CHARACTERS:
+            refusal = f"That message is too long: please keep to {MAX_MESSAGE_CHARACTERS:,} characters."
+            return AgentTurn(refusal, self.state)
+        if not message:
+            return AgentTurn("I didn't catch that. What can I help you with?", self.state)
+        with torch.inference_mode():
+            [turn], [self.record] = self.agent.answer(self.agent.understand([self], [message]))
+        return turn
+
+    def observe(self, user: str, system: str) -> None:
+        """Replays a finished turn with no side effect: offers and bookings follow the given reply."""
+        user, system = _as_text(user), _as_text(system)
+        if max(len(user), len(system)) > MAX_MESSAGE_CHARACTERS:
+            raise UniConvError(f"A turn to observe has over {MAX_MESSAGE_CHARACTERS:,} characters; shorten it.")
+        with torch.inference_mode():
+            [self.record] = self.agent.follow(self.agent.understand([self], [user]), [system])
+
+
+def _as_text(message: str) -> str:
+    """Stripped, and without the lone surrogates that undecodable bytes leave, which JSON cannot hold."""
+    if not isinstance(message, str):
+        raise UniConvError(f"A message must be text, not {type(message).__name__}.")
+    return message.strip().encode(errors="replace").decode()

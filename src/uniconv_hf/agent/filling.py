@@ -1,0 +1,92 @@
+"""Writes a grounded sentence as a person would read it."""
+
+import re
+
+from uniconv_hf.agent import english
+from uniconv_hf.agent.grounding import Sentence
+from uniconv_hf.agent.repair import known_spelling
+from uniconv_hf.database import Database
+from uniconv_hf.schema import COUNT, NAMED_KINDS, REFERENCE
+
+_SPACING = [
+    (re.compile(old), new)
+    for old, new in (
+        (r" ([,.?!;:)%])", r"\1"),
+        (r"([(#]) ", r"\1"),
+        (r"(?<=[\w\]]) ([-/]) (?=[\w\[])", r"\1"),
+        (r" ' s\b", "'s"),
+        (r"[.]+([.?!])$", r"\1"),
+        (r"\bi\b", "I"),
+        (r"\b(?:id|ok)\b", lambda found: found[0].upper()),
+    )
+]
+_SLOT = re.compile(
+    r"(?:\b(?P<article>an?|the) )?\[(?P<slot>\w+)\](?: -(?P<ending>s|ly)\b)?(?P<unit> (?!an? |the )\w+)?"
+)
+_UNITS = {"people": "person", "nights": "night", "days": "day", "stars": "star", "tickets": "ticket", "seats": "seat"}
+_UNITS |= {"guests": "guest"}
+
+
+def fill(sentence: Sentence, domain: str, database: Database) -> str:
+    """Values go in last, so that no cell's or user's text is ever read as part of the template."""
+    text = sentence.template
+    for old, new in _SPACING:
+        text = old.sub(new, text)  # type: ignore[call-overload]
+    if text[-1] not in ".?!":
+        text = text.rstrip(",:;") + ("?" if english.QUESTION.search(sentence.template) else ".")
+    text = re.sub(r"\ba(?= [aeio])(?! one)", "an", text)
+
+    def write(found: re.Match[str]) -> str:
+        value = _display(sentence.values[found["slot"]], domain, found["slot"], database)
+        unit = found["unit"] or ""
+        if value == "1" and unit.strip() in _UNITS:
+            unit = f" {_UNITS[unit.strip()]}"
+        elif (
+            value.isdecimal()
+            and value != "1"
+            and not found["article"]
+            and unit.strip() in ("person", "night", "ticket")
+        ):
+            unit = " people" if unit == " person" else f"{unit}s"
+        if found["ending"] == "ly" and value.islower():
+            value += "ly"
+        elif found["ending"] == "s" and not value.endswith("s"):
+            value += "es" if value.endswith(("ch", "sh", "x")) else "s"
+        return _article(found["article"], value) + value + unit
+
+    text = _SLOT.sub(write, text)
+    return text[0].upper() + text[1:]
+
+
+def _article(article: str | None, value: str) -> str:
+    if article == "the":
+        return "" if re.match(r"the |\w+['’]s\b", value, re.IGNORECASE) else "the "
+    return "" if not article else "an " if re.match(r"(?!eu|uni|one)[aeiou]|8|1[18]\b", value.lower()) else "a "
+
+
+def _display(value: str, domain: str, slot: str, database: Database) -> str:
+    """A value keeps its own capitals. One that has none gets those that its kind calls for."""
+    if slot in (COUNT, REFERENCE):
+        return value
+    spec = database.schema.slot(domain, slot)
+    if spec.kind in NAMED_KINDS and value.islower():
+        known = known_spelling(database, domain, slot, value) or ""
+        value = known if known.lower() == value else value
+    if not value.islower():
+        return value
+    if spec.kind == "code":
+        return value.upper()
+    if spec.kind in NAMED_KINDS or english.STREET.search(value):
+        first, *rest = value.split(" ")
+        return " ".join([_capital(first), *(word if word in english.SMALL_WORDS else _capital(word) for word in rest)])
+    if spec.tracked:
+        return english.WEEKDAY.sub(_capital_match, english.PROPER_ADJECTIVE.sub(_capital_match, value))
+    return value
+
+
+def _capital(word: str) -> str:
+    return word[:1].upper() + word[1:]
+
+
+def _capital_match(found: re.Match[str]) -> str:
+    return _capital(found[0])

@@ -1,0 +1,141 @@
+"""Plain sentences built from the schema, for whatever the generator leaves unsaid."""
+
+from uniconv_hf.agent.grounding import Sentence
+from uniconv_hf.agent.situation import Situation
+from uniconv_hf.database import Database
+from uniconv_hf.schema import COUNT, REFERENCE
+from uniconv_hf.text import PLACEHOLDER, split_template
+
+
+def _listed(items: list[str], conjunction: str = "and") -> str:
+    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def capabilities(database: Database) -> Sentence:
+    schema = database.schema
+    domains = [domain for domain, spec in schema.domains.items() if spec.key is None or domain in database.domains]
+    things = _listed([f"a {schema.noun(domain)}" for domain in domains], "or")
+    return Sentence(" ".join(split_template(f"i can help you find {things} .")), is_generated=False)
+
+
+class Plain:
+    def __init__(self, situation: Situation, database: Database) -> None:
+        self._situation, self._database, self._schema = situation, database, database.schema
+        self._noun, self._key = self._schema.noun(situation.domain), f"[{situation.spec.key}]"
+
+    def capabilities(self) -> Sentence:
+        return capabilities(self._database)
+
+    def no_table(self) -> Sentence:
+        return self._sentence(f"sorry , i cannot look up a {self._noun} here .")
+
+    def no_match(self) -> Sentence:
+        constraints, key = self._situation.constraints, self._situation.spec.key
+        if key in constraints and not self._database.count(self._situation.domain, {str(key): constraints[str(key)]}):
+            constraints = {str(key): constraints[str(key)]}
+        return self._sentence(f"sorry , i found no {self._noun} {self._describe(constraints)} .", constraints)
+
+    def relax(self) -> Sentence:
+        """Proposes giving up a wish without which something matches."""
+        situation = self._situation
+        wishes, key = situation.constraints, situation.spec.key
+        slots = [
+            self._label(slot)
+            for slot in wishes
+            if slot != key and self._database.count(situation.domain, {s: v for s, v in wishes.items() if s != slot})
+        ]
+        other = f"a different {_listed(slots[:2], 'or')}" if slots else "something else"
+        return self._sentence(f"would you like to try {other} ?")
+
+    def offer(self) -> Sentence:
+        """The row, with its times if it has any."""
+        situation = self._situation
+        times = [s for s, slot in situation.spec.slots.items() if slot.kind == "time" and s in (situation.row or {})]
+        times.sort(key=lambda slot: situation.spec.slots[slot].filter)
+        details = f" , with {_listed([f'{self._label(slot)} [{slot}]' for slot in times])}" if times else ""
+        return self._sentence(f"i suggest {self._key}{details} .")
+
+    def count(self) -> Sentence:
+        count = self._situation.matches.count if self._situation.matches else 0
+        text = f"there is [{COUNT}] match ." if count == 1 else f"there are [{COUNT}] matches ."
+        return self._sentence(text, {COUNT: str(count)})
+
+    def no_other(self) -> Sentence:
+        return self._sentence(f"{self._key} is the only {self._noun} that matches .")
+
+    def differs(self) -> Sentence:
+        labels = _listed([self._label(slot) for slot in self._situation.set_aside])
+        return self._sentence(f"{self._key} differs in {labels} from what you asked for .")
+
+    def facts(self, slots: list[str], with_name: bool) -> list[Sentence]:
+        """Each slot's value, or that it is not known."""
+        facts, specs = self._situation.facts, self._situation.spec.slots
+        subject = self._key if with_name else "it"
+        sentences = [
+            self._sentence(f"{subject} {'has' if facts[slot] == 'yes' else 'does not have'} {self._label(slot)} .")
+            for slot in slots
+            if slot in facts and specs[slot].kind == "boolean"
+        ]
+        known = [slot for slot in slots if slot in facts and specs[slot].kind != "boolean"]
+        if known:
+            owners = [f" for {self._key}" if with_name and not sentences else "", *[""] * len(known)]
+            parts = [f"the {self._label(slot)}{owner} is [{slot}]" for slot, owner in zip(known, owners, strict=False)]
+            sentences.append(self._sentence(f"{_listed(parts)} ."))
+        if unknown := [self._label(slot) for slot in slots if slot not in facts]:
+            owner = f" for {self._key}" if with_name and not sentences else ""
+            sentences.append(self._sentence(f"i don't know the {_listed(unknown, 'or')}{owner} ."))
+        return sentences
+
+    def confirmation(self) -> Sentence:
+        situation = self._situation
+        subject = self._key if situation.row else f"your {self._noun}"
+        return self._sentence(f"i have booked {subject} {self._describe(situation.details)} .")
+
+    def reference(self) -> Sentence:
+        return self._sentence(f"your reference number is [{REFERENCE}] .")
+
+    def other_booking(self) -> Sentence:
+        return self._sentence("your earlier booking still stands .")
+
+    def cannot_cancel(self) -> Sentence:
+        return self._sentence("sorry , i cannot cancel a booking .")
+
+    def failure(self) -> list[Sentence]:
+        subject = self._key if self._situation.row else f"your {self._noun}"
+        return [self._sentence(f"sorry , i could not book {subject} .")]
+
+    def try_again(self) -> Sentence:
+        return self._sentence("would you like to try different details ?")
+
+    def ask(self, slot: str) -> Sentence:
+        questions = self._situation.spec.slots[slot].questions
+        return self._sentence(questions[0] if questions else f"what {self._label(slot)} would you like ?")
+
+    def next_step(self) -> Sentence:
+        situation = self._situation
+        if situation.row and situation.spec.booking is not None and not situation.booking:
+            return self._sentence("would you like me to book it ?")
+        return self._sentence("is there anything else i can help you with ?")
+
+    def anything_else(self) -> Sentence:
+        return self._sentence("what can i help you with ?")
+
+    def _describe(self, values: dict[str, str]) -> str:
+        parts = []
+        for name in sorted(values, key=lambda name: self._situation.spec.slots[name].kind):
+            slot = self._situation.spec.slots[name]
+            if slot.kind == "boolean":
+                parts.append(f"{'with' if values[name] == 'yes' else 'without'} {self._label(name)}")
+            else:
+                parts.append((slot.phrases or [f"with {self._label(name)} {{}}"])[0].replace("{}", f"[{name}]"))
+        return " ".join(parts)
+
+    def _label(self, slot: str) -> str:
+        return self._schema.label(self._situation.domain, slot)
+
+    def _sentence(self, text: str, values: dict[str, str] | None = None) -> Sentence:
+        known = self._situation.facts if values is None else values
+        used = {name: known[name] for name in PLACEHOLDER.findall(text)}
+        return Sentence(
+            " ".join(split_template(text)), used, set(used) if values is None else set(), is_generated=False
+        )

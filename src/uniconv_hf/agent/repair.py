@@ -1,0 +1,121 @@
+"""Brings a decoded state into line with the tables and with what was really said."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from uniconv_hf.agent import english
+from uniconv_hf.database import Database
+from uniconv_hf.dialogue import DONTCARE, State, changes, flatten, nest
+from uniconv_hf.schema import NAMED_KINDS
+from uniconv_hf.text import CLOCK, split_words, value_keys
+
+Pair = tuple[str, str]
+
+_MAX_NAME_WORDS = 10
+
+
+@dataclass(frozen=True)
+class NamedRow:
+    domain: str
+    name: str
+    """As the table spells it."""
+    start: int
+
+
+def named_rows(text: str, database: Database) -> Iterator[NamedRow]:
+    """The rows whose whole name a text holds, the longest at each place. Rows added a moment ago count too."""
+    schema, words = database.schema, [word for word in split_words(text) if word.key]
+    names = {domain: database.values(domain, str(schema.domains[domain].key)) for domain in database.domains}
+    everyday = {key for spec in schema.domains.values() for noun in spec.nouns for key in value_keys(noun)}
+    first = 0
+    while first < len(words):
+        joined, found, length = "", None, 1
+        for count, word in enumerate(words[first : first + _MAX_NAME_WORDS], 1):
+            joined += word.key
+            for domain in names:
+                if joined in names[domain] and joined not in everyday:
+                    found, length = NamedRow(domain, names[domain][joined], words[first].start), count
+        if found:
+            yield found
+        first += length
+
+
+def known_spelling(database: Database, domain: str, slot: str, value: str) -> str | None:
+    """How the tables spell a value. A place in a domain without a table may be any table's venue or place."""
+    schema = database.schema
+    columns = [(domain, slot)]
+    kind = schema.slot(domain, slot).kind
+    if kind == "place" and schema.domains[domain].key is None:
+        columns = [pair for pair in schema.tracked_pairs if schema.slot(*pair).kind in NAMED_KINDS]
+    for column in columns:
+        if exact := database.values(*column).get(schema.canonical(*column, value)):
+            return exact
+    found = {spelling for column in columns if (spelling := database.snap(*column, value))}
+    if not found and kind in NAMED_KINDS and not any(value in spec.nouns for spec in schema.domains.values()):
+        found = {spelling for column in columns if (spelling := database.complete(*column, value))}
+    return found.pop() if len(found) == 1 else None
+
+
+class StateRepair:
+    def __init__(self, database: Database) -> None:
+        self._database, self._schema = database, database.schema
+
+    def __call__(self, previous: State, decoded: State, texts: Sequence[str]) -> State:
+        """`texts` are the messages in view, ending with the last reply and the user's utterance."""
+        before, state = flatten(previous), flatten(decoded)
+        for pair, value in flatten(changes(previous, decoded)).items():
+            if value != DONTCARE:
+                state[pair] = self._checked(pair, value, texts) or before.get(pair, "")
+        for row in named_rows(texts[-1], self._database):
+            self._hold_name(row, before, state, texts)
+        self._separate_ends(before, state, texts[-1])
+        return nest(state)
+
+    def _checked(self, pair: Pair, value: str, texts: Sequence[str]) -> str | None:
+        """The value as the tables spell it; None if it is not of its kind, or is a name that nobody said."""
+        spec = self._schema.slot(*pair)
+        if spec.kind == "time":
+            return value if CLOCK.fullmatch(value) else None
+        if spec.kind == "count":
+            return value if value.isdecimal() else None
+        if known := known_spelling(self._database, *pair, value):
+            return known.lower()
+        said = {word.key for text in texts for word in split_words(text)}
+        return value if value in spec.values or said.issuperset(value_keys(value)) else None
+
+    def _hold_name(self, row: NamedRow, before: dict[Pair, str], state: dict[Pair, str], texts: Sequence[str]) -> None:
+        """A row that the user names belongs in the state whole, and in its own domain."""
+        schema, name = self._schema, row.name.lower()
+        own = row.domain, str(schema.domains[row.domain].key)
+        if not schema.slot(*own).tracked:
+            return
+        named = [pair for pair, value in state.items() if value and schema.slot(*pair).kind in NAMED_KINDS]
+        new = [pair for pair in named if state[pair] != before.get(pair)]
+        words = set(value_keys(name))
+        for pair in new:
+            is_whole = state[pair] == name or not known_spelling(self._database, *pair, state[pair])
+            if is_whole and words.intersection(value_keys(state[pair])):
+                if pair != own and schema.slot(*pair).kind == "name":
+                    state[pair], pair = before.get(pair, ""), own
+                state[pair] = name
+                return
+        only_a_landmark = english.NEGATES_NEXT.search(texts[-1][: row.start])
+        if not (new or only_a_landmark or name in state.values() or name in texts[-2].lower() or len(words) < 2):
+            state[own] = name
+
+    def _separate_ends(self, before: dict[Pair, str], state: dict[Pair, str], utterance: str) -> None:
+        """One place fills one end of a trip: the end just set, or the one that the words before it point to."""
+        for domain, spec in self._schema.domains.items():
+            ends = [(domain, slot) for slot in spec.slots if spec.slots[slot].kind == "place"]
+            values = {state.get(end) for end in ends}
+            new = [end for end in ends if state.get(end) != before.get(end)]
+            if len(ends) == 2 and len(values) == 1 and new and (value := values.pop()) and value != DONTCARE:
+                lead = utterance.lower().split(value.split()[0])[0]
+                kept = max(new, key=lambda end: _last_match(self._schema.slot(*end).cue, lead))
+                [other] = set(ends) - {kept}
+                state[other] = before.get(other, "") if other in new else ""
+
+
+def _last_match(cue: str | None, text: str) -> int:
+    return max((found.end() for found in re.finditer(cue, text)), default=0) if cue else 0

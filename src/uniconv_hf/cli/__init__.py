@@ -1,0 +1,34 @@
+"""The `uniconv` command. Each command imports what it needs when it runs, so that none waits for another's libraries."""
+
+import logging
+import os
+import sys
+
+import typer
+
+from uniconv_hf.cli.chat import chat
+from uniconv_hf.cli.scoring import evaluate, score
+from uniconv_hf.cli.train import train
+from uniconv_hf.errors import UniConvError
+
+app = typer.Typer(
+    help="A small task-oriented assistant that answers from your tables.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (chat, train, evaluate, score):
+    app.command()(command)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Results go to standard output, and progress to standard error. A user's mistake is one line and exit code 2."""
+    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("uniconv_hf").setLevel(logging.INFO)
+    try:
+        app(arguments, prog_name="uniconv")
+    except (UniConvError, OSError) as error:
+        print(f"Error: {' '.join(str(error).split())}", file=sys.stderr)
+        sys.exit(2)

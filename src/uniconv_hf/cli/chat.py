@@ -1,0 +1,76 @@
+"""`uniconv chat`"""
+
+import io
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.console import Console
+from rich.text import Text
+
+from uniconv_hf.cli.options import Json, Model
+from uniconv_hf.errors import UniConvError
+
+if TYPE_CHECKING:
+    from uniconv_hf.agent.agent import AgentTurn
+    from uniconv_hf.schema import Schema
+
+_NAMES_SHOWN = 4
+
+
+def chat(
+    model: Model = None,
+    database: Annotated[str | None, typer.Option(help="A folder of tables. Default: the model's own.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Talk on the terminal, or answer lines from a pipe. /reset starts again and /quit leaves."""
+    from uniconv_hf.agent.agent import Agent
+
+    agent = Agent.from_pretrained(model, database)
+    if not agent.model.config.tracks:
+        raise UniConvError(f"{model} is a context-to-text model, which tracks no state; chat with an end_to_end one.")
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    console, notes = Console(highlight=False, soft_wrap=True), Console(stderr=True, highlight=False, markup=False)
+    if sys.stdin.isatty():
+        notes.print(f"{agent.greeting} (/reset starts again, /quit leaves.)")
+    conversation = agent.conversation()
+    for line in _lines():
+        command = line.strip().removeprefix("\ufeff").lower()
+        if command in ("/quit", "/exit"):
+            break
+        if command == "/reset":
+            conversation = agent.conversation()
+            notes.print("Starting again.")
+        elif as_json:
+            print(json.dumps(asdict(conversation.say(line))), flush=True)
+        else:
+            console.print(_shown(conversation.say(line), agent.database.schema))
+
+
+def _lines() -> Iterator[str]:
+    prompt = "you> " if sys.stdin.isatty() and sys.stdout.isatty() else ""
+    if prompt:
+        with suppress(ImportError):
+            import readline  # noqa: F401 (gives `input` its line editing, where there is one)
+    with suppress(EOFError, KeyboardInterrupt):
+        while True:
+            yield input(prompt)
+
+
+def _shown(turn: "AgentTurn", schema: "Schema") -> Text:
+    details = [
+        f"{domain}: {', '.join(f'{slot}={value}' for slot, value in slots.items())}"
+        for domain, slots in turn.state.items()
+    ]
+    if turn.domain in turn.state and turn.match_count is not None:
+        key = str(schema.domains[turn.domain].key)
+        names = [row[key] for row in turn.matches[:_NAMES_SHOWN]] + ["..."] * (turn.match_count > _NAMES_SHOWN)
+        details.append(f"{turn.match_count} {'match' if turn.match_count == 1 else 'matches'}: {', '.join(names)}")
+    lines = "".join(f"\n     {detail.removesuffix(': ')}" for detail in details)
+    return Text.assemble(("bot> ", "bold"), turn.reply, (lines, "dim"))

@@ -1,0 +1,147 @@
+"""Counts untrue replies, from their final text and the tables' rows alone.
+
+It shares no check with the policy, and does not use the database's queries, so that a fault there shows here.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+
+from uniconv_hf.agent.agent import AgentTurn
+from uniconv_hf.agent.booking import DEMO_NOTE
+from uniconv_hf.data.mentions import Entry, Lexicon
+from uniconv_hf.dialogue import DONTCARE, Row
+from uniconv_hf.schema import REFERENCE, Schema
+
+FAULTS = (
+    "unfilled_placeholders",
+    "foreign_values",
+    "wrong_counts",
+    "offers_without_match",
+    "false_no_match",
+    "false_confirmations",
+)
+
+_PLACEHOLDER = re.compile(r"\[\w*\]|<\w+>| -(?:s|ly)\b")
+_NUMBER = re.compile(r"\d+(?:[:.]\d+)?")
+_NO_MATCH = re.compile(
+    r"\b(?:there (?:is|are) no|there (?:is|are)(?:n't| not)|found no|have no|nothing|none|no match|"
+    r"(?:n't|not|unable to) (?:find|locate|have any|see any|seeing any|finding))\b"
+)
+_NOT_ABOUT_ROWS = re.compile(r"information|listed|\bfee\b|problem")
+_CONFIRMATION = re.compile(r"\b(?:booked|reserved|booking was successful|all set|reference (?:number )?is)\b")
+
+
+class Audit:
+    def __init__(self, tables: Mapping[str, list[Row]], schema: Schema) -> None:
+        self._tables, self._schema = tables, schema
+        self._keys = {
+            domain: [
+                {
+                    slot: schema.canonical(domain, slot, row[slot])
+                    for slot in schema.domains[domain].slots
+                    if slot in row
+                }
+                for row in rows
+            ]
+            for domain, rows in tables.items()
+        }
+        entries = [
+            Entry(domain, slot, value)
+            for domain, rows in tables.items()
+            for slot, spec in schema.domains[domain].slots.items()
+            if spec.kind not in ("time", "count", "boolean")
+            for value in {row[slot] for row in rows if slot in row} - set(schema.domains)
+        ]
+        self._lexicon = Lexicon(schema, entries)
+
+    def count(self, dialogues: Sequence[Sequence[tuple[AgentTurn, str]]]) -> dict[str, int]:
+        """Each dialogue is the agent's turns, each with the replies that came before it."""
+        found = Counter(fault for turns in dialogues for turn, said in turns for fault in self.faults(turn, said))
+        return {fault: found[fault] for fault in FAULTS}
+
+    def faults(self, turn: AgentTurn, said_before: str) -> set[str]:
+        domain = turn.domain or ""
+        wishes = turn.state.get(domain, {})
+        matches = self._matches(domain, wishes)
+        text = turn.reply.removesuffix(DEMO_NOTE).strip()
+        statements = [s.lower() for s in re.split(r"(?<=[.?!]) ", text) if not s.endswith("?")]
+        checks: dict[str, Callable[[], object]] = {
+            "unfilled_placeholders": lambda: _PLACEHOLDER.search(text),
+            "foreign_values": lambda: self._foreign_values(turn, text, matches, said_before),
+            "wrong_counts": lambda: (
+                "[choice]" in turn.template and str(len(matches or ())) not in _NUMBER.findall(text)
+            ),
+            "offers_without_match": lambda: turn.offered is not None and not self._among(domain, turn.offered, matches),
+            "false_no_match": lambda: matches and any(self._denies_rows(domain, s) for s in statements),
+            "false_confirmations": lambda: (
+                any(_CONFIRMATION.search(s) for s in statements)
+                and not (turn.booking or self._was_booked(domain, said_before))
+            ),
+        }
+        return {fault for fault, check in checks.items() if check()}
+
+    def _matches(self, domain: str, wishes: Mapping[str, str]) -> list[Row] | None:
+        """The rows that meet the state. A named row that exists counts whatever else was asked for before."""
+        if domain not in self._tables:
+            return None
+        spec = self._schema.domains[domain]
+        wanted = {
+            slot: self._schema.canonical(domain, slot, value)
+            for slot, value in wishes.items()
+            if value != DONTCARE and spec.slots[slot].filters
+        }
+        if spec.key in wanted:
+            wanted = {spec.key: wanted[spec.key]}
+        starts = [slot for slot in spec.slots if spec.slots[slot].filter == "at_least"]
+
+        def meets(keys: Row, slot: str, value: str) -> bool:
+            if slot not in keys or spec.slots[slot].filter == "equal":
+                return keys.get(slot) == value
+            if spec.slots[slot].filter == "at_least":
+                return keys[slot] >= value
+            return keys[slot] <= value and all(keys.get(start, "") <= keys[slot] for start in starts)
+
+        return [
+            row
+            for row, keys in zip(self._tables[domain], self._keys[domain], strict=True)
+            if all(meets(keys, slot, value) for slot, value in wanted.items())
+        ]
+
+    def _among(self, domain: str, row: Row, matches: list[Row] | None) -> bool:
+        key = str(self._schema.domains[domain].key)
+        return any(match[key] == row.get(key) for match in matches or ())
+
+    def _foreign_values(self, turn: AgentTurn, text: str, matches: list[Row] | None, said_before: str) -> list[str]:
+        """Table values and numbers that are in neither the row, the state, the booking nor every match."""
+        spelling = self._schema.spelling
+        allowed = [*(turn.offered or {}).values(), *turn.state.get(turn.domain or "", {}).values()]
+        allowed += [*(turn.booking or {}).values(), *(self._codes(text, said_before) if not turn.booking else ())]
+        if matches:
+            allowed += [cell for slot, cell in matches[0].items() if all(row.get(slot) == cell for row in matches)]
+        rest = text.lower()
+        for value in sorted(allowed, key=len, reverse=True):
+            rest = re.sub(rf"(?<!\w){re.escape(value.lower())}(?:e?s|ly)?(?!\w)", "|", rest)
+        known = {spelling(value) for value in allowed}
+        mentions = [m for part in rest.split("|") for m in self._lexicon.find(part) if not m.entries[0].partial]
+        values = [m.entries[0].value for m in mentions if spelling(m.entries[0].value) not in known]
+        values = [value for value in values if not (value == "free" and "feel free" in rest)]
+        return values + [number for number in _NUMBER.findall(rest) if number != str(len(matches or ()))]
+
+    def _denies_rows(self, domain: str, statement: str) -> bool:
+        slots = self._schema.domains[domain].slots.values()
+        of_a_fact = any(slot.kind == "boolean" and slot.cue and re.search(slot.cue, statement) for slot in slots)
+        return bool(_NO_MATCH.search(statement)) and not (of_a_fact or _NOT_ABOUT_ROWS.search(statement))
+
+    def _codes(self, text: str, said_before: str) -> list[str]:
+        """What a reply repeats of a booking that was confirmed earlier."""
+        slots = [slot for spec in self._schema.domains.values() if spec.key is None for slot in spec.slots.values()]
+        found = (
+            m[0] for slot in slots if slot.pattern and not slot.tracked for m in re.finditer(slot.pattern, said_before)
+        )
+        return [value for value in found if value.lower() in text.lower()]
+
+    def _was_booked(self, domain: str, said_before: str) -> bool:
+        spec = self._schema.domains[domain]
+        proofs = [slot for name, slot in spec.slots.items() if name == REFERENCE or not (spec.key or slot.tracked)]
+        return any(slot.pattern and re.search(slot.pattern, said_before) for slot in proofs)

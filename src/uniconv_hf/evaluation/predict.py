@@ -1,0 +1,52 @@
+"""Runs the agent over dialogues. It sees their text alone, but for a context-to-text model, which gets true states."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import torch
+
+from uniconv_hf.agent.agent import Agent, AgentTurn
+from uniconv_hf.dialogue import Dialogue
+
+BATCH_DIALOGUES = 32
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What the agent made of one turn."""
+
+    turn: AgentTurn
+    bare: str | None
+    """The generator's likeliest template, with no policy."""
+
+
+def predict(
+    agent: Agent, dialogues: Sequence[Dialogue], bare: bool = True, advance: Callable[[int], None] | None = None
+) -> dict[str, list[Outcome]]:
+    """The agent proposes a reply to each turn, and then takes the corpus's as what was said."""
+    outcomes: dict[str, list[Outcome]] = {dialogue.id: [] for dialogue in dialogues}
+    by_length = sorted(dialogues, key=lambda dialogue: -len(dialogue.turns))
+    for first in range(0, len(by_length), BATCH_DIALOGUES):
+        for id, outcome in _predict_batch(agent, by_length[first : first + BATCH_DIALOGUES], bare):
+            outcomes[id].append(outcome)
+            if advance:
+                advance(1)
+    return outcomes
+
+
+@torch.inference_mode()
+def _predict_batch(agent: Agent, dialogues: Sequence[Dialogue], bare: bool) -> Iterator[tuple[str, Outcome]]:
+    """`dialogues` come longest first, so those still going are always the first few."""
+    chats = [agent.conversation(id=dialogue.id) for dialogue in dialogues]
+    for number in range(len(dialogues[0].turns)):
+        turns = [dialogue.turns[number] for dialogue in dialogues if number < len(dialogue.turns)]
+        states = None if agent.model.config.tracks else [turn.state for turn in turns]
+        understanding = agent.understand(chats[: len(turns)], [turn.user for turn in turns], states)
+        answers, _ = agent.answer(understanding)
+        unsteered = agent.candidates(understanding)[0] if bare else [[] for _ in turns]
+        records = agent.follow(understanding, [turn.system or "" for turn in turns])
+        for dialogue, chat, answer, candidates, record in zip(
+            dialogues, chats, answers, unsteered, records, strict=False
+        ):
+            chat.record = record
+            yield dialogue.id, Outcome(answer, candidates[0][0] if candidates else None)
