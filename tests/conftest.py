@@ -1,9 +1,13 @@
+import io
 import os
 from pathlib import Path
 
 import pytest
+from invented_corpus import write_corpus
 
+from uniconv_hf.data.loading import with_targets
 from uniconv_hf.data.multiwoz import read_multiwoz
+from uniconv_hf.database import Database
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -24,3 +28,75 @@ def real_data():
 @pytest.fixture(scope="session")
 def multiwoz(real_data):
     return read_multiwoz(real_data / "MultiWOZ_2.1.zip")
+
+
+@pytest.fixture(scope="session")
+def small_archive(tmp_path_factory):
+    return write_corpus(tmp_path_factory.mktemp("corpus") / "small.zip")
+
+
+@pytest.fixture(scope="session")
+def small_corpus(small_archive):
+    return read_multiwoz(small_archive)
+
+
+@pytest.fixture(scope="session")
+def small_dialogues(small_corpus, private_cache):
+    return with_targets(small_corpus, "train")
+
+
+@pytest.fixture(scope="session")
+def small_database(small_corpus):
+    return Database(small_corpus.tables, small_corpus.schema)
+
+
+@pytest.fixture(scope="session")
+def make_model(small_corpus, small_dialogues):
+    """Builds an untrained tiny model and its processor. `paper` starts from the paper's design."""
+    import torch
+
+    from uniconv_hf.training.building import build
+    from uniconv_hf.training.settings import Settings, read_preset
+
+    def make(paper=False, **fields):
+        preset = read_preset("tiny")
+        sizes = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 2, "dropout": 0.0}
+        torch.manual_seed(0)
+        fields = ({} if paper else preset["model"]) | sizes | fields
+        model, processor = build(fields, small_corpus.schema, small_dialogues, Settings(**preset["training"]))
+        return model.eval(), processor
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def overfitted(tmp_path_factory, small_archive, private_cache):
+    """The folder of a tiny model that has learned the small corpus by heart."""
+    from uniconv_hf.training.run import train
+
+    folder = tmp_path_factory.mktemp("overfitted")
+    train(small_archive, folder, "tiny", ["epochs=150", "batch_turns=20", "select_by=last", "learning_rate=0.005"])
+    return folder
+
+
+@pytest.fixture(scope="session")
+def agent():
+    """The packaged model, on its own town."""
+    from uniconv_hf import Agent
+
+    return Agent.from_pretrained()
+
+
+@pytest.fixture
+def uniconv(capsys, monkeypatch):
+    """Runs the command line in this process, and returns its exit code, output and error output."""
+    from uniconv_hf.cli import main
+
+    def run(*arguments, lines=""):
+        monkeypatch.setattr("sys.stdin", io.StringIO(lines))
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        return stop.value.code, *capsys.readouterr()
+
+    return run

@@ -81,7 +81,7 @@ class Agent:
         book: Book | None = None,
         device: str | torch.device = "cpu",
     ) -> Self:
-        """`name` is a folder or a Hub id, by default the packaged model. The database defaults to the model's tables."""
+        """`name` is a folder or a Hub id, by default the packaged model. `database` defaults to its own tables."""
         folder = model_folder(pretrained_path() if name is None else name, "config.json", "model.safetensors")
         processor = UniConvProcessor.from_pretrained(folder)
         if not isinstance(database, Database):

@@ -79,7 +79,8 @@ FAREWELL = _any(
 REWORDINGS = [
     (re.compile(old), new)
     for old, new in (
-        (r"(?: ,)?(?: (?:and|which|that))?(?: (?:is|will be|you can|can be|you will))? (?:payable|pay|paid|due) (?:at|upon) \w+ \w+", ""),
+        (r"(?: ,)?(?: (?:and|which|that))?(?: (?:is|will be|you can|can be|you will))?"
+         r" (?:payable|pay|paid|due) (?:at|upon) \w+ \w+", ""),
         (r"\btotal (?:fee|cost|price|fare|charge)((?: \w+){0,2} (?:is|of|will be)(?: :)? \[\w+\])", r"fee\1 each"),
         (r"\b(?:very |really )?(?:great|nice|lovely|wonderful|excellent|fantastic|good) (?=\[)", ""),
     )

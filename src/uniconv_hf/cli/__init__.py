@@ -1,4 +1,4 @@
-"""The `uniconv` command. Each command imports what it needs when it runs, so that none waits for another's libraries."""
+"""The `uniconv` command. Each command imports its libraries when it runs, so that none waits for another's."""
 
 import logging
 import os

@@ -8,10 +8,10 @@ from uniconv_hf.data.mentions import Lexicon
 from uniconv_hf.dialogue import Dialogue, State, flatten, nest
 from uniconv_hf.schema import NAMED_KINDS, Schema
 
-_ONSETS = ["b", "bl", "br", "c", "ch", "cl", "cr", "d", "dr", "f", "fl", "g", "gl", "gr", "h", "j", "k", "kr", "l", "m", "n", "p", "pl", "pr", "qu", "r", "s", "sh", "sk", "st", "t", "th", "tr", "v", "w", "wh", "y", "z"]
-_VOWELS = ["a", "a", "e", "e", "i", "i", "o", "o", "u", "ai", "ea", "ee", "ia", "oo", "ou", "y"]
-_CODAS = [*["b", "ck", "d", "g", "l", "ll", "m", "n", "nd", "ng", "nt", "p", "r", "rd", "rn", "rt", "s", "sh", "st", "t", "th", "x", "z"], *[""] * 16]
-_PLACE_ENDINGS = ["borough", "bridge", "bury", "by", "combe", "dale", "field", "ford", "gate", "ham", "haven", "ley", "mouth", "port", "ton", "wick", "worth"]
+_ONSETS = "b bl br c ch cl cr d dr f fl g gl gr h j k kr l m n p pl pr qu r s sh sk st t th tr v w wh y z".split()
+_VOWELS = "a a e e i i o o u ai ea ee ia oo ou y".split()
+_CODAS = [*"b ck d g l ll m n nd ng nt p r rd rn rt s sh st t th x z".split(), *[""] * 16]
+_PLACE_ENDINGS = "borough bridge bury by combe dale field ford gate ham haven ley mouth port ton wick worth".split()
 _ACCENTS = str.maketrans("aeiounc", "àéïöüñç")
 
 

@@ -39,8 +39,9 @@ class Simulation:
 
     def run(self, id: str, turns: int) -> Dialogue:
         moves: dict[Callable[[], None], float] = {
-            self._open: 1.5, self._open_two: 0.7, self._refer: 1.5, self._small_talk: 1.5, self._answer: 4, self._add: 1,
-            self._change: 3, self._relax: 1, self._name: 0.7, self._request: 1.5, self._book: 2, self._turn_down: 1,
+            self._open: 1.5, self._open_two: 0.7, self._refer: 1.5, self._small_talk: 1.5,
+            self._answer: 4, self._add: 1, self._change: 3, self._relax: 1,
+            self._name: 0.7, self._request: 1.5, self._book: 2, self._turn_down: 1,
         }  # fmt: skip
         openings = [self._open] * 6 + [self._open_two] * 2 + [self._small_talk]
         for _ in range(20 * turns):

@@ -104,7 +104,7 @@ class UniConvForDialogue(PreTrainedModel):
     def forward(
         self, input_ids: Tensor, labels: Tensor | None = None, output_attentions: bool = False, **inputs: Any
     ) -> UniConvOutput:
-        """Takes a batch from the processor. With labels, the previous states and the database results are teacher-forced."""
+        """Takes a batch from the processor. With labels, previous states and database results are teacher-forced."""
         batch = _batch(input_ids=input_ids, labels=labels, **inputs)
         maps: AttentionMaps | None = {} if output_attentions else None
         encoding = self.encoder(batch)

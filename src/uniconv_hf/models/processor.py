@@ -126,7 +126,7 @@ class UniConvProcessor:
         return " ".join(self.replies.words[id] for id in ids if id != PAD)
 
     def collate(self, examples: Sequence[Example]) -> dict[str, Any]:
-        """A batch: with labels if the examples have turns, and otherwise with what `generate()` needs to read values."""
+        """A batch: with labels if the examples have turns, or else with what `generate()` needs to read values."""
         transcripts = [self._transcript(example) for example in examples]
         width = max(len(example.priors) for example in examples)
         inputs: dict[str, Any] = self._names | {

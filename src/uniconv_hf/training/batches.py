@@ -1,4 +1,4 @@
-"""An epoch's batches of whole dialogues, augmented. They depend on the seed and the epoch alone, so a run can resume."""
+"""An epoch's batches of whole dialogues, augmented. They depend on seed and epoch alone, so a run can resume."""
 
 from collections import defaultdict
 from collections.abc import Sequence

@@ -44,7 +44,7 @@ class Progress(BaseModel):
         return min(1.0, warm) * (1 - share)
 
     def set_budget(self, minutes: float | None, settings: Settings) -> None:
-        """An interrupted run keeps what is left of its budget, unless given another. A finished one starts a new one."""
+        """An interrupted run keeps the rest of its budget, unless given another. A finished one starts a new one."""
         budget = None if minutes is None else 60 * minutes
         if self.finished:
             self.share_at_start, self.finished = self.work_share(settings), False

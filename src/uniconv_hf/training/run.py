@@ -10,7 +10,7 @@ from pathlib import Path
 
 import torch
 from accelerate import Accelerator, PartialState
-from accelerate.utils import broadcast_object_list
+from accelerate.utils import broadcast_object_list, parse_flag_from_env
 from filelock import FileLock, Timeout
 
 from uniconv_hf.data.loading import load_corpus, with_targets
@@ -45,7 +45,8 @@ def train(
     """What `uniconv train` does. `output` is then a loadable model."""
     if max_minutes is not None and not 0 < max_minutes < math.inf:
         raise UniConvError(f"--max-minutes cannot be {max_minutes}; give a number above 0.")
-    processes, folder = PartialState(), RunFolder(Path(output).expanduser())
+    processes = PartialState(cpu=parse_flag_from_env("ACCELERATE_USE_CPU"))
+    folder = RunFolder(Path(output).expanduser())
     resuming = _check_output(folder, resume, overwrite, init)
     plan = _resumed_plan(folder.read_plan(), preset, assignments) if resuming else _new_plan(preset, assignments, init)
     settings = plan.settings

@@ -1,0 +1,33 @@
+from collections import Counter
+
+from uniconv_hf.dialogue import flatten
+from uniconv_hf.training.batches import Batches, count_turns, to_example
+from uniconv_hf.training.settings import Settings
+
+
+def test_an_epoch_holds_each_dialogue_once_and_depends_on_seed_and_number(make_model, small_dialogues, small_database):
+    def epoch(number, **settings):
+        return Batches(small_dialogues, small_database, make_model()[1], Settings(**settings)).epoch(number)
+
+    batches = epoch(0, batch_turns=8)
+    assert Counter(id(e.turns[0]) for batch in batches for e in batch) == Counter(
+        id(d.turns[0]) for d in small_dialogues
+    )
+    assert max(map(count_turns, batches)) <= 10
+    noisy = {"rename_rate": 1, "typing_rate": 1, "simulation_rate": 1}
+    assert epoch(1, **noisy) == epoch(1, **noisy) != epoch(2, **noisy)
+    assert epoch(1, **noisy) != epoch(1, seed=1, **noisy)
+
+
+def test_a_turn_is_given_the_state_before_it(small_dialogues):
+    turns, example = small_dialogues[1].turns, to_example(small_dialogues[1])
+    assert example.exchanges[:2] == [("", turns[0].user), (turns[0].system, turns[1].user)]
+    assert [prior.state for prior in example.priors] == [{}, *(turn.state for turn in turns[:-1])]
+    assert example.priors[2].ages == {"hotel": {"pricerange": 1, "area": 0}}
+
+
+def test_planted_errors_change_the_inputs_and_never_the_labels(make_model, small_dialogues, small_database):
+    settings = Settings(drop_value_rate=1, plant_value_rate=1)
+    [example] = Batches(small_dialogues[1:2], small_database, make_model()[1], settings).epoch(0)[0]
+    assert example.turns == small_dialogues[1].turns
+    assert [len(flatten(prior.state)) for prior in example.priors] == [0, 1, 1, 1]
