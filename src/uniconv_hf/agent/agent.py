@@ -10,13 +10,14 @@ import torch
 from accelerate.utils import send_to_device
 
 from uniconv_hf.agent.booking import Book, demo_booking
+from uniconv_hf.agent.consent import try_booking
 from uniconv_hf.agent.filling import fill
 from uniconv_hf.agent.observation import follow_reply
 from uniconv_hf.agent.plain import capabilities
 from uniconv_hf.agent.policy import Choice, Policy
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.repair import StateRepair
-from uniconv_hf.agent.situation import Situation, assess, try_booking
+from uniconv_hf.agent.situation import Situation, assess
 from uniconv_hf.database import Database
 from uniconv_hf.dialogue import Requests, Row, State, changed_domain, changes, next_ages
 from uniconv_hf.errors import UniConvError
@@ -86,7 +87,7 @@ class Agent:
         processor = UniConvProcessor.from_pretrained(folder)
         if not isinstance(database, Database):
             database = Database.open(folder / TABLES if database is None else database, processor.schema)
-        return cls(UniConvForDialogue.from_pretrained(folder).to(device), processor, database, book)  # type: ignore[arg-type]
+        return cls(UniConvForDialogue.from_pretrained(folder).to(device), processor, database, book)
 
     @property
     def greeting(self) -> str:

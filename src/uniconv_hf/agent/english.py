@@ -13,6 +13,10 @@ def _any(*alternatives: str) -> re.Pattern[str]:
 _NOT = r"(?:do ?n[o'’]?t|not|never|no need to|without|wo ?n[o'’]?t)"
 
 # What a user says.
+ASKS = re.compile(r"\?|\b(?:what|when|how|tell|give|please)\b", re.IGNORECASE)
+ASKS_ABOUT_IT = _any(
+    r"(?:does|has|is) (?:it|that|this)|(?:do|have) they|(?:if|whether) (?:it|they)|^is there(?! an?\b| one)"
+)
 ASKS_FOR_ANOTHER = _any(
     r"(?:another|a different|any other|some other|the other|a later|the next|an alternat\w+)"
     r"(?! (?:day|night|time|date|area|part|side|type|kind|question|thing|price|ticket|person|booking|reservation))",
@@ -22,74 +26,88 @@ ASKS_FOR_ANOTHER = _any(
     r"any others|next one|not (?:that|this) one|do ?n[o'’]?t (?:like|want) (?:that|this|it)",
 )
 SPEAKS_OF_BOOKING = _any(
-    r"(?:re)?book\w*", r"reserv\w*", r"tickets?", r"seats?", r"a table", r"rooms?", r"reference", r"confirmation",
-    r"(?:take|get|buy) (?:it|that)",
-)  # fmt: skip
-ASKS_TO_BOOK = _any(r"(?:book|reserve)(?! about)", r"make (?:a|the|me a) (?:booking|reservation)")
+    r"(?:re)?book\w*|reserv\w*|tickets?|seats?|a table|rooms?|reference|confirmation|(?:take|buy) it"
+)
+ASKS_TO_BOOK = _any(
+    r"(?<!i will )(?<!i'll )(?<!a )(?<!to )(?:book|reserve)",
+    r"(?:like|want|need|love) (?:you )?to (?:book|reserve)",
+    r"make (?:a|the|me a) (?:booking|reservation)",
+)
 DECLINES = _any(
-    rf"{_NOT}(?: \w+){{0,4}} (?:book\w*|reserv\w*)", r"no (?:booking|reservation)s?", r"not (?:yet|now|right now)",
-    r"cancel\w*", r"hold off", r"maybe later", r"(?:just|only) (?:looking|browsing)", r"think about it",
-    r"before (?:you |i |we )?(?:book|reserv)\w*", r"^\W*(?:no|nope|nah|never ?mind)\W*(?:thanks|thank you)?\W*$",
-)  # fmt: skip
+    rf"{_NOT}(?: \w+){{0,4}} (?:book\w*|reserv\w*)",
+    r"no (?:booking|reservation)s?|not (?:yet|now|right now)|cancel\w*|(?<!just )(?<!for )myself|hold off|maybe later",
+    r"(?:just|only) (?:looking|browsing)|think about it|before (?:you |i |we )?(?:book|reserv)\w*",
+    r"^\W*(?:no|nope|nah|never ?mind)\W*(?:thanks|thank you)?\W*$",
+)
 CANCELS = _any(r"cancel\w*")
-CLOSES = _any(r"thanks?", r"thx", r"(?:good)?bye", r"cheers", r"that(?:'?s| is| will be|'ll be) (?:all|it|everything)")
+CLOSES = _any(
+    r"thank\w*|thx|(?:good ?-?)?bye|cheers|appreciat\w+|see you|you too|helpful|nothing (?:else|more)",
+    r"(?:that|this)(?:['’]?s| is| was| will| would| should|['’]ll)(?: about| be)? (?:all|it|everything|do)",
+    r"(?:good|nice|great|wonderful) (?:day|night)|(?:all|everything) (?:set|done|(?:that )?i need\w*)",
+    r"i(?:['’]?m| am) (?:good|done|fine)|^\W*(?:no|nope)\W*$",
+)
 NEGATES_NEXT = re.compile(r"\b(?:not|except|besides|than|instead of|from|near|to)\W+(?:the )?$", re.IGNORECASE)
 
 # What a reply's sentence says. These see lower-case tokens with a space between each two.
 QUESTION = re.compile(r"\?|^(?:\w+ , )?(?:would|shall|should|do you|did you|can i|may i|what|which|how|when|where)\b")
-ASKS_FOR_A_VALUE = _any("what", "which", "when", "where", r"how (?:many|long)", r"prefer\w*", "in mind", "do you need")
-HARMLESS_NEGATION = _any(r"(?:no|not a) (?:problem|trouble|worries)", r"(?:don't|do not) hesitate", "if not", "why not")
-NEGATION = _any(
-    "no", "not", r"\w+n't", "none", "nothing", "neither", "nor", "cannot", "unable", r"un(?:available|success\w*)"
-)
-APOLOGY = _any("sorry", "unfortunately", r"apolog\w+", "afraid")
+ASKS_FOR_A_VALUE = _any(r"what|which|when|where|how (?:many|long)|prefer\w*|in mind|do you need|particular|specific")
+PROPOSES_A_CHANGE = _any(r"try|another|different|other|else|chang\w+|instead|broaden|expand")
+HARMLESS_NEGATION = _any(r"(?:no|not a) (?:problem|trouble|worries)|(?:don't|do not) hesitate|if not|why not")
+NEGATION = _any(r"no|not|\w+n't|none|nothing|neither|nor|cannot|unable|unavailable|unsuccess\w*")
+APOLOGY = _any(r"sorry|unfortunately|apolog\w+|afraid")
 NOT_KNOWN = _any(r"information|info|listed|know|unknown|provided|sure")
 WHOLE_SEARCH = _any(r"criteria|match\w*|meet\w*|fit\w*|such|that|those|these|your|request\w*|specifications?")
-CLAIMS_ROWS = _any(
-    r"there(?: is| are|'s)", r"(?:i|we)(?: do)? (?:have|found|see)", r"(?:i|we)'ve (?:got|found)", "however", "but"
-)
-OF_ALL_MATCHES = _any("all(?! set| right)", "both", "each", "most", "some", "others?", "rest")
-ONLY_ONE = _any(
-    r"(?:the|your|our) only", r"(?:only|just) (?:have )?(?:one|an?)", r"there(?: is|'s) one", r"one (?:result|match)"
-)
+CLAIMS_ROWS = _any(r"there(?: is| are|'s)|(?:i|we)(?: do)? (?:have|found|see)|(?:i|we)'ve (?:got|found)|however|but")
+OF_ALL_MATCHES = _any(r"all(?! set| right)|both|each(?! \.)|most|some|others?|rest")
+ONLY_ONE = _any(r"(?:the|your|our) only|(?:only|just) (?:have )?(?:one|an?)|there(?: is|'s) one|one (?:result|match)")
 INEXACT_COUNT = re.compile(
-    r"(?:about|over|around|than|least|nearly|for) \[choice\]|\[choice\] (?:other|more|of|are|is|ha)"
+    r"(?:about|over|around|than|least|nearly|for) \[choice\]|\[choice\] (?:other|more|of|are|is|ha)|\band one\b"
 )
-ABOUT_BOOKING = _any(r"book\w*", r"reserv\w*", "tickets?", "seats?")
+ABOUT_BOOKING = _any(r"book\w*|reserv\w*|tickets?|seats?")
 CONFIRMS = _any(
     r"booked|reserved|confirmed|success\w*|scheduled|arranged|completed?|secured|purchased|all set|done",
-    r"(?:booking|reservations?|table|tickets?|rooms?) (?:is|was|are|has|have|will)",
-    r"(?:was|were) able", r"you have an?", r"i (?:have |'ve )?(?:made|got)", r"will (?:be )?(?:pick\w*|there|wait\w*)",
-)  # fmt: skip
+    r"(?:booking|reservations?|table|your tickets?|rooms?) (?:is|was|are|has|have|will)",
+    r"(?:was|were) able|you have an?|i (?:have |'ve )?(?:made|got)|will (?:be )?(?:pick\w*|there|wait\w*)",
+)
 PROMISES = _any(
     r"(?:i will|i'll|let me|i am going to|i'm going to|while i)(?! (?:just )?(?:need|know|be happy|be glad))",
-    r"(?:one|a) (?:moment|second|minute)", r"please (?:hold|wait)", r"hold on", r"working on",
-)  # fmt: skip
+    r"(?:one|a) (?:moment|second|minute)|please (?:hold|wait)|hold on|working on",
+)
 UNFOUNDED = _any(
     r"near\w*|close|next to|walking|popular|famous|best|favou?rite|highly|reviews?|heard?|cheapest|cheaper|luxur\w+",
-    r"every (?:\w+ )?hours?|hourly|(?:an|half|the) hour|(?<!feel )free|same|open|closed|full|system|e ?-? ?mail|total",
+    r"every (?:\w+ )?hours?|hourly|(?:an|half|the) hour|(?<!feel )free|same|open(?! \[| from \[)|closed|full",
+    r"(?<!our )system|e ?-? ?mail|total|(?<!no )(?<!not a )problem",
 )
 """Claims that no table backs."""
-EARLIEST, LATEST = _any("earliest", "first"), _any("latest", "last", "closest")
+MALFORMED = re.compile(
+    r"^[,.?!:;]|\ban? (?:\[\w+\] (?:-ly )?)?(?:priced |star )[.,]|\b(?:an?|the|and) [.?]|\b(\w{4,}) (?:and|or) \1\b"
+)
+EARLIEST, LATEST = _any("earliest|first"), _any("latest|last|closest")
 BOUND = re.compile(r"\b(?:after|before|by) $")
 FAREWELL = _any(
-    r"(?:good ?-? ?)?bye", r"have an? \w+ (?:day|night|evening|time|trip|stay)", r"thank you for (?:using|c\w+)"
+    r"(?:good ?-? ?)?bye|have an? \w+ (?:day|night|evening|time|trip|stay)|thank you for (?:using|c\w+)",
+    r"you(?:'re| are) (?:\w+ )?welcome|glad (?:i|we|to have)|my pleasure",
 )
 
 REWORDINGS = [
     (re.compile(old), new)
     for old, new in (
-        (r"(?: ,)?(?: (?:and|which|that))?(?: (?:is|will be|you can|can be|you will))?"
-         r" (?:payable|pay|paid|due) (?:at|upon) \w+ \w+", ""),
+        (
+            r"(?: ,)?(?: (?:and|which|that))?(?: (?:is|will be|you can|can be|you will))?"
+            r" (?:payable|pay|paid|due) (?:at|upon) \w+ \w+",
+            "",
+        ),
         (r"\btotal (?:fee|cost|price|fare|charge)((?: \w+){0,2} (?:is|of|will be)(?: :)? \[\w+\])", r"fee\1 each"),
         (r"\b(?:very |really )?(?:great|nice|lovely|wonderful|excellent|fantastic|good) (?=\[)", ""),
+        (r"\] (?=\w+ number (?::|is))", "] . "),
     )
-]  # fmt: skip
-"""The corpus's habits that are true only of its own town, or of no table at all."""
+]
+"""The corpus's habits that are true only of its own town, or of no table at all; and a stop that it leaves out."""
 
+# How a value is capitalised.
 PROPER_ADJECTIVE = re.compile(
-    r"\b(?!vegan|vegetarian|fish|sandwich)\w{2,}(?:[^e]an|[pr]ean|ese|ish|nch|tch|ai|eek|iss)\b"
+    r"\b(?!vegan|vegetarian|fish|sandwich|cheese)\w{2,}(?:[^e]an|[nprk]ean|ese|ish|nch|tch|ai|eek|iss)\b"
 )
 WEEKDAY = re.compile(r"\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b")
-SMALL_WORDS = frozenset(["a", "an", "and", "at", "by", "de", "du", "from", "in", "of", "on", "the"])
 STREET = _any(r"street|road|lane|way|avenue|parade|square|drive|passage|hill")
+SMALL_WORDS = frozenset("a an and at by de du from in of on the".split())

@@ -27,11 +27,15 @@ _UNITS = {"people": "person", "nights": "night", "days": "day", "stars": "star",
 _UNITS |= {"guests": "guest"}
 
 
+def fill_all(sentences: list[Sentence], domain: str, database: Database) -> str:
+    return " ".join(fill(sentence, domain, database) for sentence in sentences)
+
+
 def fill(sentence: Sentence, domain: str, database: Database) -> str:
     """Values go in last, so that no cell's or user's text is ever read as part of the template."""
     text = sentence.template
     for old, new in _SPACING:
-        text = old.sub(new, text)  # type: ignore[call-overload]
+        text = old.sub(new, text)
     if text[-1] not in ".?!":
         text = text.rstrip(",:;") + ("?" if english.QUESTION.search(sentence.template) else ".")
     text = re.sub(r"\ba(?= [aeio])(?! one)", "an", text)

@@ -30,6 +30,12 @@ class Sentence:
     confirms: bool = False
     is_generated: bool = True
 
+    @property
+    def is_remark(self) -> bool:
+        return not (
+            self.values or self.tells or self.denies_match or self.confirms or english.QUESTION.search(self.template)
+        )
+
 
 class Grounding:
     def __init__(self, situation: Situation, database: Database) -> None:
@@ -40,6 +46,10 @@ class Grounding:
 
     def sentences(self, template: str) -> list[Sentence | None]:
         """A candidate's sentences; None for each that is false, unfounded or useless here."""
+        key = re.escape(f"[{self._situation.spec.key}]")
+        for slot in self._slots.values():
+            if not slot.tracked and slot.cue:  # The corpus's possessives went into its placeholders.
+                template = re.sub(rf"({key}) (?={slot.cue})(?=\w+ (?:\w+ )?is )", r"\1 ' s ", template)
         for old, new in english.REWORDINGS:
             template = old.sub(new, template)
         for slot in self._slots.values():
@@ -55,10 +65,10 @@ class Grounding:
         situation, sentence = self._situation, Sentence(text)
         if english.PROMISES.search(text) and not situation.just_booked:
             return None
-        if text[0] in ",.?!:;" or self._names_another_domain(text):
+        if english.MALFORMED.search(text) or self._names_another_domain(text):
             return None
-        if situation.changed and not situation.just_booked and english.FAREWELL.search(text):
-            return sentence if english.CLOSES.search(situation.message) and "[" not in text else None
+        if english.FAREWELL.search(text) and (situation.missing or not english.CLOSES.search(situation.message)):
+            return None
         if english.QUESTION.search(text):
             is_sound = self._question(sentence)
         elif english.NEGATION.search(english.HARMLESS_NEGATION.sub("", text)):
@@ -74,7 +84,9 @@ class Grounding:
         if english.ASKS_FOR_A_VALUE.search(text):
             sentence.asks = {name for name in self._cued(text) if self._slots[name].tracked}
         if situation.finds_nothing:
-            return "[" not in text and not english.ABOUT_BOOKING.search(text)
+            return bool(english.PROPOSES_A_CHANGE.search(text)) and not (
+                "[" in text or english.ABOUT_BOOKING.search(text)
+            )
         if english.ABOUT_BOOKING.search(text) and not self._may_propose_booking():
             return False
         known = sentence.asks.intersection(situation.values)
@@ -213,7 +225,8 @@ class Grounding:
 
     def _may_propose_booking(self) -> bool:
         situation = self._situation
-        return situation.spec.booking is not None and not situation.booking and not situation.lacks_table
+        is_possible = situation.spec.booking is not None and not (situation.booking or situation.lacks_table)
+        return is_possible and not english.DECLINES.search(situation.message)
 
     def _names_another_domain(self, text: str) -> bool:
         """Facts of this domain must not be told under another's noun."""

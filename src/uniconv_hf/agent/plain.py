@@ -1,5 +1,6 @@
 """Plain sentences built from the schema, for whatever the generator leaves unsaid."""
 
+from uniconv_hf.agent import english
 from uniconv_hf.agent.grounding import Sentence
 from uniconv_hf.agent.situation import Situation
 from uniconv_hf.database import Database
@@ -71,12 +72,12 @@ class Plain:
         """Each slot's value, or that it is not known."""
         facts, specs = self._situation.facts, self._situation.spec.slots
         subject = self._key if with_name else "it"
-        sentences = [
-            self._sentence(f"{subject} {'has' if facts[slot] == 'yes' else 'does not have'} {self._label(slot)} .")
-            for slot in slots
-            if slot in facts and specs[slot].kind == "boolean"
-        ]
+        sentences = []
+        for answer, verb, conjunction in (("yes", "has", "and"), ("no", "does not have", "or")):
+            if labels := [self._label(s) for s in slots if specs[s].kind == "boolean" and facts.get(s) == answer]:
+                sentences.append(self._sentence(f"{subject} {verb} {_listed(labels, conjunction)} ."))
         known = [slot for slot in slots if slot in facts and specs[slot].kind != "boolean"]
+        with_name = with_name and self._situation.spec.key not in known
         if known:
             owners = [f" for {self._key}" if with_name and not sentences else "", *[""] * len(known)]
             parts = [f"the {self._label(slot)}{owner} is [{slot}]" for slot, owner in zip(known, owners, strict=False)]
@@ -100,9 +101,9 @@ class Plain:
     def cannot_cancel(self) -> Sentence:
         return self._sentence("sorry , i cannot cancel a booking .")
 
-    def failure(self) -> list[Sentence]:
+    def failure(self) -> Sentence:
         subject = self._key if self._situation.row else f"your {self._noun}"
-        return [self._sentence(f"sorry , i could not book {subject} .")]
+        return self._sentence(f"sorry , i could not book {subject} .")
 
     def try_again(self) -> Sentence:
         return self._sentence("would you like to try different details ?")
@@ -113,7 +114,8 @@ class Plain:
 
     def next_step(self) -> Sentence:
         situation = self._situation
-        if situation.row and situation.spec.booking is not None and not situation.booking:
+        is_declined = english.DECLINES.search(situation.message) or english.CLOSES.search(situation.message)
+        if situation.row and situation.spec.booking is not None and not (situation.booking or is_declined):
             return self._sentence("would you like me to book it ?")
         return self._sentence("is there anything else i can help you with ?")
 

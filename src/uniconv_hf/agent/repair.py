@@ -3,16 +3,22 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
+
+from rapidfuzz import fuzz, process
 
 from uniconv_hf.agent import english
 from uniconv_hf.database import Database
 from uniconv_hf.dialogue import DONTCARE, State, changes, flatten, nest
 from uniconv_hf.schema import NAMED_KINDS
 from uniconv_hf.text import CLOCK, split_words, value_keys
+from uniconv_hf.times import rewrite_times
 
 Pair = tuple[str, str]
 
 _MAX_NAME_WORDS = 10
+_NEAR_A_LISTED_VALUE = 72
+"""Closed sets are small, so a looser match than the tables' is safe: "eastern" is east, and "wendsday" Wednesday."""
 
 
 @dataclass(frozen=True)
@@ -81,8 +87,13 @@ class StateRepair:
             return value if value.isdecimal() else None
         if known := known_spelling(self._database, *pair, value):
             return known.lower()
+        if listed := process.extractOne(value, spec.values, scorer=fuzz.ratio, score_cutoff=_NEAR_A_LISTED_VALUE):
+            return listed[0]
+        domain = self._schema.domains[pair[0]]
+        if spec.kind == "boolean" or (spec.values and pair[1] in domain.needs + (domain.booking or [])):
+            return None  # The agent will ask for it again.
         said = {word.key for text in texts for word in split_words(text)}
-        return value if value in spec.values or said.issuperset(value_keys(value)) else None
+        return value if said.issuperset(value_keys(value)) else None
 
     def _hold_name(self, row: NamedRow, before: dict[Pair, str], state: dict[Pair, str], texts: Sequence[str]) -> None:
         """A row that the user names belongs in the state whole, and in its own domain."""
@@ -105,13 +116,13 @@ class StateRepair:
             state[own] = name
 
     def _separate_ends(self, before: dict[Pair, str], state: dict[Pair, str], utterance: str) -> None:
-        """One place fills one end of a trip: the end just set, or the one that the words before it point to."""
-        for domain, spec in self._schema.domains.items():
-            ends = [(domain, slot) for slot in spec.slots if spec.slots[slot].kind == "place"]
+        """One place or time fills one end of a trip: the end just set, or the one that the words before point to."""
+        for (domain, spec), kind in product(self._schema.domains.items(), ("place", "time")):
+            ends = [(domain, slot) for slot in spec.slots if spec.slots[slot].kind == kind]
             values = {state.get(end) for end in ends}
             new = [end for end in ends if state.get(end) != before.get(end)]
             if len(ends) == 2 and len(values) == 1 and new and (value := values.pop()) and value != DONTCARE:
-                lead = utterance.lower().split(value.split()[0])[0]
+                lead = rewrite_times(utterance).lower().split(value.split()[0])[0]
                 kept = max(new, key=lambda end: _last_match(self._schema.slot(*end).cue, lead))
                 [other] = set(ends) - {kept}
                 state[other] = before.get(other, "") if other in new else ""

@@ -1,18 +1,14 @@
 """The facts of one turn, which every reply must agree with: the matches, the row, the requests and the booking."""
 
-import logging
 import re
 from dataclasses import dataclass, field
 
 from uniconv_hf.agent import english
-from uniconv_hf.agent.booking import Book, Booking, BookingRefused, BookingRequest
 from uniconv_hf.agent.record import MAX_PASSED_OVER, Booked, ConversationRecord
 from uniconv_hf.agent.repair import named_rows
 from uniconv_hf.database import Database, Matches
 from uniconv_hf.dialogue import DONTCARE, Row
 from uniconv_hf.schema import REFERENCE, Domain
-
-logger = logging.getLogger(__name__)
 
 MAX_MATCHES = 100
 """How many of the matching rows a turn carries."""
@@ -62,6 +58,11 @@ class Situation:
         return self.matches is None and self.spec.key is not None
 
     @property
+    def is_idle(self) -> bool:
+        """Whether the message gave the agent nothing to act on."""
+        return not (self.changed or self.requested or self.wants_another or self.missing or self.just_booked)
+
+    @property
     def wishes(self) -> dict[str, str]:
         return {slot: value for slot, value in self.values.items() if value != DONTCARE}
 
@@ -83,14 +84,16 @@ class Situation:
 def assess(
     record: ConversationRecord, domain: str, message: str, requested: list[str], database: Database
 ) -> Situation:
-    """Looks the state up and settles on a row. `record` already holds this turn's state."""
+    """Looks the state up and settles on a row. `record` holds this turn's state, which may lose an outdated value."""
     spec = database.schema.domains[domain]
     values = record.state.get(domain, {})
     changed = [slot for slot in values if record.ages.get(domain, {}).get(slot) == 0]
-    situation = Situation(domain, spec, message, record.last_reply, values, changed, requested)
+    situation = Situation(domain, spec, message, record.last_reply, values, changed, list(requested))
     if domain in database.domains:
-        _look_up(situation, record, database)
-        _choose_row(situation, record, database)
+        named = [row.name for row in named_rows(message, database) if row.domain == domain]
+        _hear_questions(situation, record)
+        _look_up(situation, record, database, says_name=bool(named))
+        _choose_row(situation, record, database, named)
     situation.has_cancellation = bool(record.bookings and english.CANCELS.search(message))
     situation.booking = record.booking(record.booking_key(domain, situation.row, situation.details))
     if situation.booking is None and REFERENCE in requested and not (changed or english.ASKS_TO_BOOK.search(message)):
@@ -99,27 +102,63 @@ def assess(
     return situation
 
 
-def _look_up(situation: Situation, record: ConversationRecord, database: Database) -> None:
-    """When a name and other wishes exclude each other, the newer wins, and the reply says so."""
+def _forget(situation: Situation, record: ConversationRecord, slot: str) -> None:
+    """`situation.values` is the record's own dictionary, so the value leaves the state too."""
+    del situation.values[slot]
+    record.ages.get(situation.domain, {}).pop(slot, None)
+    situation.changed = [other for other in situation.changed if other != slot]
+    if not situation.values:
+        del record.state[situation.domain]
+
+
+def _hear_questions(situation: Situation, record: ConversationRecord) -> None:
+    """Questions about the offered row that name a slot. "Does it have parking?" must not rule that row out."""
+    offered, message = record.offers.get(situation.domain), situation.message.lower()
+    if not offered or english.CLOSES.search(message):
+        return
+    for name, slot in situation.spec.slots.items():
+        if not slot.cue or not re.search(slot.cue, message):
+            continue
+        is_yes_no = slot.kind == "boolean" and english.ASKS_ABOUT_IT.search(message)
+        if is_yes_no and name in situation.changed and offered.get(name) != situation.values[name]:
+            _forget(situation, record, name)
+        is_fact = not slot.tracked and name != REFERENCE and english.ASKS.search(message)
+        if (is_yes_no or is_fact) and name not in situation.requested:
+            situation.requested.append(name)
+
+
+def _look_up(situation: Situation, record: ConversationRecord, database: Database, says_name: bool) -> None:
+    """When a name and another wish exclude each other, the newer wins, and the state or the reply shows it."""
     domain, key = situation.domain, str(situation.spec.key)
     constraints = {slot: value for slot, value in situation.wishes.items() if situation.spec.slots[slot].filters}
-    if key in constraints and not database.count(domain, constraints):
+    if key in constraints:
         name = {key: constraints[key]}
         conflicts = [slot for slot in constraints if not database.count(domain, name | {slot: constraints[slot]})]
-        ages = record.ages.get(domain, {})
-        if key not in conflicts and all(ages.get(key, 0) <= ages.get(slot, 0) for slot in conflicts):
+        is_typed = key in situation.changed and (
+            says_name or key in conflicts or name[key] in situation.message.lower()
+        )
+        is_outdated = any(slot != key and slot in situation.changed for slot in conflicts)
+        is_passed_over = name[key] in map(str.lower, record.passed_over.get(domain, ()))
+        if not is_typed and (is_outdated or is_passed_over or _asks_for_another(situation)):
+            _forget(situation, record, key)
+            del constraints[key]
+        elif key not in conflicts:
             situation.set_aside = conflicts
             constraints = {slot: value for slot, value in constraints.items() if slot not in conflicts}
     situation.constraints = constraints
     situation.matches = database.query(domain, constraints, MAX_MATCHES)
 
 
-def _choose_row(situation: Situation, record: ConversationRecord, database: Database) -> None:
+def _asks_for_another(situation: Situation) -> bool:
+    gives_details = any(not situation.spec.slots[slot].filters for slot in situation.changed)
+    return not gives_details and bool(english.ASKS_FOR_ANOTHER.search(situation.message))
+
+
+def _choose_row(situation: Situation, record: ConversationRecord, database: Database, named: list[str]) -> None:
     """The offered row stays until the constraints exclude it, a bound moves, or the user asks for another."""
     domain, spec, key = situation.domain, situation.spec, str(situation.spec.key)
     assert situation.matches is not None
     offered = record.offers.get(domain)
-    named = [row.name for row in named_rows(situation.message, database) if row.domain == domain]
     if named and not spec.slots[key].tracked and (row := database.find(domain, situation.constraints, named[0])):
         situation.row, situation.is_offered = row, row == offered
         return
@@ -129,7 +168,9 @@ def _choose_row(situation: Situation, record: ConversationRecord, database: Data
     if not kept and (situation.finds_nothing or spec.unmet(spec.needs, situation.values)):
         return
     passed = record.passed_over.get(domain, [])
-    if kept and key not in situation.constraints and english.ASKS_FOR_ANOTHER.search(situation.message):
+    if key in situation.constraints:
+        passed = record.passed_over[domain] = [name for name in passed if name.lower() != situation.constraints[key]]
+    elif kept and _asks_for_another(situation):
         situation.wants_another = True
         passed = record.passed_over[domain] = [*passed, kept[key]][-MAX_PASSED_OVER:]
     rows = situation.matches.rows
@@ -137,78 +178,3 @@ def _choose_row(situation: Situation, record: ConversationRecord, database: Data
     situation.no_other = situation.wants_another and not others
     situation.row = others[0] if others and (situation.wants_another or not kept) else kept or None
     situation.is_offered = situation.row == offered
-
-
-def note_consent(situation: Situation, record: ConversationRecord) -> bool:
-    """Whether the user wants a booking now: the model has to think so, and their words have to bear it out."""
-    domain, spec, message = situation.domain, situation.spec, situation.message
-    waiting = domain in record.wants_booking
-    record.wants_booking = [other for other in record.wants_booking if other != domain]
-    if spec.booking is None or situation.booking or english.DECLINES.search(message):
-        return False
-    needed = {slot for need in spec.needs + spec.booking for slot in need.split("|")}
-    gives_details = bool(needed.intersection(situation.changed))
-    if spec.key is None:  # Asking for such a service is asking to book it.
-        asks = gives_details or REFERENCE in situation.requested
-    else:
-        spoken_of = english.SPEAKS_OF_BOOKING.search(message) or _asked_for_booking(situation)
-        in_so_many_words = english.ASKS_TO_BOOK.search(message) and (
-            situation.is_offered or spec.key in situation.values
-        )
-        asks = bool(
-            (REFERENCE in situation.requested and (spoken_of or waiting))
-            or (in_so_many_words and not situation.wants_another)
-            or (waiting and gives_details)
-        )
-    if asks or waiting:
-        record.wants_booking.append(domain)
-    return asks
-
-
-def _asked_for_booking(situation: Situation) -> bool:
-    """Whether the last reply proposed a booking, or asked for one of its details."""
-    reply = situation.last_reply.lower()
-    cues = [situation.spec.slots[slot].cue for need in situation.spec.booking or () for slot in need.split("|")]
-    return bool(english.ABOUT_BOOKING.search(reply) or any(cue and re.search(cue, reply) for cue in cues))
-
-
-def try_booking(situation: Situation, record: ConversationRecord, book: Book) -> None:
-    """Runs the callback if the user wants it and nothing is missing; otherwise notes what to ask for."""
-    spec = situation.spec
-    if situation.finds_nothing or situation.lacks_table:
-        return
-    wanted = note_consent(situation, record)
-    if situation.row is None and (wanted or situation.requested):
-        situation.missing = spec.unmet(spec.needs, situation.values)
-    if not wanted:
-        return
-    situation.missing = situation.missing + spec.unmet(spec.booking or [], situation.values)
-    if situation.missing or (spec.key and situation.row is None):
-        return
-    key = record.booking_key(situation.domain, situation.row, situation.details)
-    row = situation.row and dict(situation.row)
-    result = _call(book, BookingRequest(record.id, key, situation.domain, row, situation.wishes))
-    if isinstance(result, str):
-        situation.failure = result
-        return
-    fields = {slot: str(value) for slot, value in result.fields.items() if slot in spec.slots and value}
-    values = fields | {REFERENCE: str(result.reference)}
-    situation.has_other_booking = any((b.domain, b.row) == (situation.domain, situation.row) for b in record.bookings)
-    situation.booking = Booked(key=key, domain=situation.domain, row=situation.row, values=values, note=result.note)
-    situation.just_booked = True
-    record.add_booking(situation.booking)
-
-
-def _call(book: Book, request: BookingRequest) -> Booking | str:
-    """The booking, or what the user may be told of why there is none."""
-    try:
-        result = book(request)
-        if isinstance(result, Booking) and result.reference:
-            return result
-        if result is not None:
-            logger.error("The booking callback returned %r; return a Booking with a reference.", result)
-    except BookingRefused as refusal:
-        return str(refusal)
-    except Exception:
-        logger.exception("The booking callback failed.")
-    return ""

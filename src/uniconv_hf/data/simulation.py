@@ -15,7 +15,7 @@ import yaml
 
 from uniconv_hf.data.renaming import invent_name, invent_word
 from uniconv_hf.database import Database
-from uniconv_hf.dialogue import DONTCARE, Dialogue, Turn, flatten, nest
+from uniconv_hf.dialogue import DONTCARE, Dialogue, Requests, Turn, flatten, nest
 from uniconv_hf.schema import NAMED_KINDS, REFERENCE, Slot
 
 _Item = TypeVar("_Item")
@@ -64,7 +64,8 @@ class Simulation:
     def _refer(self) -> None:
         """A new domain takes values from an earlier one: "the same day as the hotel", "a taxi to the hotel"."""
         for domain in self._new_domains(1):
-            parts, used = [], set()
+            parts: list[str] = []
+            used = set()
             for slot, spec in self._shuffled(self._slots(domain)):
                 for (other, source), value in self._shuffled(list(self._state.items())):
                     known, noun = self._schema.slot(other, source), self._schema.noun(other)
@@ -189,6 +190,7 @@ class Simulation:
             if len(self.turns) == self._real_turns:
                 reply = f"{' '.join(re.split(r'(?<=[.!]) ', last.system or '')[:-1])} {reply}".strip()
             self.turns[-1] = replace(last, system=reply)
+        requests: Requests | None
         if requested is None:  # A booking's last detail may or may not ask for it; a search's never does.
             booking = self._schema.domains[self._domain].booking or []
             undecided = booking and all(any((self._domain, s) in self._state for s in n.split("|")) for n in booking)

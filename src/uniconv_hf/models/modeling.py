@@ -129,7 +129,7 @@ class UniConvForDialogue(PreTrainedModel):
         losses = {name: total / (batch.turns >= 0).sum() for name, total in losses.items()}
         weights = {"reply_loss": self.config.reply_loss_weight, "act_loss": self.config.act_loss_weight}
         loss = torch.stack([weights.get(name, 1.0) * part for name, part in losses.items()]).sum()
-        return UniConvOutput(loss=loss, **losses, **outputs)
+        return UniConvOutput(loss=loss, **outputs | losses)
 
     @torch.no_grad()
     def generate(
@@ -144,7 +144,7 @@ class UniConvForDialogue(PreTrainedModel):
     ) -> UniConvGeneration:
         """Decodes each dialogue's state, asks `lookup` for its match counts, and beam-searches the reply."""
         tracked = self.track(**inputs)
-        request_logits = tracked.tracking and tracked.tracking.request_logits
+        request_logits = tracked.tracking.request_logits if tracked.tracking else None
         if self.generator is None:
             return UniConvGeneration(states=tracked.states, request_logits=request_logits, single=single)
         if lookup is None:
@@ -189,7 +189,7 @@ class UniConvForDialogue(PreTrainedModel):
             decoded = self.value_head.decode(start, source, self.config.max_value_length)
             for row, ids in zip(rows.tolist(), decoded, strict=True):
                 values[row // len(tracked)][row % len(tracked)] = ids
-        states = [reader.read(*decisions) for reader, *decisions in zip(readers, gates.tolist(), values, strict=True)]
+        states = [reader.read(gate, words) for reader, gate, words in zip(readers, gates.tolist(), values, strict=True)]
         return Tracked(batch, encoding, tracking, previous, states)
 
     @torch.no_grad()

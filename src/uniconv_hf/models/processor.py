@@ -45,7 +45,8 @@ class UniConvProcessor:
         self.schema = config.read_schema()
         tokenizer.no_padding()
         tokenizer.no_truncation()
-        self._marks = tokenizer.token_to_id("[CLS]"), tokenizer.token_to_id("[SEP]")
+        tokens = tokenizer.get_vocab()
+        self._marks = tokens["[CLS]"], tokens["[SEP]"]
         tokenize = lru_cache(1 << 15)(lambda word: tokenizer.encode(word, add_special_tokens=False).ids)
         self._read = lru_cache(1 << 11)(partial(read_message, tokenize=tokenize))
         self._targets = Targets(config, self.schema, values, replies)

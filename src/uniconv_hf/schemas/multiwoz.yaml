@@ -159,7 +159,7 @@ domains:
       openhours:
         tracked: false
         label: opening hours
-        cue: hours
+        cue: hours|\bopen
       address: *address
       phone: *phone
       postcode: *postcode

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import nullcontext
 from datetime import timedelta
@@ -40,10 +40,10 @@ class Loop:
     ) -> None:
         self.model, self.processor, self.batches, self.validation = model, processor, batches, validation
         self.settings, self.folder, self.accelerator = settings, folder, accelerator
-        self.optimizer = _optimizer(model.to(accelerator.device).train(), settings)  # type: ignore[arg-type]
+        self.optimizer = _optimizer(model.to(accelerator.device).train(), settings)
         self.progress = folder.read_checkpoint(model, self.optimizer) if folder.has_checkpoint else Progress()
         self._wrapped, self._stepper = accelerator.prepare(model, self.optimizer)
-        self._recent: dict[str, float] = Counter()
+        self._recent: dict[str, float] = defaultdict(float)
 
     def run(self, max_minutes: float | None) -> Progress:
         progress, settings = self.progress, self.settings

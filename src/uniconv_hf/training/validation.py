@@ -1,6 +1,6 @@
 """What a run measures on the validation split."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 
 import torch
@@ -24,7 +24,7 @@ def validate(
 ) -> dict[str, float]:
     """The losses, teacher-forced, and the joint goal accuracy of the bare tracker on its own previous states."""
     model.eval()
-    totals: dict[str, float] = Counter()
+    totals: dict[str, float] = defaultdict(float)
     share = dialogues[accelerator.process_index :: accelerator.num_processes]
     for examples in group([to_example(dialogue) for dialogue in share], _BATCH_TURNS):
         output = model(**send_to_device(processor.collate(examples), model.device))

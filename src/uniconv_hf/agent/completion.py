@@ -1,0 +1,93 @@
+"""What a reply owes the user, and how plain sentences make up for what the generated ones leave out."""
+
+from uniconv_hf.agent import english
+from uniconv_hf.agent.grounding import Sentence
+from uniconv_hf.agent.plain import Plain
+from uniconv_hf.agent.situation import Situation
+from uniconv_hf.schema import REFERENCE
+
+
+def owed(situation: Situation) -> list[str]:
+    """The slots whose value the reply has to give, or admit that it does not know."""
+    if not (situation.row or situation.booking):
+        return []
+    slots = [slot for slot in situation.requested if slot != REFERENCE and situation.spec.slots[slot].filter != "none"]
+    if situation.booking and (situation.just_booked or REFERENCE in situation.requested):
+        slots += [slot for slot in situation.booking.values if slot not in slots]
+    return slots
+
+
+def must_name(situation: Situation) -> bool:
+    """Facts and bookings make sense only if the user knows which row they are of."""
+    return bool(situation.row and not situation.is_offered and (owed(situation) or situation.wants_another))
+
+
+def complete(kept: list[Sentence], situation: Situation, plain: Plain) -> list[Sentence]:
+    """Notices come first, then what the generator says, then missing facts, and the questions last."""
+    body, questions = list(kept), []
+    while body and english.QUESTION.search(body[-1].template) and not body[-1].tells:
+        questions.insert(0, body.pop())
+    notices = _notices(situation, plain)
+    if situation.finds_nothing:
+        if not situation.is_idle or not english.CLOSES.search(situation.message):
+            body = body if any(sentence.denies_match for sentence in body) else [plain.no_match()]
+            questions = questions or [plain.relax()]
+        return [*notices, *body, *questions]
+
+    key = situation.spec.key
+    if situation.just_booked and not any(s.confirms and (key in s.tells or not key) for s in body):
+        # The user should see what was booked: at once, or after a bare "booking was successful".
+        body.insert(bool(body and not body[0].values), plain.confirmation())
+    is_about_row = must_name(situation) or situation.missing or any(map(_implies_row, kept))
+    if situation.row and not situation.is_offered and is_about_row and key not in _told([*notices, *body]):
+        body.insert(0, plain.offer())
+    body += _missing_facts(_told([*notices, *body]), situation, plain)
+    if situation.missing and not any(sentence.asks.intersection(situation.missing) for sentence in questions):
+        questions = [plain.ask(situation.missing[0])]
+    return [*notices, *body, *questions]
+
+
+def fall_back(situation: Situation, plain: Plain) -> list[Sentence]:
+    """A reply of plain sentences alone."""
+    sentences, spec = complete([], situation, plain), situation.spec
+    if situation.missing or (situation.finds_nothing and sentences):
+        return sentences
+    if not sentences and english.CLOSES.search(situation.message) and situation.is_idle:
+        return [plain.next_step()]
+    if not (sentences or situation.values):
+        return [plain.capabilities(), plain.anything_else()]
+    unmet = spec.unmet(spec.needs if spec.key else spec.booking or [], situation.values)
+    if unmet and not (situation.row or situation.booking):
+        return [*sentences, plain.ask(unmet[0])]
+    if not sentences and situation.row and (situation.changed or not situation.is_offered):
+        sentences = [plain.offer()] if spec.key in situation.constraints else [plain.count(), plain.offer()]
+    return [*sentences, plain.next_step()]
+
+
+def _notices(situation: Situation, plain: Plain) -> list[Sentence]:
+    notices = [plain.cannot_cancel()] if situation.has_cancellation else []
+    if situation.set_aside and situation.spec.key in situation.changed:
+        notices.append(plain.differs())
+    if situation.no_other:
+        notices.append(plain.no_other())
+    return notices
+
+
+def _missing_facts(told: set[str], situation: Situation, plain: Plain) -> list[Sentence]:
+    unsaid = [slot for slot in owed(situation) if slot not in told]
+    with_name = situation.row is not None and situation.spec.key not in told
+    sentences = plain.facts([slot for slot in unsaid if slot != REFERENCE], with_name)
+    if REFERENCE in unsaid:
+        sentences.append(plain.reference())
+    if situation.has_other_booking:
+        sentences.append(plain.other_booking())
+    return sentences
+
+
+def _told(sentences: list[Sentence]) -> set[str]:
+    return {slot for sentence in sentences for slot in sentence.tells}
+
+
+def _implies_row(sentence: Sentence) -> bool:
+    """A fact of one row, or a proposal to book, means nothing until the row is named."""
+    return sentence.of_row or bool(english.ABOUT_BOOKING.search(sentence.template) and not sentence.asks)

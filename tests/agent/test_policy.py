@@ -1,0 +1,261 @@
+"""The policy, against candidates that are written out here instead of generated."""
+
+from copy import deepcopy
+
+import pytest
+
+from uniconv_hf import Booking, BookingRefused, Database
+from uniconv_hf.agent.consent import try_booking
+from uniconv_hf.agent.filling import fill
+from uniconv_hf.agent.grounding import Grounding
+from uniconv_hf.agent.policy import Policy
+from uniconv_hf.agent.record import ConversationRecord
+from uniconv_hf.agent.situation import assess
+from uniconv_hf.dialogue import next_ages
+from uniconv_hf.models.vocabulary import Vocabulary
+
+WORDS = Vocabulary("the cambridge north museums 15 two one hotel [name] [phone] [ref] [choice] [parking]".split())
+CHEAP = {"restaurant": {"pricerange": "cheap"}}
+TABLE = {"restaurant": {"food": "italian", "bookpeople": "2", "bookday": "friday", "booktime": "19:00"}}
+NOTHING = {"restaurant": {"food": "italian", "area": "north"}}
+LINNET, MARLOW = ({"hotel": {"name": name}} for name in ("linnet lodge", "marlow court"))
+JOURNEY = {"train": {"departure": "wrenmouth", "destination": "oxbury", "day": "monday", "leaveat": "09:00"}}
+TAXI = {"taxi": {"departure": "amber spoon", "destination": "linnet lodge", "leaveat": "17:15"}}
+
+
+class Desk:
+    """A conversation in which the test supplies each state."""
+
+    def __init__(self, database):
+        self.database, self.record, self.requests = database, ConversationRecord(), []
+        self.result = Booking("REF1")
+
+    def book(self, request):
+        self.requests.append(request)
+        if isinstance(self.result, Exception):
+            raise self.result
+        return self.result
+
+    def situation(self, state, message="Hello", requested=(), last_reply=""):
+        self.record.turns = [("", last_reply)]
+        self.record.ages, self.record.state = next_ages(self.record.state, self.record.ages, state), deepcopy(state)
+        situation = assess(self.record, next(iter(state)), message, list(requested), self.database)
+        try_booking(situation, self.record, self.book)
+        return situation
+
+    def reply(self, state, *candidates, **arguments):
+        situation = self.situation(state, **arguments)
+        scored = [(candidate, -0.1 * rank) for rank, candidate in enumerate(candidates)]
+        choice = Policy(self.database, WORDS).choose(situation, scored)
+        if any(situation.spec.key in sentence.tells for sentence in choice.sentences):
+            self.record.offers[situation.domain] = situation.row
+        self.source = choice.source
+        return " ".join(fill(sentence, situation.domain, self.database) for sentence in choice.sentences)
+
+
+@pytest.fixture
+def desk(small_database):
+    return Desk(small_database)
+
+
+@pytest.mark.parametrize(
+    ("state", "template", "reply"),
+    [
+        (CHEAP, "there are [choice] [pricerange] restaurants .", "There are 2 cheap restaurants."),
+        (CHEAP, "[name] is a [food] place on [address] .", "Amber Spoon is an Italian place on 11 Heron Street."),
+        (CHEAP, "how about [name] ? it's [pricerange] -ly priced", "How about Amber Spoon? It's cheaply priced."),
+        (LINNET, "[name] has free parking and wi - fi .", "Linnet Lodge has parking and wi-fi."),
+        (MARLOW, "[name] does not have parking .", "Marlow Court does not have parking."),
+        (JOURNEY, "[trainid] leaves at [leaveat] on [day] .", "TR1001 leaves at 09:15 on Monday."),
+        (JOURNEY, "i have [choice] train after [leaveat] .", "I have 1 train after 09:00."),
+        (
+            NOTHING,
+            "sorry , there are no [food] restaurants in the [area] . would you like another area ?",
+            "Sorry, there are no Italian restaurants in the north. Would you like another area?",
+        ),
+    ],
+)
+def test_a_true_candidate_is_filled_and_reads_well(desk, state, template, reply):
+    assert desk.reply(state, template) == reply
+    assert desk.source == "generated"
+
+
+@pytest.mark.parametrize(
+    ("state", "template"),
+    [
+        (CHEAP, "there are [choice] [food] restaurants ."),
+        (CHEAP, "they are all in the [area] ."),
+        (CHEAP, "there is [choice] restaurant ."),
+        (CHEAP, "there are over [choice] restaurants ."),
+        (CHEAP, "[name] is the only one ."),
+        (CHEAP, "i'm sorry , there are no [pricerange] restaurants ."),
+        (CHEAP, "[name] is near the station ."),
+        (CHEAP, "[name] has [stars] stars ."),
+        (CHEAP, "the postcode is [phone] ."),
+        (CHEAP, "what price range would you like ?"),
+        (CHEAP, "i have booked [name] for you ."),
+        (CHEAP, "booking was successful ."),
+        (CHEAP, "i will book that now ."),
+        (CHEAP, "[name] is a hotel ."),
+        (TABLE, "there are [choice] restaurants ."),
+        (NOTHING, "how about [name] ?"),
+        (NOTHING, "there are no [food] restaurants ."),
+        (NOTHING, "i have several others ."),
+        (NOTHING, "would you like me to book it ?"),
+        (MARLOW, "[name] has parking ."),
+        (LINNET, "[name] does not have parking ."),
+        ({"hotel": {}}, "all of them have parking ."),
+        ({"attraction": {"type": "park"}}, "shall i book it for you ?"),
+        ({"train": {"day": "monday"}}, "[trainid] leaves at [leaveat] ."),
+        ({"taxi": {"leaveat": "17:15"}}, "a [car] will pick you up ."),
+    ],
+)
+def test_a_false_or_useless_sentence_is_dropped(desk, state, template):
+    assert Grounding(desk.situation(state), desk.database).sentences(template) == [None]
+
+
+def test_a_less_likely_candidate_wins_over_a_false_one(desk):
+    assert desk.reply(CHEAP, "there are no such restaurants .", "how about [name] ?") == "How about Amber Spoon?"
+
+
+@pytest.mark.parametrize(
+    ("state", "reply"),
+    [
+        (CHEAP, "There are 2 matches. I suggest Amber Spoon. Would you like me to book it?"),
+        (
+            NOTHING,
+            "Sorry, I found no restaurant in the north serving Italian food. "
+            "Would you like to try a different food type or area?",
+        ),
+        ({"train": {"day": "monday"}}, "Where are you leaving from?"),
+    ],
+)
+def test_with_no_true_candidate_the_schema_speaks(desk, state, reply):
+    assert desk.reply(state, "your reference is [ref] .") == reply
+    assert desk.source == "fallback"
+
+
+def test_a_request_is_answered_or_said_to_be_unknown(desk):
+    park = {"attraction": {"name": "bramble meadow"}}
+    reply = desk.reply(park, "[name] is in the [area] . anything else ?", requested=["phone", "openhours"])
+    assert reply == (
+        "Bramble Meadow is in the south. The phone number is 01632960032. "
+        "I don't know the opening hours. Anything else?"
+    )
+    assert desk.source == "completed"
+    assert desk.reply(MARLOW, "yes , it does .", requested=["parking"]).startswith(
+        "I suggest Marlow Court. It does not"
+    )
+
+
+def test_the_offer_stays_until_it_is_excluded_or_another_is_wanted(desk):
+    def offer(state, message="Fine"):
+        return desk.reply(state, "how about [name] ?", message=message)
+
+    assert offer(CHEAP) == "How about Amber Spoon?"
+    assert offer(CHEAP, "Is there another one?") == "How about Otter Pantry?"
+    assert offer({"restaurant": {"pricerange": "dontcare"}}) == "How about Otter Pantry?"
+    assert offer({"restaurant": {"area": "north"}}) == "How about Paper Crane?"
+    assert offer({"restaurant": {"area": "north"}}, "Another, please").startswith("Paper Crane is the only restaurant")
+
+
+def test_a_newly_named_row_wins_over_an_earlier_wish_and_the_reply_says_so(desk):
+    desk.reply(CHEAP)
+    named = {"restaurant": {"pricerange": "cheap", "name": "saffron loft"}}
+    assert desk.reply(named, "it is in the [area] .") == (
+        "Saffron Loft differs in price range from what you asked for. It is in the south."
+    )
+
+
+@pytest.mark.parametrize(
+    ("wishes", "message"), [({"area": "west"}, "In the west"), ({}, "Is there another one?")], ids=["wish", "another"]
+)
+def test_a_name_that_the_user_has_moved_on_from_leaves_the_state(desk, wishes, message):
+    named = {"pricerange": "cheap", "name": "amber spoon"}
+    desk.reply({"restaurant": named}, "how about [name] ?")
+    assert (
+        desk.reply({"restaurant": named | wishes}, "how about [name] ?", message=message) == "How about Otter Pantry?"
+    )
+    assert desk.record.state == {"restaurant": {"pricerange": "cheap"} | wishes}
+
+
+def test_a_yes_no_question_does_not_rule_out_the_row_that_it_is_about(desk):
+    centre = {"hotel": {"area": "centre"}}
+    desk.reply(centre, "how about [name] ?")
+    reply = desk.reply({"hotel": {"area": "centre", "parking": "yes"}}, message="Does it have parking?")
+    assert reply.startswith("Marlow Court does not have parking.")
+    assert desk.record.state == centre
+
+
+def test_the_generator_can_spell_out_no_fact(desk):
+    bias = Policy(desk.database, WORDS).token_bias(desk.situation(LINNET, requested=["phone"]))
+    by_word = dict(zip(WORDS.words, bias.tolist(), strict=True))
+    assert [word for word in by_word if by_word[word] > 0] == ["[name]", "[phone]"]
+    assert [word for word in by_word if by_word[word] == 0] == ["the", "one", "hotel", "[choice]"]
+
+
+def test_a_cell_is_never_read_as_a_template():
+    desk = Desk(Database({"restaurant": [{"name": r"The [phone] \1 -s Bar", "pricerange": "cheap", "phone": "1"}]}))
+    assert desk.reply(CHEAP, "try the [name] .") == r"Try The [phone] \1 -s Bar."
+
+
+BOOKED = "booking was successful . your reference is [ref] ."
+
+
+def test_a_booking_runs_once_for_the_same_details(desk):
+    desk.reply(TABLE, "how about [name] ?")
+    first, second = (desk.reply(TABLE, BOOKED, message="Book it", requested=["ref"]) for _ in range(2))
+    assert first == (
+        "Booking was successful. I have booked Amber Spoon on Friday for 2 people at 19:00. Your reference is REF1."
+    )
+    assert second == "Booking was successful. Your reference is REF1."
+    [request] = desk.requests
+    assert (request.domain, request.row["name"], request.slots) == ("restaurant", "amber spoon", TABLE["restaurant"])
+    assert request.conversation_id == desk.record.id
+
+    later = {"restaurant": TABLE["restaurant"] | {"booktime": "20:00"}}
+    assert desk.reply(later, BOOKED, message="Book it at 8", requested=["ref"]).endswith(
+        "earlier booking still stands."
+    )
+    assert len({request.idempotency_key for request in desk.requests}) == 2
+
+
+@pytest.mark.parametrize(
+    ("message", "last_reply", "requested", "books"),
+    [
+        ("Yes please", "Shall I book it?", ["ref"], True),
+        ("Two of us", "For how many people?", ["ref"], True),
+        ("Italian for two on Friday at seven", "", ["ref"], False),
+        ("No thanks", "Shall I book it?", ["ref"], False),
+        ("Don't book it yet", "Shall I book it?", ["ref"], False),
+        ("What is the address?", "Shall I book it?", ["address"], False),
+    ],
+)
+def test_a_booking_needs_the_users_word(desk, message, last_reply, requested, books):
+    reply = desk.reply(TABLE, BOOKED, message=message, last_reply=last_reply, requested=requested)
+    assert (len(desk.requests), "REF1" in reply) == (books, books)
+
+
+def test_a_booking_waits_for_its_last_detail(desk):
+    partial = {"restaurant": {"name": "amber spoon", "bookpeople": "2", "booktime": "19:00"}}
+    assert desk.reply(partial, BOOKED, message="Book Amber Spoon").endswith("Which day would you like?")
+    assert desk.requests == []
+    assert "REF1" in desk.reply({"restaurant": partial["restaurant"] | {"bookday": "friday"}}, BOOKED, message="Friday")
+
+
+@pytest.mark.parametrize("result", [BookingRefused("Full"), RuntimeError("secret"), None, "REF1", Booking("")])
+def test_a_failed_booking_is_told_as_one_and_can_be_retried(desk, result):
+    desk.result = result
+    reply = desk.reply(TABLE, BOOKED, message="Book it", requested=["ref"])
+    assert reply == "Sorry, I could not book Amber Spoon. Would you like to try different details?"
+    desk.result = Booking("REF2")
+    assert "REF2" in desk.reply(TABLE, BOOKED, message="Try to book again", requested=["ref"])
+    assert desk.requests[0] == desk.requests[1]
+
+
+def test_a_bookings_own_fields_reach_the_reply(desk):
+    desk.result = Booking("T1", {"car": "orange van", "phone": "07700 900001"})
+    assert desk.reply(TAXI, "a [car] will pick you up at [departure] .") == (
+        "An orange van will pick you up at Amber Spoon. The phone number is 07700 900001. Your reference number is T1."
+    )
+    assert desk.requests[0].row is None

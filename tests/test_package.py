@@ -1,0 +1,62 @@
+"""The package as users get it."""
+
+import ast
+import json
+import os
+import re
+import runpy
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+SOURCE = ROOT / "src" / "uniconv_hf"
+LAYERS = [{"cli"}, {"training"}, {"evaluation"}, {"agent"}, {"models"}, {"data"}, {"database", "metrics"}]
+
+
+def test_the_wheel_chats_offline_outside_the_checkout(tmp_path):
+    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, ROOT]
+    subprocess.run(build, check=True, capture_output=True)
+    [wheel] = tmp_path.glob("*.whl")
+    shutil.unpack_archive(wheel, tmp_path / "site", "zip")
+    assert (tmp_path / "site" / "uniconv_hf" / "py.typed").exists()
+    program = "import sys, uniconv_hf.cli as cli; print(cli.__file__, file=sys.stderr); cli.main()"
+    run = subprocess.run(
+        [sys.executable, "-c", program, "chat", "--json"],
+        input=b"A cheap place to eat in the centre, please.\n\xff\xfe\n",
+        env=os.environ | {"PYTHONPATH": str(tmp_path / "site"), "HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path / "hf")},
+        cwd=tmp_path,
+        capture_output=True,
+        check=True,
+    )
+    assert run.stderr.decode().splitlines() == [str(tmp_path / "site" / "uniconv_hf" / "cli" / "__init__.py")]
+    first, _ = map(json.loads, run.stdout.splitlines())
+    assert first["state"] == {"restaurant": {"pricerange": "cheap", "area": "centre"}}
+
+
+def test_imports_point_down_and_models_know_no_data():
+    rank = {name: number for number, layer in enumerate(LAYERS) for name in layer}
+    for file in SOURCE.glob("*/*.py"):
+        modules = [n.module or "" for n in ast.walk(ast.parse(file.read_bytes())) if isinstance(n, ast.ImportFrom)]
+        layer = file.parent.name
+        used = {module.split(".")[1] for module in modules if module.startswith("uniconv_hf.")} & rank.keys() - {layer}
+        assert all(rank[other] > rank[layer] for other in used), file
+        assert layer != "models" or not used, file
+
+
+@pytest.mark.parametrize(
+    ("example", "printed"), [("book_a_table.py", "Reservations made: 1"), ("generate.py", "'pricerange': 'cheap'")]
+)
+def test_an_example_runs(capsys, example, printed):
+    runpy.run_path(str(ROOT / "examples" / example))
+    assert printed in capsys.readouterr().out
+
+
+def test_the_readmes_transcript_is_what_the_packaged_model_says(uniconv):
+    transcript = re.search(r"```text\n(you> .*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL)[1]
+    lines = "".join(re.findall(r"^you> (.*\n)", transcript, re.MULTILINE))
+    said, shown = uniconv("chat", lines=lines)[1], re.sub(r"(?m)^you> .*\n", "", transcript)
+    assert re.sub(r"DEMO\w+", "", said) == re.sub(r"DEMO\w+", "", shown)
