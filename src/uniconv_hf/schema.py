@@ -78,9 +78,9 @@ class Domain(_Record):
 
     @staticmethod
     def unmet(needs: list[str], values: Mapping[str, str]) -> list[str]:
-        """The slots to ask for before `needs` are met. `dontcare` meets none."""
+        """The slots to ask for before `needs` are met."""
         options = [need.split("|") for need in needs]
-        return [slots[0] for slots in options if all(values.get(slot, DONTCARE) == DONTCARE for slot in slots)]
+        return [slots[0] for slots in options if values.keys().isdisjoint(slots)]
 
     @model_validator(mode="after")
     def _names_its_own_slots(self) -> Self:

@@ -1,61 +1,11 @@
 """The policy, against candidates that are written out here instead of generated."""
 
-from copy import deepcopy
-
 import pytest
+from desk import CHEAP, JOURNEY, LINNET, MARLOW, NOTHING, TABLE, WORDS, Desk
 
-from uniconv_hf import Booking, BookingRefused, Database
-from uniconv_hf.agent.consent import try_booking
-from uniconv_hf.agent.filling import fill
+from uniconv_hf import Database
 from uniconv_hf.agent.grounding import Grounding
 from uniconv_hf.agent.policy import Policy
-from uniconv_hf.agent.record import ConversationRecord
-from uniconv_hf.agent.situation import assess
-from uniconv_hf.dialogue import next_ages
-from uniconv_hf.models.vocabulary import Vocabulary
-
-WORDS = Vocabulary("the cambridge north museums 15 two one hotel [name] [phone] [ref] [choice] [parking]".split())
-CHEAP = {"restaurant": {"pricerange": "cheap"}}
-TABLE = {"restaurant": {"food": "italian", "bookpeople": "2", "bookday": "friday", "booktime": "19:00"}}
-NOTHING = {"restaurant": {"food": "italian", "area": "north"}}
-LINNET, MARLOW = ({"hotel": {"name": name}} for name in ("linnet lodge", "marlow court"))
-JOURNEY = {"train": {"departure": "wrenmouth", "destination": "oxbury", "day": "monday", "leaveat": "09:00"}}
-TAXI = {"taxi": {"departure": "amber spoon", "destination": "linnet lodge", "leaveat": "17:15"}}
-
-
-class Desk:
-    """A conversation in which the test supplies each state."""
-
-    def __init__(self, database):
-        self.database, self.record, self.requests = database, ConversationRecord(), []
-        self.result = Booking("REF1")
-
-    def book(self, request):
-        self.requests.append(request)
-        if isinstance(self.result, Exception):
-            raise self.result
-        return self.result
-
-    def situation(self, state, message="Hello", requested=(), last_reply=""):
-        self.record.turns = [("", last_reply)]
-        self.record.ages, self.record.state = next_ages(self.record.state, self.record.ages, state), deepcopy(state)
-        situation = assess(self.record, next(iter(state)), message, list(requested), self.database)
-        try_booking(situation, self.record, self.book)
-        return situation
-
-    def reply(self, state, *candidates, **arguments):
-        situation = self.situation(state, **arguments)
-        scored = [(candidate, -0.1 * rank) for rank, candidate in enumerate(candidates)]
-        choice = Policy(self.database, WORDS).choose(situation, scored)
-        if any(situation.spec.key in sentence.tells for sentence in choice.sentences):
-            self.record.offers[situation.domain] = situation.row
-        self.source = choice.source
-        return " ".join(fill(sentence, situation.domain, self.database) for sentence in choice.sentences)
-
-
-@pytest.fixture
-def desk(small_database):
-    return Desk(small_database)
 
 
 @pytest.mark.parametrize(
@@ -98,6 +48,9 @@ def test_a_true_candidate_is_filled_and_reads_well(desk, state, template, reply)
         (CHEAP, "i will book that now ."),
         (CHEAP, "[name] is a hotel ."),
         (TABLE, "there are [choice] restaurants ."),
+        (TABLE, "i have a table for [bookpeople] at [name] ."),
+        (TABLE, "i am booking [name] for [bookday] ."),
+        (TABLE, "reference number is : is : and what day ?"),
         (NOTHING, "how about [name] ?"),
         (NOTHING, "there are no [food] restaurants ."),
         (NOTHING, "i have several others ."),
@@ -199,63 +152,12 @@ def test_a_cell_is_never_read_as_a_template():
     assert desk.reply(CHEAP, "try the [name] .") == r"Try The [phone] \1 -s Bar."
 
 
-BOOKED = "booking was successful . your reference is [ref] ."
+def test_a_cell_that_is_not_known_is_not_called_a_difference():
+    desk = Desk(Database({"hotel": [{"name": "Elm House"}]}))
+    reply = desk.reply({"hotel": {"name": "elm house", "parking": "yes"}}, message="Elm House with parking")
+    assert reply.startswith("I don't know the parking for Elm House.")
 
 
-def test_a_booking_runs_once_for_the_same_details(desk):
-    desk.reply(TABLE, "how about [name] ?")
-    first, second = (desk.reply(TABLE, BOOKED, message="Book it", requested=["ref"]) for _ in range(2))
-    assert first == (
-        "Booking was successful. I have booked Amber Spoon on Friday for 2 people at 19:00. Your reference is REF1."
-    )
-    assert second == "Booking was successful. Your reference is REF1."
-    [request] = desk.requests
-    assert (request.domain, request.row["name"], request.slots) == ("restaurant", "amber spoon", TABLE["restaurant"])
-    assert request.conversation_id == desk.record.id
-
-    later = {"restaurant": TABLE["restaurant"] | {"booktime": "20:00"}}
-    assert desk.reply(later, BOOKED, message="Book it at 8", requested=["ref"]).endswith(
-        "earlier booking still stands."
-    )
-    assert len({request.idempotency_key for request in desk.requests}) == 2
-
-
-@pytest.mark.parametrize(
-    ("message", "last_reply", "requested", "books"),
-    [
-        ("Yes please", "Shall I book it?", ["ref"], True),
-        ("Two of us", "For how many people?", ["ref"], True),
-        ("Italian for two on Friday at seven", "", ["ref"], False),
-        ("No thanks", "Shall I book it?", ["ref"], False),
-        ("Don't book it yet", "Shall I book it?", ["ref"], False),
-        ("What is the address?", "Shall I book it?", ["address"], False),
-    ],
-)
-def test_a_booking_needs_the_users_word(desk, message, last_reply, requested, books):
-    reply = desk.reply(TABLE, BOOKED, message=message, last_reply=last_reply, requested=requested)
-    assert (len(desk.requests), "REF1" in reply) == (books, books)
-
-
-def test_a_booking_waits_for_its_last_detail(desk):
-    partial = {"restaurant": {"name": "amber spoon", "bookpeople": "2", "booktime": "19:00"}}
-    assert desk.reply(partial, BOOKED, message="Book Amber Spoon").endswith("Which day would you like?")
-    assert desk.requests == []
-    assert "REF1" in desk.reply({"restaurant": partial["restaurant"] | {"bookday": "friday"}}, BOOKED, message="Friday")
-
-
-@pytest.mark.parametrize("result", [BookingRefused("Full"), RuntimeError("secret"), None, "REF1", Booking("")])
-def test_a_failed_booking_is_told_as_one_and_can_be_retried(desk, result):
-    desk.result = result
-    reply = desk.reply(TABLE, BOOKED, message="Book it", requested=["ref"])
-    assert reply == "Sorry, I could not book Amber Spoon. Would you like to try different details?"
-    desk.result = Booking("REF2")
-    assert "REF2" in desk.reply(TABLE, BOOKED, message="Try to book again", requested=["ref"])
-    assert desk.requests[0] == desk.requests[1]
-
-
-def test_a_bookings_own_fields_reach_the_reply(desk):
-    desk.result = Booking("T1", {"car": "orange van", "phone": "07700 900001"})
-    assert desk.reply(TAXI, "a [car] will pick you up at [departure] .") == (
-        "An orange van will pick you up at Amber Spoon. The phone number is 07700 900001. Your reference number is T1."
-    )
-    assert desk.requests[0].row is None
+def test_any_day_will_do_for_a_search(desk):
+    reply = desk.reply({"train": JOURNEY["train"] | {"day": "dontcare"}})
+    assert "TR1001, with departure time 09:15, arrival time 09:55 and day Monday." in reply

@@ -28,6 +28,8 @@ from uniconv_hf.agent.repair import StateRepair
             {"train": {"departure": "oxbury", "destination": "oxbury"}},
             {"train": {"departure": "oxbury"}},
         ),
+        ("Today", {"hotel": {"bookday": "today"}}, {}),
+        ("Eastern", {"hotel": {"area": "eastern"}}, {"hotel": {"area": "east"}}),
         ("After lunch", {"train": {"leaveat": "lunch", "bookpeople": "lunch"}}, {}),
     ],
 )

@@ -99,4 +99,4 @@ def test_renaming_leaves_no_old_name(small_corpus):
 def test_the_audit_finds_each_kind_of_fault(small_corpus, reply, template, area, faults):
     row, state = small_corpus.tables["restaurant"][0], {"restaurant": {"area": area}}
     turn = AgentTurn(reply, state, domain="restaurant", offered=row, template=template)
-    assert Audit(small_corpus.tables, small_corpus.schema).faults(turn, "") == faults
+    assert Audit(small_corpus.tables, small_corpus.schema).faults(turn, []) == faults

@@ -217,8 +217,8 @@ def test_trained_weights_load_onto_another_schema(overfitted):
         ("generator.output.weight", "replies", "could"),
     ):
         old_row, row = (getattr(p, words).ids[word] for p in (old_processor, processor))
-        assert old_row != row
         assert torch.equal(after[name][row], before[name][old_row])
+    assert processor.values.words[len(old_processor.values) :] == ["someday", "dune"]
     lookup = Database({"film": [{"title": "Dune", "day": "monday"}]}, schema).counts
     output = model.eval().generate(**processor([{"role": "user", "content": "Dune"}]), lookup=lookup)
     assert output.request_logits.shape == (1, 2)

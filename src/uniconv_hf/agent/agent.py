@@ -19,7 +19,7 @@ from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.repair import StateRepair
 from uniconv_hf.agent.situation import Situation, assess
 from uniconv_hf.database import Database
-from uniconv_hf.dialogue import Requests, Row, State, changed_domain, changes, next_ages
+from uniconv_hf.dialogue import Requests, Row, State, changed_domain, next_ages
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.models.decoding import Search
 from uniconv_hf.models.encoder import EncodingCache
@@ -27,6 +27,7 @@ from uniconv_hf.models.folder import TABLES, model_folder, pretrained_path
 from uniconv_hf.models.modeling import Tracked, UniConvForDialogue
 from uniconv_hf.models.processor import UniConvProcessor
 from uniconv_hf.models.transcript import Example, Prior
+from uniconv_hf.schema import REFERENCE
 
 MAX_MESSAGE_CHARACTERS = 1000
 
@@ -168,16 +169,16 @@ class Agent:
             tracked.states[row] = self._repair(previous, tracked.states[row], texts)
             requested = self.processor.requests(tracking.request_logits[row])
         record.state, record.ages = tracked.states[row], next_ages(previous, record.ages, tracked.states[row])
-        domains = list(self.model.schema.domains)
+        domains, last = list(self.model.schema.domains), record.domain
         if tracking and tracking.focus_logits is not None:
             record.domain = domains[int(tracking.focus_logits[row].argmax())]
         domain = changed_domain(previous, record.state, record.domain) or domains[0]
-        if requested and domain not in requested and not changes(previous, record.state):
-            domain = next((other for other in requested if other in record.state), domain)
-        record.domain = domain
+        # A question about a row that is already in play comes before anything new.
+        in_play = [other for other in requested if other in previous and (other in record.offers or other == last)]
+        domain = record.domain = domain if domain in requested or not in_play else in_play[0]
         slots = self.model.schema.domains[domain].slots
-        asked = dict.fromkeys(slot for other in requested.values() for slot in other if slot in slots)
-        return assess(record, domain, message, list(asked), self.database)
+        elsewhere = [slot for other in requested.values() for slot in other if slot in slots and slot != REFERENCE]
+        return assess(record, domain, message, requested.get(domain) or list(dict.fromkeys(elsewhere)), self.database)
 
     def _finish(self, situation: Situation, record: ConversationRecord, choice: Choice, acts: list[str]) -> AgentTurn:
         parts = [fill(sentence, situation.domain, self.database) for sentence in choice.sentences]

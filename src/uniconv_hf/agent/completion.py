@@ -19,7 +19,11 @@ def owed(situation: Situation) -> list[str]:
 
 def must_name(situation: Situation) -> bool:
     """Facts and bookings make sense only if the user knows which row they are of."""
-    return bool(situation.row and not situation.is_offered and (owed(situation) or situation.wants_another))
+    return bool(
+        situation.row
+        and not situation.is_offered
+        and (owed(situation) or situation.wants_another or situation.has_unfit_id)
+    )
 
 
 def complete(kept: list[Sentence], situation: Situation, plain: Plain) -> list[Sentence]:
@@ -28,6 +32,8 @@ def complete(kept: list[Sentence], situation: Situation, plain: Plain) -> list[S
     while body and english.QUESTION.search(body[-1].template) and not body[-1].tells:
         questions.insert(0, body.pop())
     notices = _notices(situation, plain)
+    if situation.recalled:
+        return [*notices, plain.reference(situation.recalled)]
     if situation.finds_nothing:
         if not situation.is_idle or not english.CLOSES.search(situation.message):
             body = body if any(sentence.denies_match for sentence in body) else [plain.no_match()]
@@ -38,19 +44,23 @@ def complete(kept: list[Sentence], situation: Situation, plain: Plain) -> list[S
     if situation.just_booked and not any(s.confirms and (key in s.tells or not key) for s in body):
         # The user should see what was booked: at once, or after a bare "booking was successful".
         body.insert(bool(body and not body[0].values), plain.confirmation())
-    is_about_row = must_name(situation) or situation.missing or any(map(_implies_row, kept))
+    is_about_row = must_name(situation) or situation.missing or situation.proposes or any(map(_implies_row, kept))
     if situation.row and not situation.is_offered and is_about_row and key not in _told([*notices, *body]):
         body.insert(0, plain.offer())
     body += _missing_facts(_told([*notices, *body]), situation, plain)
-    if situation.missing and not any(sentence.asks.intersection(situation.missing) for sentence in questions):
+    if situation.missing and situation.missing[0] in situation.values:  # The user has said that any will do.
+        questions = [plain.needs_exactly(situation.missing[0]), plain.ask(situation.missing[0])]
+    elif situation.missing and not any(sentence.asks.intersection(situation.missing) for sentence in questions):
         questions = [plain.ask(situation.missing[0])]
+    elif situation.proposes:
+        questions = [plain.proposal()]
     return [*notices, *body, *questions]
 
 
 def fall_back(situation: Situation, plain: Plain) -> list[Sentence]:
     """A reply of plain sentences alone."""
     sentences, spec = complete([], situation, plain), situation.spec
-    if situation.missing or (situation.finds_nothing and sentences):
+    if situation.missing or situation.proposes or (situation.finds_nothing and sentences):
         return sentences
     if not sentences and english.CLOSES.search(situation.message) and situation.is_idle:
         return [plain.next_step()]
@@ -66,8 +76,10 @@ def fall_back(situation: Situation, plain: Plain) -> list[Sentence]:
 
 def _notices(situation: Situation, plain: Plain) -> list[Sentence]:
     notices = [plain.cannot_cancel()] if situation.has_cancellation else []
-    if situation.set_aside and situation.spec.key in situation.changed:
-        notices.append(plain.differs())
+    if situation.set_aside and situation.row and situation.spec.key in situation.changed:
+        notices += plain.differences()
+    if situation.has_unfit_id and not situation.finds_nothing:
+        notices.append(plain.unfit_id())
     if situation.no_other:
         notices.append(plain.no_other())
     return notices
@@ -78,7 +90,7 @@ def _missing_facts(told: set[str], situation: Situation, plain: Plain) -> list[S
     with_name = situation.row is not None and situation.spec.key not in told
     sentences = plain.facts([slot for slot in unsaid if slot != REFERENCE], with_name)
     if REFERENCE in unsaid:
-        sentences.append(plain.reference())
+        sentences.append(plain.reference(situation.facts[REFERENCE]))
     if situation.has_other_booking:
         sentences.append(plain.other_booking())
     return sentences

@@ -13,50 +13,81 @@ logger = logging.getLogger(__name__)
 
 
 def note_consent(situation: Situation, record: ConversationRecord) -> bool:
-    """Whether the user wants a booking now: the model has to think so, and their words have to bear it out."""
-    domain, spec, message = situation.domain, situation.spec, situation.message
+    """Whether the user wants a booking now. The wish is remembered until it is met or withdrawn."""
+    domain, message = situation.domain, situation.message
     waiting = domain in record.wants_booking
     record.wants_booking = [other for other in record.wants_booking if other != domain]
-    if spec.booking is None or situation.booking or english.DECLINES.search(message):
+    if situation.spec.booking is None or situation.booking or english.DECLINES.search(message):
         return False
-    needed = {slot for need in spec.needs + spec.booking for slot in need.split("|")}
-    gives_details = bool(needed.intersection(situation.changed))
-    if spec.key is None:  # Asking for such a service is asking to book it.
-        asks = gives_details or REFERENCE in situation.requested
-    else:
-        spoken_of = english.SPEAKS_OF_BOOKING.search(message) or _asked_for_booking(situation)
-        in_so_many_words = english.ASKS_TO_BOOK.search(message) and (
-            situation.is_offered or spec.key in situation.values
-        )
-        asks = bool(
-            (REFERENCE in situation.requested and (spoken_of or waiting))
-            or (in_so_many_words and not situation.wants_another)
-            or (waiting and gives_details)
-        )
+    if situation.wants_another or situation.has_unfit_id:
+        return False
+    asks = _asks_to_book(situation, record, waiting)
     if asks or waiting:
         record.wants_booking.append(domain)
     return asks
 
 
-def _asked_for_booking(situation: Situation) -> bool:
-    """Whether the last reply proposed a booking, or asked for one of its details."""
-    reply = situation.last_reply.lower()
-    cues = [situation.spec.slots[slot].cue for need in situation.spec.booking or () for slot in need.split("|")]
-    return bool(english.ABOUT_BOOKING.search(reply) or any(cue and re.search(cue, reply) for cue in cues))
+def _asks_to_book(situation: Situation, record: ConversationRecord, waiting: bool) -> bool:
+    """Either the user says so outright, or the model thinks so and the words bear it out."""
+    spec, message = situation.spec, situation.message
+    question = re.split(r"[.!] ", situation.last_reply.lower())[-1]
+    was_proposed = question.endswith("?") and bool(english.ABOUT_BOOKING.search(question))
+    if (
+        was_proposed
+        and " or " not in question
+        and english.AGREES.fullmatch(message)
+        and not english.ONLY_THANKS.fullmatch(message)
+    ):
+        return True
+    model_agrees = REFERENCE in situation.requested
+    if english.ASKS_TO_BOOK.search(message):
+        is_new_domain = len(situation.changed) == len(situation.values)
+        if english.BOOKS_IT.search(message) and is_new_domain and not situation.is_offered:
+            return spec.key in situation.values  # "It" is something of the domain before.
+        if model_agrees or situation.is_offered or spec.key is None or spec.key in situation.values:
+            return True
+    if english.ONLY_ENQUIRES.match(message):
+        return False
+    needed = [slot for need in spec.needs + (spec.booking or []) for slot in need.split("|")]
+    gives_details = bool(set(needed).intersection(situation.changed))
+    if waiting and (gives_details or model_agrees):
+        return True
+    if any(booked.domain == situation.domain for booked in record.bookings):  # A second one takes a clear yes.
+        return model_agrees and was_proposed and not _asks_for_reference(situation)
+    if spec.key is None:  # Asking for such a service is asking to book it.
+        return gives_details or model_agrees
+    reply, cues = (
+        situation.last_reply.lower(),
+        (spec.slots[slot].cue for slot in needed if not spec.slots[slot].filters),
+    )
+    was_asked = english.ABOUT_BOOKING.search(reply) or any(cue and re.search(cue, reply) for cue in cues)
+    return model_agrees and bool(was_asked or english.SPEAKS_OF_BOOKING.search(message))
+
+
+def _asks_for_reference(situation: Situation) -> bool:
+    return bool(english.ASKS_FOR_REFERENCE.search(situation.message))
 
 
 def try_booking(situation: Situation, record: ConversationRecord, book: Book) -> None:
-    """Runs the callback if the user wants it and nothing is missing; otherwise notes what to ask for."""
-    spec = situation.spec
+    """Runs the callback if the user wants it and nothing is missing; otherwise notes what to ask or to recall."""
+    spec, earlier = situation.spec, [booked for booked in record.bookings if booked.domain == situation.domain]
+    wanted = note_consent(situation, record)
+    if not wanted and _asks_for_reference(situation) and not situation.booking:
+        references = [b.values.get(REFERENCE) for b in (record.bookings if spec.booking is None else earlier)]
+        situation.recalled = references[-1] if references else None
     if situation.finds_nothing or situation.lacks_table:
         return
-    wanted = note_consent(situation, record)
     if situation.row is None and (wanted or situation.requested):
         situation.missing = spec.unmet(spec.needs, situation.values)
     if not wanted:
+        details_moved = set(situation.changed).intersection(situation.details) and not situation.booking
+        situation.proposes = bool(earlier and details_moved and not english.DECLINES.search(situation.message))
         return
-    situation.missing = situation.missing + spec.unmet(spec.booking or [], situation.values)
+    situation.missing = situation.missing + spec.unmet(spec.booking or [], situation.wishes)
     if situation.missing or (spec.key and situation.row is None):
+        return
+    if spec.key and not (situation.is_offered or situation.constraints):  # Nothing says which row they would like.
+        situation.proposes = True
         return
     key = record.booking_key(situation.domain, situation.row, situation.details)
     row = situation.row and dict(situation.row)
@@ -66,9 +97,8 @@ def try_booking(situation: Situation, record: ConversationRecord, book: Book) ->
         return
     fields = {slot: str(value) for slot, value in result.fields.items() if slot in spec.slots and value}
     values = fields | {REFERENCE: str(result.reference)}
-    situation.has_other_booking = any((b.domain, b.row) == (situation.domain, situation.row) for b in record.bookings)
     situation.booking = Booked(key=key, domain=situation.domain, row=situation.row, values=values, note=result.note)
-    situation.just_booked = True
+    situation.just_booked, situation.has_other_booking = True, bool(earlier)
     record.add_booking(situation.booking)
 
 

@@ -28,17 +28,29 @@ ASKS_FOR_ANOTHER = _any(
 SPEAKS_OF_BOOKING = _any(
     r"(?:re)?book\w*|reserv\w*|tickets?|seats?|a table|rooms?|reference|confirmation|(?:take|buy) it"
 )
-ASKS_TO_BOOK = _any(
-    r"(?<!i will )(?<!i'll )(?<!a )(?<!to )(?:book|reserve)",
-    r"(?:like|want|need|love) (?:you )?to (?:book|reserve)",
-    r"make (?:a|the|me a) (?:booking|reservation)",
+ASKS_TO_BOOK = re.compile(
+    r"(?:^|[,.!?;]|\b(?:please|just|and|then|now|ok|okay|yes|sure|let['’]?s|(?:can|could|would|will) (?:you|i|we)"
+    r"|(?<!do i )(?<!do we )(?:like|want|need|love) (?:you )?to))\W*(?:book|reserve|make (?:a|the|me a) (?:booking|reservation))\b",
+    re.IGNORECASE,
+)
+BOOKS_IT = _any(r"(?:book|reserve) (?:it|that|this)")
+AGREES = re.compile(
+    r"(?:\W*\b(?:yes|yeah|yep|yup|sure|ok|okay|please|do|it|go ahead|great|sounds good|thanks|thank you)\b){1,5}\W*",
+    re.IGNORECASE,
+)
+ONLY_ENQUIRES = re.compile(
+    r"\W*(?:is|are|does|will it|would it|(?:do|must|should) (?:i|we)|how (?:much|long))\b", re.IGNORECASE
 )
 DECLINES = _any(
-    rf"{_NOT}(?: \w+){{0,4}} (?:book\w*|reserv\w*)",
-    r"no (?:booking|reservation)s?|not (?:yet|now|right now)|cancel\w*|(?<!just )(?<!for )myself|hold off|maybe later",
+    rf"{_NOT}(?! mind| care| matter)(?: \w+){{0,4}} (?:book\w*|reserv\w*)",
+    r"(?:book|reserve|do|call)(?: \w+){0,2} (?:(?<!for )(?<!just )(?:myself|ourselves)|later|online)",
+    r"(?:i|we)(?: will|['’]ll) book for (?:myself|ourselves)",
+    r"no (?:booking|reservation)s?|not (?:yet|now|right now)|cancel\w*|hold off|maybe later|forget it|never ?mind",
     r"(?:just|only) (?:looking|browsing)|think about it|before (?:you |i |we )?(?:book|reserv)\w*",
-    r"^\W*(?:no|nope|nah|never ?mind)\W*(?:thanks|thank you)?\W*$",
+    r"^\W*(?:no|nope|nah)\W*(?:thanks|thank you)?\W*$",
 )
+ONLY_THANKS = re.compile(r"\W*(?:(?:ok|okay|great)\W+)?thank(?:s| you)\W*", re.IGNORECASE)
+ASKS_FOR_REFERENCE = _any(r"reference|ref|(?:confirmation|booking) (?:number|code)")
 CANCELS = _any(r"cancel\w*")
 CLOSES = _any(
     r"thank\w*|thx|(?:good ?-?)?bye|cheers|appreciat\w+|see you|you too|helpful|nothing (?:else|more)",
@@ -46,7 +58,9 @@ CLOSES = _any(
     r"(?:good|nice|great|wonderful) (?:day|night)|(?:all|everything) (?:set|done|(?:that )?i need\w*)",
     r"i(?:['’]?m| am) (?:good|done|fine)|^\W*(?:no|nope)\W*$",
 )
-NEGATES_NEXT = re.compile(r"\b(?:not|except|besides|than|instead of|from|near|to)\W+(?:the )?$", re.IGNORECASE)
+NEGATES_NEXT = re.compile(
+    r"\b(?:not|except|besides|than|instead of|from|near|(?:close|next) to)\W+(?:the )?$", re.IGNORECASE
+)
 
 # What a reply's sentence says. These see lower-case tokens with a space between each two.
 QUESTION = re.compile(r"\?|^(?:\w+ , )?(?:would|shall|should|do you|did you|can i|may i|what|which|how|when|where)\b")
@@ -69,6 +83,13 @@ CONFIRMS = _any(
     r"(?:booking|reservations?|table|your tickets?|rooms?) (?:is|was|are|has|have|will)",
     r"(?:was|were) able|you have an?|i (?:have |'ve )?(?:made|got)|will (?:be )?(?:pick\w*|there|wait\w*)",
 )
+OFFERS_TO = _any(r"can|could|would|if|able to|happy to|need|just|ready|before|once|in order")
+HAS_BOOKED = _any(
+    r"(?:i|we)(?: have|'ve)? (?:booked|reserved)|(?:booking|reservation) (?:was|is) (?:successful|confirmed)"
+)
+GIVES_REFERENCE = re.compile(
+    r"\b(?:reference|confirmation)\b[^.?!\d]{0,30}?\b((?=[a-z-]*\d|DEMO)[\w-]+)", re.IGNORECASE
+)
 PROMISES = _any(
     r"(?:i will|i'll|let me|i am going to|i'm going to|while i)(?! (?:just )?(?:need|know|be happy|be glad))",
     r"(?:one|a) (?:moment|second|minute)|please (?:hold|wait)|hold on|working on",
@@ -80,7 +101,8 @@ UNFOUNDED = _any(
 )
 """Claims that no table backs."""
 MALFORMED = re.compile(
-    r"^[,.?!:;]|\ban? (?:\[\w+\] (?:-ly )?)?(?:priced |star )[.,]|\b(?:an?|the|and) [.?]|\b(\w{4,}) (?:and|or) \1\b"
+    r"^[,.?!:;]|: (?!\[)|\ban? (?:\[\w+\] (?:-ly )?)?(?:priced |star )[.,]"
+    r"|\b(?:an?|the|and) [.?]|\b(\w{4,}) (?:and|or) \1\b"
 )
 EARLIEST, LATEST = _any("earliest|first"), _any("latest|last|closest")
 BOUND = re.compile(r"\b(?:after|before|by) $")

@@ -98,7 +98,9 @@ class Grounding:
             self._slots[name].tracked for name in self._placeholders(text) if name in self._slots
         ):
             return False
-        if english.CONFIRMS.search(text.rpartition(",")[0]) and not situation.booking:
+        if not situation.booking and (
+            english.CONFIRMS.search(text.rpartition(",")[0]) or REFERENCE in self._cued(text)
+        ):
             return False
         return self._fill(sentence) and (not sentence.of_row or self._yes_no_agrees(sentence, negated=False))
 
@@ -139,7 +141,17 @@ class Grounding:
             sentence.confirms = True
         if sentence.confirms and not situation.booking:
             return False
-        if not sentence.confirms and english.ABOUT_BOOKING.search(text) and not (used or self._may_propose_booking()):
+        of_booking = english.ABOUT_BOOKING.search(text) or any(
+            self._slots[n].filter == "none" for n in used if n != COUNT and n in self._slots
+        )
+        is_fact = (
+            used
+            and not any(name in self._slots and self._slots[name].tracked for name in used)
+            and situation.spec.key not in used
+        )
+        if of_booking and not (
+            situation.booking or is_fact or (english.OFFERS_TO.search(text) and self._may_propose_booking())
+        ):
             return False
         if not self._count and not sentence.confirms and english.CLAIMS_ROWS.search(text):
             return False
@@ -218,7 +230,7 @@ class Grounding:
         bounds = {self._slots[name].filter for name in situation.constraints}
         is_first = bool(situation.matches and situation.matches.rows[:1] == [situation.row])
         if "[" in text and english.EARLIEST.search(text):
-            return is_first and "at_most" not in bounds
+            return is_first and bounds & {"at_most", "at_least"} == {"at_least"}
         return not ("[" in text and english.LATEST.search(text)) or (
             is_first and bounds & {"at_most", "at_least"} == {"at_most"}
         )

@@ -17,14 +17,19 @@ def follow_reply(situation: Situation, record: ConversationRecord, reply: str, d
         constraints = situation.constraints if named.domain == domain else {}
         row = database.find(named.domain, constraints, named.name) or database.find(named.domain, {}, named.name)
         record.offers[named.domain] = row or {}
-    if spec.booking is None or (english.NEGATION.search(reply) and not english.CONFIRMS.search(reply)):
+    if spec.booking is None:
         return
     supplied = [REFERENCE] if spec.key else [name for name, slot in spec.slots.items() if not slot.tracked]
     values = {v.slot: v.text for v in values_by_pattern(reply, database.schema, domain) if v.slot in supplied}
-    if values:
+    if given := english.GIVES_REFERENCE.search(reply):
+        values.setdefault(REFERENCE, given[1])
+    is_repeated = any(values.items() <= booked.values.items() for booked in record.bookings if values)
+    if not is_repeated and (values or (english.HAS_BOOKED.search(reply) and not english.NEGATION.search(reply))):
         offered = record.offers.get(domain)
         fits = offered and database.find(domain, situation.constraints, offered[str(spec.key)])
         row = offered if fits else situation.row
         key = record.booking_key(domain, row, situation.details)
-        if not record.booking(key):
+        if booked := record.booking(key):
+            booked.values = values | booked.values
+        else:
             record.add_booking(Booked(key=key, domain=domain, row=row, values=values))

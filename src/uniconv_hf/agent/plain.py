@@ -49,10 +49,11 @@ class Plain:
         return self._sentence(f"would you like to try {other} ?")
 
     def offer(self) -> Sentence:
-        """The row, with its times if it has any."""
+        """The row, with its times and whatever the user left open that they must know."""
         situation = self._situation
         times = [s for s, slot in situation.spec.slots.items() if slot.kind == "time" and s in (situation.row or {})]
         times.sort(key=lambda slot: situation.spec.slots[slot].filter)
+        times += [slot for slot in situation.spec.needs if slot in situation.facts and slot not in situation.wishes]
         details = f" , with {_listed([f'{self._label(slot)} [{slot}]' for slot in times])}" if times else ""
         return self._sentence(f"i suggest {self._key}{details} .")
 
@@ -64,9 +65,15 @@ class Plain:
     def no_other(self) -> Sentence:
         return self._sentence(f"{self._key} is the only {self._noun} that matches .")
 
-    def differs(self) -> Sentence:
-        labels = _listed([self._label(slot) for slot in self._situation.set_aside])
-        return self._sentence(f"{self._key} differs in {labels} from what you asked for .")
+    def differences(self) -> list[Sentence]:
+        """How a named row stands to the wishes that were set aside for it."""
+        slots, facts = self._situation.set_aside, self._situation.facts
+        labels = _listed([self._label(slot) for slot in slots if slot in facts])
+        known = [self._sentence(f"{self._key} differs in {labels} from what you asked for .")] if labels else []
+        return known + self.facts([slot for slot in slots if slot not in facts], with_name=not known)
+
+    def unfit_id(self) -> Sentence:
+        return self._sentence(f"that {self._noun} is not among those that match .")
 
     def facts(self, slots: list[str], with_name: bool) -> list[Sentence]:
         """Each slot's value, or that it is not known."""
@@ -92,8 +99,16 @@ class Plain:
         subject = self._key if situation.row else f"your {self._noun}"
         return self._sentence(f"i have booked {subject} {self._describe(situation.details)} .")
 
-    def reference(self) -> Sentence:
-        return self._sentence(f"your reference number is [{REFERENCE}] .")
+    def reference(self, value: str) -> Sentence:
+        return self._sentence(f"your reference number is [{REFERENCE}] .", {REFERENCE: value})
+
+    def proposal(self) -> Sentence:
+        situation = self._situation
+        subject = "it" if situation.row else f"a {self._noun}"
+        return self._sentence(f"shall i book {subject} {self._describe(situation.details)} ?")
+
+    def needs_exactly(self, slot: str) -> Sentence:
+        return self._sentence(f"i need the exact {self._label(slot)} to book .")
 
     def other_booking(self) -> Sentence:
         return self._sentence("your earlier booking still stands .")

@@ -17,7 +17,7 @@ from uniconv_hf.times import rewrite_times
 Pair = tuple[str, str]
 
 _MAX_NAME_WORDS = 10
-_NEAR_A_LISTED_VALUE = 72
+_NEAR_A_LISTED_VALUE = 80
 """Closed sets are small, so a looser match than the tables' is safe: "eastern" is east, and "wendsday" Wednesday."""
 
 
@@ -26,7 +26,8 @@ class NamedRow:
     domain: str
     name: str
     """As the table spells it."""
-    start: int
+    is_aside: bool
+    """Named as what the user does not want, or as a landmark: "not the Linnet", "near the Linnet"."""
 
 
 def named_rows(text: str, database: Database) -> Iterator[NamedRow]:
@@ -39,9 +40,13 @@ def named_rows(text: str, database: Database) -> Iterator[NamedRow]:
         joined, found, length = "", None, 1
         for count, word in enumerate(words[first : first + _MAX_NAME_WORDS], 1):
             joined += word.key
+            # A number is a row's name only after its noun: "train 2", but not "for 2".
+            if joined in everyday or (joined.isdecimal() and not (first and words[first - 1].key in everyday)):
+                continue
             for domain in names:
-                if joined in names[domain] and joined not in everyday:
-                    found, length = NamedRow(domain, names[domain][joined], words[first].start), count
+                if joined in names[domain]:
+                    is_aside = bool(english.NEGATES_NEXT.search(text[: words[first].start]))
+                    found, length = NamedRow(domain, names[domain][joined], is_aside), count
         if found:
             yield found
         first += length
@@ -87,8 +92,11 @@ class StateRepair:
             return value if value.isdecimal() else None
         if known := known_spelling(self._database, *pair, value):
             return known.lower()
-        if listed := process.extractOne(value, spec.values, scorer=fuzz.ratio, score_cutoff=_NEAR_A_LISTED_VALUE):
+        alike = [listed for listed in spec.values if listed[0] == value[0]]
+        if listed := process.extractOne(value, alike, scorer=fuzz.ratio, score_cutoff=_NEAR_A_LISTED_VALUE):
             return listed[0]
+        if stems := [listed for listed in alike if value.startswith(listed)]:
+            return stems[0]
         domain = self._schema.domains[pair[0]]
         if spec.kind == "boolean" or (spec.values and pair[1] in domain.needs + (domain.booking or [])):
             return None  # The agent will ask for it again.
@@ -111,8 +119,7 @@ class StateRepair:
                     state[pair], pair = before.get(pair, ""), own
                 state[pair] = name
                 return
-        only_a_landmark = english.NEGATES_NEXT.search(texts[-1][: row.start])
-        if not (new or only_a_landmark or name in state.values() or name in texts[-2].lower() or len(words) < 2):
+        if not (new or row.is_aside or name in state.values() or name in texts[-2].lower() or len(words) < 2):
             state[own] = name
 
     def _separate_ends(self, before: dict[Pair, str], state: dict[Pair, str], utterance: str) -> None:

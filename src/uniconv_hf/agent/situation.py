@@ -37,12 +37,18 @@ class Situation:
     """Whether the user has already been told of this row."""
     wants_another: bool = False
     no_other: bool = False
+    has_unfit_id: bool = False
+    """The user gave a row's id, and no match has it."""
 
     missing: list[str] = field(default_factory=list)
     """The slots to ask for before the user's request can be met."""
     booking: Booked | None = None
     """The booking of exactly these details."""
     just_booked: bool = False
+    proposes: bool = False
+    """A booking is ready, but the user has yet to agree to it."""
+    recalled: str | None = None
+    """The reference of an earlier booking, of other details, which the user asks for."""
     has_other_booking: bool = False
     has_cancellation: bool = False
     """The user wants a booking cancelled, which the agent cannot do."""
@@ -90,15 +96,12 @@ def assess(
     changed = [slot for slot in values if record.ages.get(domain, {}).get(slot) == 0]
     situation = Situation(domain, spec, message, record.last_reply, values, changed, list(requested))
     if domain in database.domains:
-        named = [row.name for row in named_rows(message, database) if row.domain == domain]
+        named = [row.name for row in named_rows(message, database) if row.domain == domain and not row.is_aside]
         _hear_questions(situation, record)
         _look_up(situation, record, database, says_name=bool(named))
         _choose_row(situation, record, database, named)
     situation.has_cancellation = bool(record.bookings and english.CANCELS.search(message))
     situation.booking = record.booking(record.booking_key(domain, situation.row, situation.details))
-    if situation.booking is None and REFERENCE in requested and not (changed or english.ASKS_TO_BOOK.search(message)):
-        same_row = (b for b in reversed(record.bookings) if (b.domain, b.row) == (domain, situation.row))
-        situation.booking = next(same_row, None)
     return situation
 
 
@@ -150,8 +153,8 @@ def _look_up(situation: Situation, record: ConversationRecord, database: Databas
 
 
 def _asks_for_another(situation: Situation) -> bool:
-    gives_details = any(not situation.spec.slots[slot].filters for slot in situation.changed)
-    return not gives_details and bool(english.ASKS_FOR_ANOTHER.search(situation.message))
+    """Not where the other thing is a second choice: "if that is full, try another"."""
+    return bool(english.ASKS_FOR_ANOTHER.search(re.sub(r"(?i)\bif\b[^.?!]*", "", situation.message)))
 
 
 def _choose_row(situation: Situation, record: ConversationRecord, database: Database, named: list[str]) -> None:
@@ -162,7 +165,12 @@ def _choose_row(situation: Situation, record: ConversationRecord, database: Data
     if named and not spec.slots[key].tracked and (row := database.find(domain, situation.constraints, named[0])):
         situation.row, situation.is_offered = row, row == offered
         return
-    kept = offered and database.find(domain, situation.constraints, offered[key])
+    pattern = None if spec.slots[key].tracked else spec.slots[key].pattern
+    typed = [found[0] for found in re.finditer(pattern, situation.message)] if pattern else []
+    rejects_offer = offered and [name.lower() for name in typed] == [offered[key].lower()] and not named
+    situation.has_unfit_id = not spec.slots[key].tracked and bool(named or typed) and not rejects_offer
+    rows = situation.matches.rows
+    kept = offered if offered in rows else offered and database.find(domain, situation.constraints, offered[key])
     if any(spec.slots[slot].filter in ("at_least", "at_most") for slot in situation.changed):
         kept = None
     if not kept and (situation.finds_nothing or spec.unmet(spec.needs, situation.values)):
@@ -170,10 +178,9 @@ def _choose_row(situation: Situation, record: ConversationRecord, database: Data
     passed = record.passed_over.get(domain, [])
     if key in situation.constraints:
         passed = record.passed_over[domain] = [name for name in passed if name.lower() != situation.constraints[key]]
-    elif kept and _asks_for_another(situation):
+    elif kept and (rejects_offer or _asks_for_another(situation)):
         situation.wants_another = True
         passed = record.passed_over[domain] = [*passed, kept[key]][-MAX_PASSED_OVER:]
-    rows = situation.matches.rows
     others = [row for row in rows if row[key] not in passed] or [row for row in rows if row != kept]
     situation.no_other = situation.wants_another and not others
     situation.row = others[0] if others and (situation.wants_another or not kept) else kept or None

@@ -42,7 +42,7 @@ def evaluate(
     logger.info("Evaluating on %d dialogues of the %s split.", len(corpus.split(split)[:limit]), split)
     agent = evaluation.load_agent(folder, corpus, "cuda" if torch.cuda.is_available() else "cpu")
     result = evaluation.evaluate(agent, corpus, split, limit)
-    _print(result.figures, as_json)
+    _print(result.figures | {"data": data, "model": model or "packaged"}, as_json)
     if predictions is not None:
         write_predictions(result.predictions, predictions)
 

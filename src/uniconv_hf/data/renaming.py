@@ -60,7 +60,13 @@ def rename(dialogue: Dialogue, names: Mapping[str, str], lexicon: Lexicon, schem
         return nest(values)
 
     turns = [
-        replace(turn, user=in_text(turn.user), system=turn.system and in_text(turn.system), state=in_state(turn.state))
+        replace(
+            turn,
+            user=in_text(turn.user),
+            system=turn.system and in_text(turn.system),
+            state=in_state(turn.state),
+            spans=turn.spans and [replace(span, value=in_text(span.value)) for span in turn.spans],
+        )
         for turn in dialogue.turns
     ]
     return replace(dialogue, turns=turns)

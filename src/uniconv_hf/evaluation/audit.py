@@ -5,13 +5,13 @@ It shares no check with the policy, and does not use the database's queries, so 
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from uniconv_hf.agent.agent import AgentTurn
 from uniconv_hf.agent.booking import DEMO_NOTE
 from uniconv_hf.data.mentions import Entry, Lexicon
-from uniconv_hf.dialogue import DONTCARE, Row
-from uniconv_hf.schema import REFERENCE, Schema
+from uniconv_hf.dialogue import DONTCARE, Row, Turn
+from uniconv_hf.schema import Schema
 
 FAULTS = (
     "unfilled_placeholders",
@@ -24,6 +24,7 @@ FAULTS = (
 
 _PLACEHOLDER = re.compile(r"\[\w*\]|<\w+>| -(?:s|ly)\b")
 _NUMBER = re.compile(r"\d+(?:[:.]\d+)?")
+_CODE = re.compile(r"(?i)(?:reference|contact)[^.]*? (?:is|number):? ((?=[A-Z]*\d)\w{6,}|(?-i:[A-Z]{8}))")
 _NO_MATCH = re.compile(
     r"\b(?:there (?:is|are) no|there (?:is|are)(?:n't| not)|found no|have no|nothing|none|no match|"
     r"(?:n't|not|unable to) (?:find|locate|have any|see any|seeing any|finding))\b"
@@ -55,20 +56,21 @@ class Audit:
         ]
         self._lexicon = Lexicon(schema, entries)
 
-    def count(self, dialogues: Sequence[Sequence[tuple[AgentTurn, str]]]) -> dict[str, int]:
-        """Each dialogue is the agent's turns, each with the replies that came before it."""
-        found = Counter(fault for turns in dialogues for turn, said in turns for fault in self.faults(turn, said))
+    def count(self, answers: Iterable[tuple[AgentTurn, Sequence[Turn]]]) -> dict[str, int]:
+        """Each of the agent's turns comes with the corpus's turns before it."""
+        found = Counter(fault for turn, before in answers for fault in self.faults(turn, before))
         return {fault: found[fault] for fault in FAULTS}
 
-    def faults(self, turn: AgentTurn, said_before: str) -> set[str]:
+    def faults(self, turn: AgentTurn, before: Sequence[Turn]) -> set[str]:
         domain = turn.domain or ""
         wishes = turn.state.get(domain, {})
         matches = self._matches(domain, wishes)
         text = turn.reply.removesuffix(DEMO_NOTE).strip()
         statements = [s.lower() for s in re.split(r"(?<=[.?!]) ", text) if not s.endswith("?")]
+        repeated = [] if turn.booking else self._repeated(text, before)
         checks: dict[str, Callable[[], object]] = {
             "unfilled_placeholders": lambda: _PLACEHOLDER.search(text),
-            "foreign_values": lambda: self._foreign_values(turn, text, matches, said_before),
+            "foreign_values": lambda: self._foreign_values(turn, text, matches, repeated),
             "wrong_counts": lambda: (
                 "[choice]" in turn.template and str(len(matches or ())) not in _NUMBER.findall(text)
             ),
@@ -76,7 +78,9 @@ class Audit:
             "false_no_match": lambda: matches and any(self._denies_rows(domain, s) for s in statements),
             "false_confirmations": lambda: (
                 any(_CONFIRMATION.search(s) for s in statements)
-                and not (turn.booking or self._was_booked(domain, said_before))
+                and not (
+                    turn.booking or (before and domain in before[-1].booked) or ("[ref]" in turn.template and repeated)
+                )
             ),
         }
         return {fault for fault, check in checks.items() if check()}
@@ -112,11 +116,11 @@ class Audit:
         key = str(self._schema.domains[domain].key)
         return any(match[key] == row.get(key) for match in matches or ())
 
-    def _foreign_values(self, turn: AgentTurn, text: str, matches: list[Row] | None, said_before: str) -> list[str]:
+    def _foreign_values(self, turn: AgentTurn, text: str, matches: list[Row] | None, repeated: list[str]) -> list[str]:
         """Table values and numbers that are in neither the row, the state, the booking nor every match."""
         spelling = self._schema.spelling
         allowed = [*(turn.offered or {}).values(), *turn.state.get(turn.domain or "", {}).values()]
-        allowed += [*(turn.booking or {}).values(), *(self._codes(text, said_before) if not turn.booking else ())]
+        allowed += [*(turn.booking or {}).values(), *repeated]
         if matches:
             allowed += [cell for slot, cell in matches[0].items() if all(row.get(slot) == cell for row in matches)]
         rest = text.lower()
@@ -133,15 +137,11 @@ class Audit:
         of_a_fact = any(slot.kind == "boolean" and slot.cue and re.search(slot.cue, statement) for slot in slots)
         return bool(_NO_MATCH.search(statement)) and not (of_a_fact or _NOT_ABOUT_ROWS.search(statement))
 
-    def _codes(self, text: str, said_before: str) -> list[str]:
-        """What a reply repeats of a booking that was confirmed earlier."""
-        slots = [slot for spec in self._schema.domains.values() if spec.key is None for slot in spec.slots.values()]
-        found = (
-            m[0] for slot in slots if slot.pattern and not slot.tracked for m in re.finditer(slot.pattern, said_before)
-        )
-        return [value for value in found if value.lower() in text.lower()]
-
-    def _was_booked(self, domain: str, said_before: str) -> bool:
-        spec = self._schema.domains[domain]
-        proofs = [slot for name, slot in spec.slots.items() if name == REFERENCE or not (spec.key or slot.tracked)]
-        return any(slot.pattern and re.search(slot.pattern, said_before) for slot in proofs)
+    @staticmethod
+    def _repeated(text: str, before: Sequence[Turn]) -> list[str]:
+        """What a reply repeats of the bookings that the corpus's earlier replies confirmed."""
+        replies = " ".join(turn.system or "" for turn in before)
+        codes = [code for code in _CODE.findall(text) if code.lower() in replies.lower()]
+        booked = before[-1].booked.values() if before else ()
+        cells = [cell for bookings in booked for booking in bookings for cell in booking.values()]
+        return codes + [cell for cell in cells if cell.lower() in text.lower()]

@@ -72,12 +72,6 @@ def _grounding(
     outcomes: dict[str, list[Outcome]], dialogues: list[Dialogue], agent: Agent, corpus: Corpus
 ) -> dict[str, Any]:
     sources = Counter(outcome.turn.source for turns in outcomes.values() for outcome in turns)
-    heard = [
-        [
-            (outcome.turn, " ".join(earlier.system or "" for earlier in dialogue.turns[:number]))
-            for number, outcome in enumerate(outcomes[dialogue.id])
-        ]
-        for dialogue in dialogues
-    ]
+    heard = [(o.turn, d.turns[:number]) for d in dialogues for number, o in enumerate(outcomes[d.id])]
     rates = {f"{source}_rate": 100 * sources[source] / sources.total() for source in ("fallback", "completed")}
     return rates | Audit(corpus.tables, agent.database.schema).count(heard)

@@ -89,6 +89,8 @@ class UniConvConfig(PretrainedConfig):
             if getattr(self, name) < 1:
                 raise UniConvError(f"{name} cannot be {getattr(self, name)}; use 1 or more.")
         scheme, head = self.csg_scheme, self.value_head
+        size = self.encoder_hidden_size or self.hidden_size
+        heads = self.encoder_attention_heads or self.num_attention_heads
         faults = {
             f"csg_scheme {scheme!r} needs a value_head that copies: pointer, span or pgn.": (
                 scheme != "none" and head == "generate"
@@ -104,6 +106,13 @@ class UniConvConfig(PretrainedConfig):
                 self.hidden_size % (2 * self.num_attention_heads) != 0
             ),
             f"dropout cannot be {self.dropout}; use a share from 0 to below 1.": not 0 <= self.dropout < 1,
+            f"label_smoothing cannot be {self.label_smoothing}; use a share from 0 to 1.": not 0
+            <= self.label_smoothing
+            <= 1,
+            "pretrained_encoder cannot be empty; give a model's name, or null for none.": self.pretrained_encoder == "",
+            "The encoder's sizes must be positive, and its hidden size a multiple of twice its heads.": (
+                min(size, heads, self.encoder_intermediate_size or 1) < 1 or size % (2 * heads) != 0
+            ),
             "num_slot_layers must be 1 or more, and no number of layers can be negative.": (
                 min(self.num_slot_layers - 1, self.num_domain_layers, self.num_encoder_layers) < 0
             ),

@@ -1,6 +1,7 @@
 """UniConv (Le et al. 2020): the encoders, the tracker and the generator of its Figure 1, as one model."""
 
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -177,7 +178,7 @@ class UniConvForDialogue(PreTrainedModel):
         encoding = self.encoder(batch, caches)
         previous = [reader.previous for reader in readers]
         if self.tracker is None or self.value_head is None:
-            return Tracked(batch, encoding, None, previous, [reader.given or {} for reader in readers])
+            return Tracked(batch, encoding, None, previous, [deepcopy(reader.given or {}) for reader in readers])
         tracking = self.tracker(batch, encoding, self.encoder, None)
         tracked = torch.tensor([self.schema.slot(*pair).tracked for pair in self.schema.pairs], device=self.device)
         gates = torch.full_like(tracking.request_logits, Gate.UPDATE, dtype=torch.long)

@@ -21,6 +21,10 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.words)
 
+    def extended(self, other: "Vocabulary") -> "Vocabulary":
+        """These words in their places, then the other's new ones."""
+        return Vocabulary(list(self.ids | other.ids))
+
     def encode(self, words: Iterable[str]) -> list[int]:
         return [self.ids.get(word, UNKNOWN) for word in words]
 

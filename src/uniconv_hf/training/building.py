@@ -15,7 +15,7 @@ from uniconv_hf.models.config import UniConvConfig
 from uniconv_hf.models.encoder import MAX_EXCHANGE_TOKENS, FrozenEmbedding
 from uniconv_hf.models.modeling import UniConvForDialogue
 from uniconv_hf.models.processor import UniConvProcessor
-from uniconv_hf.models.vocabulary import Vocabulary, reply_vocabulary, value_vocabulary, word_tokenizer
+from uniconv_hf.models.vocabulary import reply_vocabulary, value_vocabulary, word_tokenizer
 from uniconv_hf.schema import Schema
 from uniconv_hf.training.settings import Settings
 
@@ -30,8 +30,7 @@ _BERT_LAYER = {
     "feed_forward.down": ["output.dense"],
     "output_norm": ["output.LayerNorm"],
 }
-_BY_VALUE_WORD = ("value_head.embedding.", "value_head.vocabulary.")
-_BY_REPLY_WORD = ("generator.embedding.", "generator.output.")
+_BY_WORD = ("value_head.embedding.", "value_head.vocabulary.", "generator.embedding.", "generator.output.")
 
 
 def build(
@@ -45,6 +44,8 @@ def build(
     config = UniConvConfig(**fields, schema=schema.model_dump(exclude_defaults=True))
     bert = None
     if start is not None:
+        if config.pretrained_encoder != start[0].config.pretrained_encoder:
+            raise UniConvError("--init keeps its model's pretrained_encoder; leave out one or the other.")
         tokenizer = start[1].tokenizer
     elif config.pretrained_encoder:
         bert, tokenizer = _load_bert(config)
@@ -52,13 +53,15 @@ def build(
         tokenizer = word_tokenizer(dialogues, schema, settings.min_word_count)
     values = value_vocabulary(dialogues, schema, settings.min_value_count, copies=config.value_head != "generate")
     replies = reply_vocabulary(dialogues, schema, settings.min_reply_count)
+    if start is not None:  # A small corpus must not make the model forget the words that it lacks.
+        values, replies = start[1].values.extended(values), start[1].replies.extended(replies)
     config.vocab_size = tokenizer.get_vocab_size()
     config.value_vocab_size, config.reply_vocab_size = len(values), len(replies)
     model, processor = UniConvForDialogue(config), UniConvProcessor(config, tokenizer, values, replies)
     if bert is not None:
         _copy_bert(bert.state_dict(), model)
     if start is not None:
-        _carry_over(*start, model, processor)
+        _carry_over(start[0], model)
     return model, processor
 
 
@@ -100,28 +103,14 @@ def _copy_bert(bert: dict[str, torch.Tensor], model: UniConvForDialogue) -> None
     encoder.load_state_dict(weights)
 
 
-def _carry_over(
-    old: UniConvForDialogue, old_processor: UniConvProcessor, model: UniConvForDialogue, processor: UniConvProcessor
-) -> None:
-    """No shape depends on the schema, so only the rows of the value and reply vocabularies need matching, by word."""
+def _carry_over(old: UniConvForDialogue, model: UniConvForDialogue) -> None:
+    """No shape depends on the schema. The value and reply vocabularies only grow, so each word keeps its row."""
     weights, trained = model.state_dict(), old.state_dict()
     for name in weights.keys() & trained.keys():
         fresh, learned = weights[name], trained[name]
-        by_word = name.startswith(_BY_VALUE_WORD + _BY_REPLY_WORD)
-        if fresh.shape[by_word:] != learned.shape[by_word:]:
-            raise UniConvError(
-                f"The settings change the shape of {name}; leave out --init, or keep that model's sizes."
-            )
-        if name.startswith(_BY_VALUE_WORD):
-            _copy_rows(learned, old_processor.values, fresh, processor.values)
-        elif name.startswith(_BY_REPLY_WORD):
-            _copy_rows(learned, old_processor.replies, fresh, processor.replies)
-        else:
-            fresh.copy_(learned)
+        fresh = fresh[: len(learned)] if name.startswith(_BY_WORD) else fresh
+        if fresh.shape != learned.shape:
+            raise UniConvError(f"The settings change the shape of {name}; leave out --init, or keep its model's sizes.")
+        fresh.copy_(learned)
     if new := sorted({name.split(".")[0] for name in weights.keys() - trained.keys()}):
         logger.info("Weights that the initial model lacks start afresh, in: %s.", ", ".join(new))
-
-
-def _copy_rows(source: torch.Tensor, source_words: Vocabulary, target: torch.Tensor, target_words: Vocabulary) -> None:
-    shared = [word for word in target_words.words if word in source_words.ids]
-    target[target_words.encode(shared)] = source[source_words.encode(shared)].to(target.dtype)

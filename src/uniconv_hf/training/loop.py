@@ -47,7 +47,9 @@ class Loop:
 
     def run(self, max_minutes: float | None) -> Progress:
         progress, settings = self.progress, self.settings
-        if progress.finished and progress.work_share(settings) >= 1:
+        if progress.work_share(settings) >= 1:
+            if progress.best is None:  # Its limit was lowered before the first validation wrote a model.
+                self._validate()
             logger.info("The run is complete; to train on, add --set epochs=N or max_steps=N with a larger N.")
             return progress
         progress.set_budget(max_minutes, settings)

@@ -102,6 +102,10 @@ def _check_output(folder: RunFolder, resume: bool, overwrite: bool, init: str | 
         raise UniConvError(f"{folder.path} exists and holds no training run; give --output a new or empty folder.")
     if not (resume or overwrite):
         raise UniConvError(f"{folder.path} holds a training run; add --resume or --overwrite, or give another folder.")
+    if resume and not folder.has_checkpoint and (folder.path / "model.safetensors").exists():
+        raise UniConvError(
+            f"{folder.path} has a model but no checkpoint; go on from it with --init and a new --output."
+        )
     if overwrite and init is not None and Path(init).resolve() == folder.path.resolve():
         raise UniConvError(f"--overwrite would erase {init}, which --init starts from; give another --output.")
     return resume

@@ -82,7 +82,7 @@ class RunFolder:
 
     def clear(self) -> None:
         """Removes an earlier run's files, and no others."""
-        for file in (self._checkpoint, self._own / "history.json", *(self.path / name for name in _MODEL_FILES)):
+        for file in (*(self.path / name for name in _MODEL_FILES), self._checkpoint, self._own / "history.json"):
             file.unlink(missing_ok=True)
         shutil.rmtree(self.path / TABLES, ignore_errors=True)
 
