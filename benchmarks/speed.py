@@ -21,7 +21,8 @@ import torch
 from transformers import AutoModelForSeq2SeqLM
 
 from uniconv_hf import Agent, Database, pretrained_path
-from uniconv_hf.agent.repair import known_spelling, named_rows
+from uniconv_hf.agent.hearing import named_rows
+from uniconv_hf.agent.repair import known_spelling
 from uniconv_hf.data.loading import load_corpus
 from uniconv_hf.data.renaming import invent_word
 from uniconv_hf.evaluation.evaluate import evaluate, load_agent

@@ -12,6 +12,7 @@ from accelerate.utils import send_to_device
 from uniconv_hf.agent.booking import Book, demo_booking
 from uniconv_hf.agent.consent import try_booking
 from uniconv_hf.agent.filling import fill
+from uniconv_hf.agent.hearing import Speller
 from uniconv_hf.agent.observation import follow_reply
 from uniconv_hf.agent.plain import capabilities
 from uniconv_hf.agent.policy import Choice, Policy
@@ -30,6 +31,7 @@ from uniconv_hf.models.transcript import Example, Prior
 from uniconv_hf.schema import REFERENCE
 
 MAX_MESSAGE_CHARACTERS = 1000
+_SURE_OF_DOMAIN = 0.85
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,7 @@ class Agent:
         self.model, self.processor, self.database = model.eval(), processor, database
         self.book = book or demo_booking(database.schema)
         self._repair = StateRepair(database)
+        self._spell = Speller(database, lambda word: processor.tokenizer.token_to_id(word) is not None)
         self._policy = Policy(database, processor.replies)
 
     @classmethod
@@ -110,7 +113,7 @@ class Agent:
         for number, (conversation, message) in enumerate(zip(conversations, messages, strict=True)):
             record = conversation.record
             replies = ["", *(reply for _, reply in record.turns)]
-            exchanges = list(zip(replies, [*(user for user, _ in record.turns), message], strict=True))
+            exchanges = list(zip(replies, [*(user for user, _ in record.turns), self._spell(message)], strict=True))
             prior, given = Prior(record.state, record.ages), states[number] if states else None
             examples.append(Example(exchanges[-self.model.config.max_history_turns :], [prior], state=given))
         inputs = send_to_device(self.processor.collate(examples), self.model.device)
@@ -166,19 +169,25 @@ class Agent:
         requested: Requests = {}
         if tracking:
             texts = [text for exchange in example.exchanges for text in exchange]
-            tracked.states[row] = self._repair(previous, tracked.states[row], texts)
+            tracked.states[row] = self._repair(previous, tracked.states[row], texts, tracked.updated[row])
             requested = self.processor.requests(tracking.request_logits[row])
         record.state, record.ages = tracked.states[row], next_ages(previous, record.ages, tracked.states[row])
         domains, last = list(self.model.schema.domains), record.domain
+        is_sure = True
         if tracking and tracking.focus_logits is not None:
-            record.domain = domains[int(tracking.focus_logits[row].argmax())]
+            probability, likeliest = tracking.focus_logits[row].softmax(0).max(0)
+            record.domain, is_sure = domains[int(likeliest)], bool(probability >= _SURE_OF_DOMAIN)
         domain = changed_domain(previous, record.state, record.domain) or domains[0]
         # A question about a row that is already in play comes before anything new.
         in_play = [other for other in requested if other in previous and (other in record.offers or other == last)]
         domain = record.domain = domain if domain in requested or not in_play else in_play[0]
         slots = self.model.schema.domains[domain].slots
         elsewhere = [slot for other in requested.values() for slot in other if slot in slots and slot != REFERENCE]
-        return assess(record, domain, message, requested.get(domain) or list(dict.fromkeys(elsewhere)), self.database)
+        situation = assess(
+            record, domain, message, requested.get(domain) or list(dict.fromkeys(elsewhere)), self.database
+        )
+        situation.is_off_topic = not (is_sure or situation.values or situation.is_closing or domain in record.offers)
+        return situation
 
     def _finish(self, situation: Situation, record: ConversationRecord, choice: Choice, acts: list[str]) -> AgentTurn:
         parts = [fill(sentence, situation.domain, self.database) for sentence in choice.sentences]

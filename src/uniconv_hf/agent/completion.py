@@ -35,7 +35,7 @@ def complete(kept: list[Sentence], situation: Situation, plain: Plain) -> list[S
     if situation.recalled:
         return [*notices, plain.reference(situation.recalled)]
     if situation.finds_nothing:
-        if not situation.is_idle or not english.CLOSES.search(situation.message):
+        if not situation.is_closing:
             body = body if any(sentence.denies_match for sentence in body) else [plain.no_match()]
             questions = questions or [plain.relax()]
         return [*notices, *body, *questions]
@@ -43,7 +43,7 @@ def complete(kept: list[Sentence], situation: Situation, plain: Plain) -> list[S
     key = situation.spec.key
     if situation.just_booked and not any(s.confirms and (key in s.tells or not key) for s in body):
         # The user should see what was booked: at once, or after a bare "booking was successful".
-        body.insert(bool(body and not body[0].values), plain.confirmation())
+        body.insert(bool(body and body[0].confirms and REFERENCE not in body[0].values), plain.confirmation())
     is_about_row = must_name(situation) or situation.missing or situation.proposes or any(map(_implies_row, kept))
     if situation.row and not situation.is_offered and is_about_row and key not in _told([*notices, *body]):
         body.insert(0, plain.offer())
@@ -62,7 +62,7 @@ def fall_back(situation: Situation, plain: Plain) -> list[Sentence]:
     sentences, spec = complete([], situation, plain), situation.spec
     if situation.missing or situation.proposes or (situation.finds_nothing and sentences):
         return sentences
-    if not sentences and english.CLOSES.search(situation.message) and situation.is_idle:
+    if not sentences and situation.is_closing:
         return [plain.next_step()]
     if not (sentences or situation.values):
         return [plain.capabilities(), plain.anything_else()]

@@ -55,7 +55,7 @@ def _asks_to_book(situation: Situation, record: ConversationRecord, waiting: boo
     if any(booked.domain == situation.domain for booked in record.bookings):  # A second one takes a clear yes.
         return model_agrees and was_proposed and not _asks_for_reference(situation)
     if spec.key is None:  # Asking for such a service is asking to book it.
-        return gives_details or model_agrees
+        return gives_details or bool(situation.requested)
     reply, cues = (
         situation.last_reply.lower(),
         (spec.slots[slot].cue for slot in needed if not spec.slots[slot].filters),

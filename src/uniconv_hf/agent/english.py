@@ -30,7 +30,8 @@ SPEAKS_OF_BOOKING = _any(
 )
 ASKS_TO_BOOK = re.compile(
     r"(?:^|[,.!?;]|\b(?:please|just|and|then|now|ok|okay|yes|sure|let['’]?s|(?:can|could|would|will) (?:you|i|we)"
-    r"|(?<!do i )(?<!do we )(?:like|want|need|love) (?:you )?to))\W*(?:book|reserve|make (?:a|the|me a) (?:booking|reservation))\b",
+    r"|(?<!do i )(?<!do we )(?:like|want|need|love) (?:you )?to))"
+    r"\W*(?:book|reserve|make (?:a|the|me a) (?:booking|reservation))\b",
     re.IGNORECASE,
 )
 BOOKS_IT = _any(r"(?:book|reserve) (?:it|that|this)")
@@ -59,13 +60,14 @@ CLOSES = _any(
     r"i(?:['’]?m| am) (?:good|done|fine)|^\W*(?:no|nope)\W*$",
 )
 NEGATES_NEXT = re.compile(
-    r"\b(?:not|except|besides|than|instead of|from|near|(?:close|next) to)\W+(?:the )?$", re.IGNORECASE
+    r"\b(?:not|except|besides|than|instead of|forget|from|near|(?:close|next) to)\W+(?:the )?$", re.IGNORECASE
 )
 
 # What a reply's sentence says. These see lower-case tokens with a space between each two.
 QUESTION = re.compile(r"\?|^(?:\w+ , )?(?:would|shall|should|do you|did you|can i|may i|what|which|how|when|where)\b")
 ASKS_FOR_A_VALUE = _any(r"what|which|when|where|how (?:many|long)|prefer\w*|in mind|do you need|particular|specific")
 PROPOSES_A_CHANGE = _any(r"try|another|different|other|else|chang\w+|instead|broaden|expand")
+ANYTHING_ELSE = _any("anything else")
 HARMLESS_NEGATION = _any(r"(?:no|not a) (?:problem|trouble|worries)|(?:don't|do not) hesitate|if not|why not")
 NEGATION = _any(r"no|not|\w+n't|none|nothing|neither|nor|cannot|unable|unavailable|unsuccess\w*")
 APOLOGY = _any(r"sorry|unfortunately|apolog\w+|afraid")

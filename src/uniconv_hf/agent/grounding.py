@@ -84,6 +84,8 @@ class Grounding:
         if english.ASKS_FOR_A_VALUE.search(text):
             sentence.asks = {name for name in self._cued(text) if self._slots[name].tracked}
         if situation.finds_nothing:
+            if not self._would_help(text):
+                return False
             return bool(english.PROPOSES_A_CHANGE.search(text)) and not (
                 "[" in text or english.ABOUT_BOOKING.search(text)
             )
@@ -108,7 +110,11 @@ class Grounding:
         situation, text = self._situation, sentence.template
         cued, used = self._cued(text), self._placeholders(text)
         if situation.finds_nothing:
-            if english.ABOUT_BOOKING.search(text) or re.search(r"\b(?:but|however|only|other)\b", text):
+            if (
+                situation.is_closing
+                or english.ABOUT_BOOKING.search(text)
+                or re.search(r"\b(?:but|however|only|other)\b", text)
+            ):
                 return False
             named = {name for name in used + cued if name in situation.constraints}
             sentence.values = {name: situation.constraints[name] for name in used if name in named}
@@ -139,7 +145,10 @@ class Grounding:
         sentence.confirms = bool(english.CONFIRMS.search(text)) or REFERENCE in used
         if situation.spec.key is None and used:  # Without a table, a value can only describe a booking.
             sentence.confirms = True
-        if sentence.confirms and not situation.booking:
+        if sentence.confirms and not (
+            situation.booking
+            and (situation.just_booked or situation.requested or english.SPEAKS_OF_BOOKING.search(situation.message))
+        ):
             return False
         of_booking = english.ABOUT_BOOKING.search(text) or any(
             self._slots[n].filter == "none" for n in used if n != COUNT and n in self._slots
@@ -234,6 +243,14 @@ class Grounding:
         return not ("[" in text and english.LATEST.search(text)) or (
             is_first and bounds & {"at_most", "at_least"} == {"at_most"}
         )
+
+    def _would_help(self, text: str) -> bool:
+        """Whether something matches without the wishes that a question proposes to change."""
+        situation, cued = self._situation, self._cued(text)
+        if not cued:
+            return not english.ANYTHING_ELSE.search(text) or situation.is_closing
+        rest = {name: value for name, value in situation.constraints.items() if name not in cued}
+        return self._database.count(situation.domain, rest) > 0
 
     def _may_propose_booking(self) -> bool:
         situation = self._situation

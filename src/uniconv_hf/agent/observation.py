@@ -2,8 +2,8 @@
 
 from uniconv_hf.agent import english
 from uniconv_hf.agent.consent import note_consent
+from uniconv_hf.agent.hearing import named_rows
 from uniconv_hf.agent.record import Booked, ConversationRecord
-from uniconv_hf.agent.repair import named_rows
 from uniconv_hf.agent.situation import Situation
 from uniconv_hf.data.delexicalise import values_by_pattern
 from uniconv_hf.database import Database

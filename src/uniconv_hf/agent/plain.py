@@ -1,5 +1,7 @@
 """Plain sentences built from the schema, for whatever the generator leaves unsaid."""
 
+import re
+
 from uniconv_hf.agent import english
 from uniconv_hf.agent.grounding import Sentence
 from uniconv_hf.agent.situation import Situation
@@ -87,7 +89,10 @@ class Plain:
         with_name = with_name and self._situation.spec.key not in known
         if known:
             owners = [f" for {self._key}" if with_name and not sentences else "", *[""] * len(known)]
-            parts = [f"the {self._label(slot)}{owner} is [{slot}]" for slot, owner in zip(known, owners, strict=False)]
+            parts = [
+                f"the {self._label(slot)}{owner} {self._verb(slot)} [{slot}]"
+                for slot, owner in zip(known, owners, strict=False)
+            ]
             sentences.append(self._sentence(f"{_listed(parts)} ."))
         if unknown := [self._label(slot) for slot in slots if slot not in facts]:
             owner = f" for {self._key}" if with_name and not sentences else ""
@@ -135,7 +140,7 @@ class Plain:
         return self._sentence("is there anything else i can help you with ?")
 
     def anything_else(self) -> Sentence:
-        return self._sentence("what can i help you with ?")
+        return self._sentence("what are you looking for ?")
 
     def _describe(self, values: dict[str, str]) -> str:
         parts = []
@@ -146,6 +151,9 @@ class Plain:
             else:
                 parts.append((slot.phrases or [f"with {self._label(name)} {{}}"])[0].replace("{}", f"[{name}]"))
         return " ".join(parts)
+
+    def _verb(self, slot: str) -> str:
+        return "are" if re.search(r"[^s]s$", self._label(slot)) else "is"
 
     def _label(self, slot: str) -> str:
         return self._schema.label(self._situation.domain, slot)

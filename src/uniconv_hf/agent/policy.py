@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import torch
 
-from uniconv_hf.agent import english
 from uniconv_hf.agent.completion import complete, fall_back, must_name, owed
 from uniconv_hf.agent.filling import fill_all
 from uniconv_hf.agent.grounding import Grounding, Sentence
@@ -72,7 +71,9 @@ class Policy:
     def choose(self, situation: Situation, candidates: Sequence[tuple[str, float]]) -> Choice:
         """`candidates` are templates with their scores."""
         plain = Plain(situation, self._database)
-        if situation.lacks_table and (situation.changed or situation.requested):
+        if situation.is_off_topic and not (situation.recalled or situation.has_cancellation):
+            return Choice([plain.capabilities(), plain.anything_else()])
+        if situation.lacks_table and not situation.is_closing:
             return Choice([plain.no_table(), plain.capabilities()])
         if situation.failure is not None:
             return Choice([plain.failure(), *plain.facts(owed(situation), with_name=False), plain.try_again()])
@@ -81,7 +82,7 @@ class Policy:
         for template, score in candidates:
             checked = grounding.sentences(template)
             kept = list({s.template: s for s in checked if s is not None}.values())
-            if len(kept) < len(checked) and not english.CLOSES.search(situation.message):
+            if len(kept) < len(checked) and not situation.is_closing:
                 kept = [s for s in kept if not s.is_remark]  # It may have led up to what was dropped.
             sentences = complete(kept, situation, plain)
             survivors = sum(sentence.is_generated for sentence in sentences)

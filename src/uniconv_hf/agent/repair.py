@@ -1,13 +1,12 @@
 """Brings a decoded state into line with the tables and with what was really said."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from itertools import product
 
 from rapidfuzz import fuzz, process
 
-from uniconv_hf.agent import english
+from uniconv_hf.agent.hearing import Heard, heard_values, named_rows
 from uniconv_hf.database import Database
 from uniconv_hf.dialogue import DONTCARE, State, changes, flatten, nest
 from uniconv_hf.schema import NAMED_KINDS
@@ -16,40 +15,8 @@ from uniconv_hf.times import rewrite_times
 
 Pair = tuple[str, str]
 
-_MAX_NAME_WORDS = 10
 _NEAR_A_LISTED_VALUE = 80
 """Closed sets are small, so a looser match than the tables' is safe: "eastern" is east, and "wendsday" Wednesday."""
-
-
-@dataclass(frozen=True)
-class NamedRow:
-    domain: str
-    name: str
-    """As the table spells it."""
-    is_aside: bool
-    """Named as what the user does not want, or as a landmark: "not the Linnet", "near the Linnet"."""
-
-
-def named_rows(text: str, database: Database) -> Iterator[NamedRow]:
-    """The rows whose whole name a text holds, the longest at each place. Rows added a moment ago count too."""
-    schema, words = database.schema, [word for word in split_words(text) if word.key]
-    names = {domain: database.values(domain, str(schema.domains[domain].key)) for domain in database.domains}
-    everyday = {key for spec in schema.domains.values() for noun in spec.nouns for key in value_keys(noun)}
-    first = 0
-    while first < len(words):
-        joined, found, length = "", None, 1
-        for count, word in enumerate(words[first : first + _MAX_NAME_WORDS], 1):
-            joined += word.key
-            # A number is a row's name only after its noun: "train 2", but not "for 2".
-            if joined in everyday or (joined.isdecimal() and not (first and words[first - 1].key in everyday)):
-                continue
-            for domain in names:
-                if joined in names[domain]:
-                    is_aside = bool(english.NEGATES_NEXT.search(text[: words[first].start]))
-                    found, length = NamedRow(domain, names[domain][joined], is_aside), count
-        if found:
-            yield found
-        first += length
 
 
 def known_spelling(database: Database, domain: str, slot: str, value: str) -> str | None:
@@ -72,12 +39,17 @@ class StateRepair:
     def __init__(self, database: Database) -> None:
         self._database, self._schema = database, database.schema
 
-    def __call__(self, previous: State, decoded: State, texts: Sequence[str]) -> State:
-        """`texts` are the messages in view, ending with the last reply and the user's utterance."""
+    def __call__(self, previous: State, decoded: State, texts: Sequence[str], updated: Sequence[Pair] = ()) -> State:
+        """`texts` are the messages in view, ending with the last reply and the user's utterance.
+
+        `updated` are the pairs that the gate opened, even if the same value was decoded again.
+        """
         before, state = flatten(previous), flatten(decoded)
         for pair, value in flatten(changes(previous, decoded)).items():
             if value != DONTCARE:
                 state[pair] = self._checked(pair, value, texts) or before.get(pair, "")
+        for pair in updated:
+            self._prefer_the_said(pair, before, state, texts[-1])
         for row in named_rows(texts[-1], self._database):
             self._hold_name(row, before, state, texts)
         self._separate_ends(before, state, texts[-1])
@@ -103,7 +75,23 @@ class StateRepair:
         said = {word.key for text in texts for word in split_words(text)}
         return value if said.issuperset(value_keys(value)) else None
 
-    def _hold_name(self, row: NamedRow, before: dict[Pair, str], state: dict[Pair, str], texts: Sequence[str]) -> None:
+    def _prefer_the_said(self, pair: Pair, before: dict[Pair, str], state: dict[Pair, str], utterance: str) -> None:
+        """An update that the utterance does not hold gives way to the one new value of its slot that it does."""
+        kind = self._schema.slot(*pair).kind
+        if kind not in ("choice", "text", *NAMED_KINDS):
+            return
+        heard = list(heard_values(utterance, [pair], self._database))
+        said = {found.name.lower() for found in heard if kind == "place" or not found.is_aside}
+        value = state.get(pair)
+        if value in said and value != before.get(pair):
+            return
+        taken = {held for other, held in state.items() if other[0] == pair[0] or held != before.get(other)}
+        if len(fresh := said - taken - {before.get(pair)}) == 1 and (
+            not value or value not in utterance.lower() or value == before.get(pair)
+        ):
+            state[pair] = fresh.pop()
+
+    def _hold_name(self, row: Heard, before: dict[Pair, str], state: dict[Pair, str], texts: Sequence[str]) -> None:
         """A row that the user names belongs in the state whole, and in its own domain."""
         schema, name = self._schema, row.name.lower()
         own = row.domain, str(schema.domains[row.domain].key)

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 
 from uniconv_hf.agent import english
+from uniconv_hf.agent.hearing import named_rows
 from uniconv_hf.agent.record import MAX_PASSED_OVER, Booked, ConversationRecord
-from uniconv_hf.agent.repair import named_rows
 from uniconv_hf.database import Database, Matches
 from uniconv_hf.dialogue import DONTCARE, Row
 from uniconv_hf.schema import REFERENCE, Domain
@@ -24,6 +24,8 @@ class Situation:
     """The domain's part of the state."""
     changed: list[str]
     requested: list[str]
+    is_off_topic: bool = False
+    """Nothing says that the user means this domain, or any."""
 
     constraints: dict[str, str] = field(default_factory=dict)
     """What the table was asked for."""
@@ -67,6 +69,10 @@ class Situation:
     def is_idle(self) -> bool:
         """Whether the message gave the agent nothing to act on."""
         return not (self.changed or self.requested or self.wants_another or self.missing or self.just_booked)
+
+    @property
+    def is_closing(self) -> bool:
+        return self.is_idle and bool(english.CLOSES.search(self.message))
 
     @property
     def wishes(self) -> dict[str, str]:

@@ -56,11 +56,13 @@ class UniConvConfig(PretrainedConfig):
     pairs_read_dialogue: bool = False
     previous_state: str = "text"
     slot_gate: bool = False
+    change_bias: float = 0.0
     focus_head: bool = False
 
     value_head: str = "generate"
     csg_scheme: str = "none"
     pointer_lookback: bool = False
+    copy_names: bool = False
     num_value_layers: int = 2
     max_value_length: int = 10
 

@@ -26,6 +26,7 @@ from uniconv_hf.models.targets import domain_counts, pad, state_marks
 from uniconv_hf.models.tracker import BiLevelStateTracker, Tracking
 from uniconv_hf.models.transcript import StateReader
 from uniconv_hf.models.value_head import Source, ValueHead
+from uniconv_hf.schema import NAMED_KINDS
 
 
 @dataclass
@@ -37,6 +38,8 @@ class Tracked:
     tracking: Tracking | None
     previous: list[State]
     states: list[State]
+    updated: list[list[tuple[str, str]]]
+    """For each dialogue, the pairs that a slot gate opened."""
 
 
 class UniConvForDialogue(PreTrainedModel):
@@ -178,20 +181,24 @@ class UniConvForDialogue(PreTrainedModel):
         encoding = self.encoder(batch, caches)
         previous = [reader.previous for reader in readers]
         if self.tracker is None or self.value_head is None:
-            return Tracked(batch, encoding, None, previous, [deepcopy(reader.given or {}) for reader in readers])
+            states = [deepcopy(reader.given or {}) for reader in readers]
+            return Tracked(batch, encoding, None, previous, states, [[] for _ in readers])
         tracking = self.tracker(batch, encoding, self.encoder, None)
         tracked = torch.tensor([self.schema.slot(*pair).tracked for pair in self.schema.pairs], device=self.device)
-        gates = torch.full_like(tracking.request_logits, Gate.UPDATE, dtype=torch.long)
-        gates = (gates if tracking.gate_logits is None else tracking.gate_logits.argmax(2)) * tracked
+        gates = self._gates(tracking, previous) * tracked
         rows = (gates == Gate.UPDATE).flatten().nonzero()[:, 0]
         values: list[dict[int, list[int]]] = [{} for _ in readers]
         if len(rows):
             start, source = self._value_inputs(batch, encoding, tracking, rows)
+            if self.config.copy_names:
+                named = [self.schema.slot(*pair).kind in NAMED_KINDS for pair in self.schema.pairs]
+                source.said_only = torch.tensor(named, device=self.device)[rows % len(named)]
             decoded = self.value_head.decode(start, source, self.config.max_value_length)
             for row, ids in zip(rows.tolist(), decoded, strict=True):
                 values[row // len(tracked)][row % len(tracked)] = ids
         states = [reader.read(gate, words) for reader, gate, words in zip(readers, gates.tolist(), values, strict=True)]
-        return Tracked(batch, encoding, tracking, previous, states)
+        updated = [[self.schema.pairs[pair] for pair in words if self.config.slot_gate] for words in values]
+        return Tracked(batch, encoding, tracking, previous, states, updated)
 
     @torch.no_grad()
     def respond(
@@ -215,6 +222,15 @@ class UniConvForDialogue(PreTrainedModel):
         )
         replies, latent = beam_search(self.generator, conditions, search)
         return replies, self._act_logits(tracked.batch, latent)
+
+    def _gates(self, tracking: Tracking, previous: Sequence[State]) -> Tensor:
+        """[B, P]. Opening a filled slot's gate in error is cheap, as its value is then mostly decoded again."""
+        if tracking.gate_logits is None:
+            return torch.full_like(tracking.request_logits, Gate.UPDATE, dtype=torch.long)
+        filled = [[slot in state.get(domain, {}) for domain, slot in self.schema.pairs] for state in previous]
+        logits = tracking.gate_logits.clone()
+        logits[..., Gate.UPDATE] += self.config.change_bias * torch.tensor(filled, device=logits.device)
+        return logits.argmax(2)
 
     def _tracker_losses(self, batch: Batch, encoding: Encoding, tracking: Tracking) -> dict[str, Tensor]:
         assert self.value_head is not None

@@ -26,6 +26,7 @@ class Source:
     ids: Tensor  # [B, W]
     dialogues: Tensor  # [R]: each value's dialogue, ascending
     bias: Tensor  # [R, W - SENTINELS]: -inf hides a word
+    said_only: Tensor | None = None  # [R]: the values for which `pgn` may generate no word that is out of view
 
 
 @dataclass
@@ -94,6 +95,9 @@ class ValueHead(nn.Module):
                 switch = self.switch(torch.cat([output, pointer.read(attention), fed], 1)).float().sigmoid()
                 generated = F.pad(switch * probabilities, (0, ids.size(1)))
                 probabilities = generated.scatter_add(1, ids, (1 - switch) * attention)
+                if source.said_only is not None:
+                    said = torch.zeros_like(probabilities).scatter_add(1, ids, pointer.visible.float()) > 0
+                    probabilities = probabilities * (said | ~source.said_only[:, None])
             elif attention is not None:
                 probabilities = attention
             choice = word = probabilities.argmax(1) if forced is None else forced[:, number]
@@ -135,6 +139,7 @@ class _Pointer:
 
     def __init__(self, states: Tensor, keys: Tensor, bias: Tensor, dialogues: Tensor) -> None:
         self.states, self._keys, self._bias, self._dialogues = states, keys, bias, dialogues
+        self.visible = bias.isfinite()
         self._ranks = torch.arange(len(dialogues), device=dialogues.device) - torch.searchsorted(dialogues, dialogues)
         self._most = int(self._ranks.max()) + 1
 

@@ -14,10 +14,12 @@ model:
   pairs_read_dialogue: true
   previous_state: pairs
   slot_gate: true
+  change_bias: 1.0
   focus_head: true
   value_head: pgn
   csg_scheme: sum
   pointer_lookback: true
+  copy_names: true
   num_value_layers: 1
   num_generator_layers: 2
   label_smoothing: 0.0
