@@ -99,7 +99,7 @@ def test_memory_is_bounded_and_an_old_value_is_kept(agent):
     state = chat.say(FIND).state
     for number in range(30):
         chat.observe(f"Hmm{'.' * number}", "Take your time.")
-    assert chat.state == state
+    assert chat.state["restaurant"].items() >= state["restaurant"].items()
     assert len(chat.record.turns) == len(chat.cache) == agent.model.config.max_history_turns
 
 

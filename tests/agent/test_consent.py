@@ -12,7 +12,7 @@ def test_a_booking_runs_once_for_the_same_details(desk):
     desk.reply(TABLE, "how about [name] ?")
     first, second = (desk.reply(TABLE, BOOKED, message="Book it", requested=["ref"]) for _ in range(2))
     assert first == (
-        "Booking was successful. I have booked Amber Spoon on Friday for 2 people at 19:00. Your reference is REF1."
+        "Booking was successful. I have booked Amber Spoon for 2 people at 19:00 on Friday. Your reference is REF1."
     )
     assert second == "Booking was successful. Your reference is REF1."
     [request] = desk.requests
@@ -83,7 +83,7 @@ def test_changed_details_are_booked_only_after_a_yes(desk):
     booked(desk)
     saturday = {"restaurant": TABLE["restaurant"] | {"bookday": "saturday"}}
     question = desk.reply(saturday, BOOKED, message="What about Saturday?", requested=["ref"], last_reply="Booked.")
-    assert (question, len(desk.requests)) == ("Shall I book it on Saturday for 2 people at 19:00?", 1)
+    assert (question, len(desk.requests)) == ("Shall I book it for 2 people at 19:00 on Saturday?", 1)
     assert "REF2" in desk.reply(saturday, BOOKED, message="Yes please", last_reply=question)
 
 
@@ -129,7 +129,7 @@ def test_the_row_that_is_booked_is_the_one_that_was_offered_last():
 def test_no_row_is_booked_unseen_unless_the_user_has_described_it(desk):
     details = {"restaurant": {slot: value for slot, value in TABLE["restaurant"].items() if slot != "food"}}
     reply = desk.reply(details, BOOKED, message="Book a table", requested=["ref"])
-    assert (reply, desk.requests) == ("I suggest Amber Spoon. Shall I book it on Friday for 2 people at 19:00?", [])
+    assert (reply, desk.requests) == ("I suggest Amber Spoon. Shall I book it for 2 people at 19:00 on Friday?", [])
 
 
 @pytest.mark.parametrize("id", ["TR1002", "TR9999"])

@@ -77,7 +77,7 @@ def test_a_less_likely_candidate_wins_over_a_false_one(desk):
         (CHEAP, "There are 2 matches. I suggest Amber Spoon. Would you like me to book it?"),
         (
             NOTHING,
-            "Sorry, I found no restaurant in the north serving Italian food. "
+            "Sorry, I found no restaurant serving Italian food in the north. "
             "Would you like to try a different food type or area?",
         ),
         ({"train": {"day": "monday"}}, "Where are you leaving from?"),

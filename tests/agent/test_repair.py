@@ -1,5 +1,7 @@
 import pytest
 
+from uniconv_hf.agent.hearing import Speller
+from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.repair import StateRepair
 
 
@@ -34,9 +36,43 @@ from uniconv_hf.agent.repair import StateRepair
     ],
 )
 def test_a_decoded_state_is_brought_into_line(small_database, message, decoded, state):
-    assert StateRepair(small_database)({}, decoded, ["", message]) == state
+    assert StateRepair(small_database)(ConversationRecord(), decoded, ["", message], {}) == state
 
 
-def test_the_end_just_named_takes_the_place_from_the_other(small_database):
-    before, decoded = {"train": {"destination": "oxbury"}}, {"train": {"destination": "oxbury", "departure": "oxbury"}}
-    assert StateRepair(small_database)(before, decoded, ["", "No, from Oxbury"]) == {"train": {"departure": "oxbury"}}
+@pytest.mark.parametrize(
+    ("before", "message", "decoded", "state"),
+    [
+        (
+            {"destination": "oxbury"},
+            "No, from Oxbury",
+            {"destination": "oxbury", "departure": "oxbury"},
+            {"departure": "oxbury"},
+        ),
+        ({"day": "monday"}, "Make it Friday, not Monday", {"day": "monday"}, {"day": "friday"}),
+        ({}, "Whenever", {"day": "monday"}, {}),
+    ],
+)
+def test_an_unsure_update_follows_what_was_said(small_database, before, message, decoded, state):
+    record, updated = ConversationRecord(state={"train": before}), {("train", slot): 0.6 for slot in decoded}
+    assert StateRepair(small_database)(record, {"train": decoded}, ["", message], updated).get("train", {}) == state
+
+
+def test_an_open_end_is_filled_from_the_conversations_venues(small_database):
+    record = ConversationRecord(
+        state={"hotel": {"name": "linnet lodge"}}, offers={"restaurant": {"name": "Amber Spoon"}}
+    )
+    message = "A taxi between the two, leaving the restaurant at 21:00"
+    state = StateRepair(small_database)(record, record.state | {"taxi": {"leaveat": "21:00"}}, ["", message], {})
+    assert state["taxi"] == {"leaveat": "21:00", "departure": "amber spoon", "destination": "linnet lodge"}
+
+
+@pytest.mark.parametrize(
+    ("typed", "corrected"),
+    [
+        ("a chep resturant", "a cheap restaurant"),
+        ("itallian on Wendsday", "italian on wednesday"),
+        ("a chat about museums at Otter Pantry", "a chat about museums at Otter Pantry"),
+    ],
+)
+def test_only_an_unknown_word_near_a_closed_value_is_corrected(small_database, typed, corrected):
+    assert Speller(small_database, knows={"chat", "about"}.__contains__)(typed) == corrected

@@ -169,7 +169,7 @@ class Agent:
         requested: Requests = {}
         if tracking:
             texts = [text for exchange in example.exchanges for text in exchange]
-            tracked.states[row] = self._repair(previous, tracked.states[row], texts, tracked.updated[row])
+            tracked.states[row] = self._repair(record, tracked.states[row], texts, tracked.updated[row])
             requested = self.processor.requests(tracking.request_logits[row])
         record.state, record.ages = tracked.states[row], next_ages(previous, record.ages, tracked.states[row])
         domains, last = list(self.model.schema.domains), record.domain

@@ -14,6 +14,8 @@ def owed(situation: Situation) -> list[str]:
     slots = [slot for slot in situation.requested if slot != REFERENCE and situation.spec.slots[slot].filter != "none"]
     if situation.booking and (situation.just_booked or REFERENCE in situation.requested):
         slots += [slot for slot in situation.booking.values if slot not in slots]
+    if situation.booking and REFERENCE not in slots and english.ASKS_FOR_REFERENCE.search(situation.message):
+        slots.append(REFERENCE)
     return slots
 
 
@@ -24,6 +26,13 @@ def must_name(situation: Situation) -> bool:
         and not situation.is_offered
         and (owed(situation) or situation.wants_another or situation.has_unfit_id)
     )
+
+
+def should_name(situation: Situation) -> bool:
+    """Naming the row helps once the user has acted, but not while a time is open: the first row would be a guess."""
+    bounds = [name for name, slot in situation.spec.slots.items() if slot.filter in ("at_least", "at_most")]
+    is_open = bool(bounds) and situation.values.keys().isdisjoint(bounds) and not situation.requested
+    return must_name(situation) or bool(situation.row and not situation.is_idle and not is_open)
 
 
 def complete(kept: list[Sentence], situation: Situation, plain: Plain) -> list[Sentence]:
@@ -41,7 +50,7 @@ def complete(kept: list[Sentence], situation: Situation, plain: Plain) -> list[S
         return [*notices, *body, *questions]
 
     key = situation.spec.key
-    if situation.just_booked and not any(s.confirms and (key in s.tells or not key) for s in body):
+    if situation.just_booked and not any(s.confirms and (key in s.tells or _goes_unnamed(situation)) for s in body):
         # The user should see what was booked: at once, or after a bare "booking was successful".
         body.insert(bool(body and body[0].confirms and REFERENCE not in body[0].values), plain.confirmation())
     is_about_row = must_name(situation) or situation.missing or situation.proposes or any(map(_implies_row, kept))
@@ -88,8 +97,9 @@ def _notices(situation: Situation, plain: Plain) -> list[Sentence]:
 def _missing_facts(told: set[str], situation: Situation, plain: Plain) -> list[Sentence]:
     unsaid = [slot for slot in owed(situation) if slot not in told]
     with_name = situation.row is not None and situation.spec.key not in told
-    sentences = plain.facts([slot for slot in unsaid if slot != REFERENCE], with_name)
-    if REFERENCE in unsaid:
+    has_reference = REFERENCE in unsaid and REFERENCE in situation.facts
+    sentences = plain.facts([slot for slot in unsaid if slot != REFERENCE or not has_reference], with_name)
+    if has_reference:
         sentences.append(plain.reference(situation.facts[REFERENCE]))
     if situation.has_other_booking:
         sentences.append(plain.other_booking())
@@ -103,3 +113,9 @@ def _told(sentences: list[Sentence]) -> set[str]:
 def _implies_row(sentence: Sentence) -> bool:
     """A fact of one row, or a proposal to book, means nothing until the row is named."""
     return sentence.of_row or bool(english.ABOUT_BOOKING.search(sentence.template) and not sentence.asks)
+
+
+def _goes_unnamed(situation: Situation) -> bool:
+    """A confirmation need not name a row where there is none, or repeat an id that the user has just been given."""
+    key = situation.spec.key
+    return key is None or (situation.is_offered and situation.spec.slots[key].kind != "name")

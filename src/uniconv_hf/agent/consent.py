@@ -53,7 +53,8 @@ def _asks_to_book(situation: Situation, record: ConversationRecord, waiting: boo
     if waiting and (gives_details or model_agrees):
         return True
     if any(booked.domain == situation.domain for booked in record.bookings):  # A second one takes a clear yes.
-        return model_agrees and was_proposed and not _asks_for_reference(situation)
+        is_retry = gives_details and bool(english.APOLOGY.search(situation.last_reply))
+        return model_agrees and (was_proposed or is_retry) and not _asks_for_reference(situation)
     if spec.key is None:  # Asking for such a service is asking to book it.
         return gives_details or bool(situation.requested)
     reply, cues = (
@@ -61,7 +62,8 @@ def _asks_to_book(situation: Situation, record: ConversationRecord, waiting: boo
         (spec.slots[slot].cue for slot in needed if not spec.slots[slot].filters),
     )
     was_asked = english.ABOUT_BOOKING.search(reply) or any(cue and re.search(cue, reply) for cue in cues)
-    return model_agrees and bool(was_asked or english.SPEAKS_OF_BOOKING.search(message))
+    is_for_known_row = gives_details and (situation.is_offered or spec.key in situation.values)
+    return model_agrees and bool(was_asked or is_for_known_row or english.SPEAKS_OF_BOOKING.search(message))
 
 
 def _asks_for_reference(situation: Situation) -> bool:
@@ -81,7 +83,9 @@ def try_booking(situation: Situation, record: ConversationRecord, book: Book) ->
         situation.missing = spec.unmet(spec.needs, situation.values)
     if not wanted:
         details_moved = set(situation.changed).intersection(situation.details) and not situation.booking
-        situation.proposes = bool(earlier and details_moved and not english.DECLINES.search(situation.message))
+        is_ready = (situation.row or not spec.key) and not spec.unmet(spec.booking or [], situation.wishes)
+        is_unwanted = english.DECLINES.search(situation.message) or english.CLOSES.search(situation.message)
+        situation.proposes = bool(earlier and details_moved and is_ready and not is_unwanted)
         return
     situation.missing = situation.missing + spec.unmet(spec.booking or [], situation.wishes)
     if situation.missing or (spec.key and situation.row is None):

@@ -59,6 +59,7 @@ CLOSES = _any(
     r"(?:good|nice|great|wonderful) (?:day|night)|(?:all|everything) (?:set|done|(?:that )?i need\w*)",
     r"i(?:['’]?m| am) (?:good|done|fine)|^\W*(?:no|nope)\W*$",
 )
+BOTH_PLACES = _any(r"between|both|commut\w+|(?:two|2) (?:places|locations)")
 NEGATES_NEXT = re.compile(
     r"\b(?:not|except|besides|than|instead of|forget|from|near|(?:close|next) to)\W+(?:the )?$", re.IGNORECASE
 )
@@ -99,12 +100,14 @@ PROMISES = _any(
 UNFOUNDED = _any(
     r"near\w*|close|next to|walking|popular|famous|best|favou?rite|highly|reviews?|heard?|cheapest|cheaper|luxur\w+",
     r"every (?:\w+ )?hours?|hourly|(?:an|half|the) hour|(?<!feel )free|same|open(?! \[| from \[)|closed|full",
+    r"(?:is|it's) an? (?:very )?(?:great|nice|lovely|good|wonderful|excellent|fantastic|beautiful) "
+    r"(?!choice|option|fit)\w+",
     r"(?<!our )system|e ?-? ?mail|total|(?<!no )(?<!not a )problem",
 )
 """Claims that no table backs."""
 MALFORMED = re.compile(
     r"^[,.?!:;]|: (?!\[)|\ban? (?:\[\w+\] (?:-ly )?)?(?:priced |star )[.,]"
-    r"|\b(?:an?|the|and) [.?]|\b(\w{4,}) (?:and|or) \1\b"
+    r"|preference (?:on|for|of|in) (?:the |a )?\[|\b(?:an?|the|and) [.?]|\b(\w{4,}) (?:and|or) \1\b"
 )
 EARLIEST, LATEST = _any("earliest|first"), _any("latest|last|closest")
 BOUND = re.compile(r"\b(?:after|before|by) $")

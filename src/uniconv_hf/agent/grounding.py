@@ -116,6 +116,8 @@ class Grounding:
                 or re.search(r"\b(?:but|however|only|other)\b", text)
             ):
                 return False
+            if any(not self._slots[name].tracked for name in cued) or re.search(r"\] (?:is|are|has|does)\b", text):
+                return False  # It speaks of a row as if there were one.
             named = {name for name in used + cued if name in situation.constraints}
             sentence.values = {name: situation.constraints[name] for name in used if name in named}
             sentence.denies_match = True

@@ -1,5 +1,6 @@
 """Finds the tables' values in a message, and corrects the typos that would hide one from the model."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from uniconv_hf.agent import english
 from uniconv_hf.database import Database
 from uniconv_hf.text import split_words, value_keys
 
+_ENDING = re.compile("(?:s|ly|ern?)$")
 _MAX_VALUE_WORDS = 10
 _MAX_CLOSED_VALUES = 500
 """A column with more distinct values than this is no closed set."""
@@ -39,8 +41,8 @@ def heard_values(text: str, columns: Sequence[tuple[str, str]], database: Databa
             if joined in everyday or (joined.isdecimal() and not (first and words[first - 1].key in everyday)):
                 continue
             for pair in columns:
-                plural_of = listed[pair].get(joined.removesuffix("s"))
-                if value := database.values(*pair).get(joined) or listed[pair].get(joined) or plural_of:
+                stem = listed[pair].get(_ENDING.sub("", joined))
+                if value := database.values(*pair).get(joined) or listed[pair].get(joined) or stem:
                     is_aside = bool(english.NEGATES_NEXT.search(text[: words[first].start]))
                     found, length = Heard(pair[0], value, range(words[first].start, word.end), is_aside), count
         if found:

@@ -9,6 +9,9 @@ from uniconv_hf.database import Database
 from uniconv_hf.schema import COUNT, REFERENCE
 from uniconv_hf.text import PLACEHOLDER, split_template
 
+_ORDER = ("name", "code", "text", "place", "count", "time", "choice", "boolean")
+"""The order in which values follow a noun: "for 2 people at 19:00 on Friday"."""
+
 
 def _listed(items: list[str], conjunction: str = "and") -> str:
     return f"{', '.join(items[:-1])} {conjunction} {items[-1]}" if len(items) > 1 else "".join(items)
@@ -144,7 +147,7 @@ class Plain:
 
     def _describe(self, values: dict[str, str]) -> str:
         parts = []
-        for name in sorted(values, key=lambda name: self._situation.spec.slots[name].kind):
+        for name in sorted(values, key=lambda name: _ORDER.index(self._situation.spec.slots[name].kind)):
             slot = self._situation.spec.slots[name]
             if slot.kind == "boolean":
                 parts.append(f"{'with' if values[name] == 'yes' else 'without'} {self._label(name)}")

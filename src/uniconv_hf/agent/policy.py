@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import torch
 
-from uniconv_hf.agent.completion import complete, fall_back, must_name, owed
+from uniconv_hf.agent.completion import complete, fall_back, must_name, owed, should_name
 from uniconv_hf.agent.filling import fill_all
 from uniconv_hf.agent.grounding import Grounding, Sentence
 from uniconv_hf.agent.plain import Plain
@@ -60,7 +60,7 @@ class Policy:
         fillable = {**situation.wishes, **situation.facts}.keys() & {s for s in slots if slots[s].kind != "boolean"}
         bonuses = dict.fromkeys(fillable | ({COUNT} if situation.matches and situation.matches.count else set()), 0.0)
         bonuses |= {slot: ANSWER_BONUS for slot in owed(situation) if slot in fillable and slot in situation.facts}
-        if key and situation.row and not situation.is_idle:
+        if key and should_name(situation):
             bonuses[key] = ANSWER_BONUS if must_name(situation) else NAME_BONUS
         bias = self._forbidden.clone()
         for slot, bonus in bonuses.items():
@@ -87,7 +87,7 @@ class Policy:
             sentences = complete(kept, situation, plain)
             survivors = sum(sentence.is_generated for sentence in sentences)
             score -= DROP_COST * (len(checked) - survivors) + ADD_COST * (len(sentences) - survivors)
-            if not situation.is_idle and any(situation.spec.key in sentence.tells for sentence in sentences):
+            if should_name(situation) and any(situation.spec.key in sentence.tells for sentence in sentences):
                 score += NAME_GAIN
             if not survivors or score <= best_score:
                 continue

@@ -38,8 +38,8 @@ class Tracked:
     tracking: Tracking | None
     previous: list[State]
     states: list[State]
-    updated: list[list[tuple[str, str]]]
-    """For each dialogue, the pairs that a slot gate opened."""
+    updated: list[dict[tuple[str, str], float]]
+    """For each dialogue, the pairs that a slot gate opened, and how likely it found each update."""
 
 
 class UniConvForDialogue(PreTrainedModel):
@@ -182,7 +182,7 @@ class UniConvForDialogue(PreTrainedModel):
         previous = [reader.previous for reader in readers]
         if self.tracker is None or self.value_head is None:
             states = [deepcopy(reader.given or {}) for reader in readers]
-            return Tracked(batch, encoding, None, previous, states, [[] for _ in readers])
+            return Tracked(batch, encoding, None, previous, states, [{} for _ in readers])
         tracking = self.tracker(batch, encoding, self.encoder, None)
         tracked = torch.tensor([self.schema.slot(*pair).tracked for pair in self.schema.pairs], device=self.device)
         gates = self._gates(tracking, previous) * tracked
@@ -197,7 +197,12 @@ class UniConvForDialogue(PreTrainedModel):
             for row, ids in zip(rows.tolist(), decoded, strict=True):
                 values[row // len(tracked)][row % len(tracked)] = ids
         states = [reader.read(gate, words) for reader, gate, words in zip(readers, gates.tolist(), values, strict=True)]
-        updated = [[self.schema.pairs[pair] for pair in words if self.config.slot_gate] for words in values]
+        updated: list[dict[tuple[str, str], float]] = [{} for _ in readers]
+        if tracking.gate_logits is not None:
+            chances = tracking.gate_logits.softmax(2)[..., Gate.UPDATE].tolist()
+            updated = [
+                {self.schema.pairs[p]: row[p] for p in words} for row, words in zip(chances, values, strict=True)
+            ]
         return Tracked(batch, encoding, tracking, previous, states, updated)
 
     @torch.no_grad()

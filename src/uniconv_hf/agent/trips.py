@@ -1,0 +1,56 @@
+"""Keeps the two ends of a trip sound. A trip is any domain with two slots of the kind `place`."""
+
+import re
+from collections.abc import Mapping
+
+from uniconv_hf.agent import english
+from uniconv_hf.dialogue import DONTCARE
+from uniconv_hf.schema import Schema
+from uniconv_hf.times import rewrite_times
+
+Pair = tuple[str, str]
+
+
+def separate_ends(schema: Schema, before: Mapping[Pair, str], state: dict[Pair, str], utterance: str) -> None:
+    """One place or time fills one end: the end just set, or the one that the words before it point to."""
+    for kind in ("place", "time"):
+        for ends in _ends(schema, kind):
+            values = {state.get(end) for end in ends}
+            new = [end for end in ends if state.get(end) != before.get(end)]
+            if len(values) == 1 and new and (value := values.pop()) and value != DONTCARE:
+                lead = rewrite_times(utterance).lower().split(value.split()[0])[0]
+                kept = max(new, key=lambda end: _last_cue(schema, end, lead))
+                [other] = set(ends) - {kept}
+                state[other] = before.get(other, "") if other in new else ""
+
+
+def resolve_venues(
+    schema: Schema, before: Mapping[Pair, str], state: dict[Pair, str], utterance: str, venues: Mapping[str, str]
+) -> None:
+    """Fills an open end from the conversation's venues, by domain: "from the hotel", "between the two"."""
+    text = utterance.lower()
+    for ends in _ends(schema, "place"):
+        domain = ends[0][0]
+        is_spoken_of = any(state.get(pair) != before.get(pair) for pair in state if pair[0] == domain)
+        if schema.domains[domain].key or not is_spoken_of:
+            continue
+        for owner, name in venues.items():
+            if found := re.search(rf"\b(?:the|my|our) {re.escape(schema.noun(owner))}\b", text):
+                lead = " ".join(text[: found.start()].split()[-3:])
+                end = max(ends, key=lambda end: _last_cue(schema, end, lead))
+                if _last_cue(schema, end, lead) and not state.get(end) and name not in map(state.get, ends):
+                    state[end] = name
+        held = [state[end] for end in ends if state.get(end)]
+        others = [name for name in venues.values() if name not in held]
+        if english.BOTH_PLACES.search(text) and len(held) == len(others) == 1:
+            state[next(end for end in ends if not state.get(end))] = others[0]
+
+
+def _ends(schema: Schema, kind: str) -> list[list[Pair]]:
+    by_domain = ([(d, s) for s in spec.slots if spec.slots[s].kind == kind] for d, spec in schema.domains.items())
+    return [ends for ends in by_domain if len(ends) == 2]
+
+
+def _last_cue(schema: Schema, end: Pair, text: str) -> int:
+    cue = schema.slot(*end).cue
+    return max((found.end() for found in re.finditer(cue, text)), default=0) if cue else 0
