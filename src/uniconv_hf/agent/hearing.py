@@ -32,6 +32,7 @@ def heard_values(text: str, columns: Sequence[tuple[str, str]], database: Databa
     schema, words = database.schema, [word for word in split_words(text) if word.key]
     listed = {pair: {schema.spelling(value): value for value in schema.slot(*pair).values} for pair in columns}
     everyday = {key for spec in schema.domains.values() for noun in spec.nouns for key in value_keys(noun)}
+    tabled = {pair: database.values(*pair) for pair in columns}
     first = 0
     while first < len(words):
         joined, found, length = "", None, 1
@@ -41,8 +42,8 @@ def heard_values(text: str, columns: Sequence[tuple[str, str]], database: Databa
             if joined in everyday or (joined.isdecimal() and not (first and words[first - 1].key in everyday)):
                 continue
             for pair in columns:
-                stem = listed[pair].get(_ENDING.sub("", joined))
-                if value := database.values(*pair).get(joined) or listed[pair].get(joined) or stem:
+                closed = listed[pair] and (listed[pair].get(joined) or listed[pair].get(_ENDING.sub("", joined)))
+                if value := tabled[pair].get(joined) or closed:
                     is_aside = bool(english.NEGATES_NEXT.search(text[: words[first].start]))
                     found, length = Heard(pair[0], value, range(words[first].start, word.end), is_aside), count
         if found:
