@@ -126,6 +126,13 @@ def test_the_row_that_is_booked_is_the_one_that_was_offered_last():
     assert [request.row["address"] for request in desk.requests] == ["2 B St"]
 
 
+def test_the_user_can_go_back_to_the_row_before(desk):
+    cheap = {"restaurant": {"pricerange": "cheap", "bookpeople": "2", "bookday": "friday", "booktime": "19:00"}}
+    for message in ("A cheap one", "Another, please"):
+        desk.reply(cheap, "how about [name] ?", message=message)
+    assert "Amber Spoon" in desk.reply(cheap, BOOKED, message="The previous one was better, book that")
+
+
 def test_no_row_is_booked_unseen_unless_the_user_has_described_it(desk):
     details = {"restaurant": {slot: value for slot, value in TABLE["restaurant"].items() if slot != "food"}}
     reply = desk.reply(details, BOOKED, message="Book a table", requested=["ref"])

@@ -49,6 +49,8 @@ def test_a_decoded_state_is_brought_into_line(small_database, message, decoded, 
             {"departure": "oxbury"},
         ),
         ({"day": "monday"}, "Make it Friday, not Monday", {"day": "monday"}, {"day": "friday"}),
+        ({}, "Any day except Monday", {"day": "monday"}, {}),
+        ({"destination": "london"}, "Oxbury then", {"destination": "london"}, {"destination": "oxbury"}),
         ({}, "Whenever", {"day": "monday"}, {}),
     ],
 )

@@ -20,12 +20,10 @@ def owed(situation: Situation) -> list[str]:
 
 
 def must_name(situation: Situation) -> bool:
-    """Facts and bookings make sense only if the user knows which row they are of."""
-    return bool(
-        situation.row
-        and not situation.is_offered
-        and (owed(situation) or situation.wants_another or situation.has_unfit_id)
-    )
+    """Facts, bookings and advice make sense only if the user knows which row they are of."""
+    wants_advice = situation.constraints and english.ASKS_FOR_ADVICE.search(situation.message) and situation.is_idle
+    wants_row = owed(situation) or situation.wants_another or situation.has_unfit_id or wants_advice
+    return bool(situation.row and not situation.is_offered and wants_row and not situation.is_closing)
 
 
 def should_name(situation: Situation) -> bool:
@@ -50,11 +48,28 @@ def complete(kept: list[Sentence], situation: Situation, plain: Plain) -> list[S
         return [*notices, *body, *questions]
 
     key = situation.spec.key
-    if situation.just_booked and not any(s.confirms and (key in s.tells or _goes_unnamed(situation)) for s in body):
+    if situation.just_booked and not any(s.confirms and (key in s.tells or not key) for s in body):
         # The user should see what was booked: at once, or after a bare "booking was successful".
         body.insert(bool(body and body[0].confirms and REFERENCE not in body[0].values), plain.confirmation())
-    is_about_row = must_name(situation) or situation.missing or situation.proposes or any(map(_implies_row, kept))
-    if situation.row and not situation.is_offered and is_about_row and key not in _told([*notices, *body]):
+    is_about_row = bool(must_name(situation) or situation.missing or situation.proposes or any(map(_implies_row, kept)))
+    searched = any(slot in situation.constraints for slot in situation.changed) and not english.CLOSES.search(
+        situation.message
+    )
+    if (
+        searched
+        and situation.row
+        and not situation.is_offered
+        and kept
+        and not any(s.values or s.tells or s.asks for s in kept)
+    ):
+        body, is_about_row = [s for s in body if not s.is_generated], True  # A search deserves more than a pleasantry.
+    if (
+        situation.row
+        and not situation.is_offered
+        and is_about_row
+        and not situation.is_closing
+        and key not in _told([*notices, *body])
+    ):
         body.insert(0, plain.offer())
     body += _missing_facts(_told([*notices, *body]), situation, plain)
     if situation.missing and situation.missing[0] in situation.values:  # The user has said that any will do.
@@ -113,9 +128,3 @@ def _told(sentences: list[Sentence]) -> set[str]:
 def _implies_row(sentence: Sentence) -> bool:
     """A fact of one row, or a proposal to book, means nothing until the row is named."""
     return sentence.of_row or bool(english.ABOUT_BOOKING.search(sentence.template) and not sentence.asks)
-
-
-def _goes_unnamed(situation: Situation) -> bool:
-    """A confirmation need not name a row where there is none, or repeat an id that the user has just been given."""
-    key = situation.spec.key
-    return key is None or (situation.is_offered and situation.spec.slots[key].kind != "name")

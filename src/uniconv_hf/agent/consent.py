@@ -66,6 +66,13 @@ def _asks_to_book(situation: Situation, record: ConversationRecord, waiting: boo
     return model_agrees and bool(was_asked or is_for_known_row or english.SPEAKS_OF_BOOKING.search(message))
 
 
+def _has_described_row(situation: Situation) -> bool:
+    """A wish like "book me a cheap one" leaves the choice to the agent; "book that" needs a row to have been named."""
+    key = str(situation.spec.key)
+    is_ambiguous = situation.spec.slots[key].kind == "name" and situation.matches and situation.matches.count > 1
+    return bool(situation.constraints) and not (is_ambiguous and english.BOOKS_IT.search(situation.message))
+
+
 def _asks_for_reference(situation: Situation) -> bool:
     return bool(english.ASKS_FOR_REFERENCE.search(situation.message))
 
@@ -90,7 +97,7 @@ def try_booking(situation: Situation, record: ConversationRecord, book: Book) ->
     situation.missing = situation.missing + spec.unmet(spec.booking or [], situation.wishes)
     if situation.missing or (spec.key and situation.row is None):
         return
-    if spec.key and not (situation.is_offered or situation.constraints):  # Nothing says which row they would like.
+    if spec.key and not situation.is_offered and not _has_described_row(situation):
         situation.proposes = True
         return
     key = record.booking_key(situation.domain, situation.row, situation.details)

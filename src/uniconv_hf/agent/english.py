@@ -25,6 +25,12 @@ ASKS_FOR_ANOTHER = _any(
     r"^(?:is there |got |have you got )?anything else\W*$",
     r"any others|next one|not (?:that|this) one|do ?n[o'’]?t (?:like|want) (?:that|this|it)",
 )
+GOES_BACK = _any(
+    r"the (?:earlier|previous|one before|first one you)|(?:go|going) back to the|the first one (?:was|is|after)"
+)
+ASKS_FOR_ADVICE = _any(
+    r"recommend\w*|suggest\w*|surprise me|(?:pick|choose) (?:one|for me|any\w*)|you (?:pick|choose|decide)"
+)
 SPEAKS_OF_BOOKING = _any(
     r"(?:re)?book\w*|reserv\w*|tickets?|seats?|a table|rooms?|reference|confirmation|(?:take|buy) it"
 )
@@ -50,6 +56,7 @@ DECLINES = _any(
     r"(?:just|only) (?:looking|browsing)|think about it|before (?:you |i |we )?(?:book|reserv)\w*",
     r"^\W*(?:no|nope|nah)\W*(?:thanks|thank you)?\W*$",
 )
+GOES_ON = _any(r"also|(?:can|could) you|(?:am|'m) looking|i need an?|recommend\w*")
 ONLY_THANKS = re.compile(r"\W*(?:(?:ok|okay|great)\W+)?thank(?:s| you)\W*", re.IGNORECASE)
 ASKS_FOR_REFERENCE = _any(r"reference|ref|(?:confirmation|booking) (?:number|code)")
 CANCELS = _any(r"cancel\w*")
@@ -59,9 +66,12 @@ CLOSES = _any(
     r"(?:good|nice|great|wonderful) (?:day|night)|(?:all|everything) (?:set|done|(?:that )?i need\w*)",
     r"i(?:['’]?m| am) (?:good|done|fine)|^\W*(?:no|nope)\W*$",
 )
+REJECTS_NEXT = re.compile(
+    r"\b(?:not|nothing|except|(?:any|every)\w+ but|instead of) (?:too |very |the |in the )?$", re.IGNORECASE
+)
 BOTH_PLACES = _any(r"between|both|commut\w+|(?:two|2) (?:places|locations)")
-NEGATES_NEXT = re.compile(
-    r"\b(?:not|except|besides|than|instead of|forget|from|near|(?:close|next) to)\W+(?:the )?$", re.IGNORECASE
+SETS_NEXT_ASIDE = re.compile(
+    r"\b(?:not|but|except|besides|than|instead of|forget|from|near|(?:close|next) to)\W+(?:the )?$", re.IGNORECASE
 )
 
 # What a reply's sentence says. These see lower-case tokens with a space between each two.

@@ -55,6 +55,11 @@ class Grounding:
         for slot in self._slots.values():
             if slot.kind == "boolean" and slot.cue:  # A table says that there is one, not that it is free.
                 template = re.sub(rf"\bfree (?={slot.cue})", "", template)
+        is_yes_no = any(
+            self._slots[name].kind == "boolean" for name in self._cued(template) + self._situation.requested
+        )
+        if english.ONLY_ENQUIRES.match(self._situation.message) and not is_yes_no:  # Nothing has checked this yes.
+            template = template.removeprefix("yes , ")
         texts = split_sentences(template)
         for text in texts:
             if text not in self._checked:
@@ -66,6 +71,8 @@ class Grounding:
         if english.PROMISES.search(text) and not situation.just_booked:
             return None
         if english.MALFORMED.search(text) or self._names_another_domain(text):
+            return None
+        if situation.is_closing and ("[" in text or english.ABOUT_BOOKING.search(text)) and not situation.booking:
             return None
         if english.FAREWELL.search(text) and (situation.missing or not english.CLOSES.search(situation.message)):
             return None
@@ -94,7 +101,8 @@ class Grounding:
         known = sentence.asks.intersection(situation.values)
         if known and (len(known) == len(sentence.asks) or " and " in text):  # The user has already said.
             return False
-        if sentence.asks and situation.booking:
+        is_of_details = any(not self._slots[name].filters for name in sentence.asks)
+        if (sentence.asks and situation.booking) or (is_of_details and english.DECLINES.search(situation.message)):
             return False
         if " or " in text and any(
             self._slots[name].tracked for name in self._placeholders(text) if name in self._slots
@@ -141,7 +149,7 @@ class Grounding:
         situation, text = self._situation, sentence.template
         if english.UNFOUNDED.search(text) or (english.APOLOGY.search(text) and len(text.split()) > 5):
             return False
-        if english.APOLOGY.search(text) and situation.just_booked:
+        if situation.has_cancellation or (english.APOLOGY.search(text) and situation.just_booked):
             return False
         used = self._placeholders(text)
         sentence.confirms = bool(english.CONFIRMS.search(text)) or REFERENCE in used

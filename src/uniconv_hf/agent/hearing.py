@@ -44,7 +44,7 @@ def heard_values(text: str, columns: Sequence[tuple[str, str]], database: Databa
             for pair in columns:
                 closed = listed[pair] and (listed[pair].get(joined) or listed[pair].get(_ENDING.sub("", joined)))
                 if value := tabled[pair].get(joined) or closed:
-                    is_aside = bool(english.NEGATES_NEXT.search(text[: words[first].start]))
+                    is_aside = bool(english.SETS_NEXT_ASIDE.search(text[: words[first].start]))
                     found, length = Heard(pair[0], value, range(words[first].start, word.end), is_aside), count
         if found:
             yield found

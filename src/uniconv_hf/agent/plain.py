@@ -105,7 +105,9 @@ class Plain:
     def confirmation(self) -> Sentence:
         situation = self._situation
         subject = self._key if situation.row else f"your {self._noun}"
-        return self._sentence(f"i have booked {subject} {self._describe(situation.details)} .")
+        starts = [s for s, slot in situation.spec.slots.items() if (slot.kind, slot.filter) == ("time", "at_least")]
+        start = "".join(f" at [{slot}]" for slot in starts if slot in situation.facts)
+        return self._sentence(f"i have booked {subject}{start} {self._describe(situation.details)} .")
 
     def reference(self, value: str) -> Sentence:
         return self._sentence(f"your reference number is [{REFERENCE}] .", {REFERENCE: value})

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from rapidfuzz import fuzz, process
 
+from uniconv_hf.agent import english
 from uniconv_hf.agent.hearing import Heard, heard_values, named_rows
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.trips import Pair, resolve_venues, separate_ends
@@ -48,7 +49,8 @@ class StateRepair:
         for pair, value in flatten(changes(record.state, decoded)).items():
             if value != DONTCARE:
                 state[pair] = self._checked(pair, value, texts, updated.get(pair, 1.0)) or before.get(pair, "")
-        for pair in updated:
+        unknown = [pair for pair, value in before.items() if self._finds_nothing(pair, value)]
+        for pair in [*updated, *unknown]:
             self._prefer_the_said(pair, before, state, utterance)
         for row in named_rows(utterance, self._database):
             self._hold_name(row, before, state, texts)
@@ -73,17 +75,25 @@ class StateRepair:
         said = {word.key for text in (texts[-1:] if domain.key else texts) for word in split_words(text)}
         return value if said.issuperset(value_keys(value)) else None
 
+    def _finds_nothing(self, pair: Pair, value: str) -> bool:
+        """A value that its column lacks is waiting to be corrected, whatever the gate says."""
+        column = self._database.values(*pair)
+        return bool(column) and value != DONTCARE and self._schema.canonical(*pair, value) not in column
+
     def _prefer_the_said(self, pair: Pair, before: dict[Pair, str], state: dict[Pair, str], utterance: str) -> None:
         """An update that the utterance does not hold gives way to the one new value of its slot that it does."""
         kind, value = self._schema.slot(*pair).kind, state.get(pair)
         if kind not in ("choice", "text", *NAMED_KINDS):
             return
-        heard = heard_values(utterance, [pair], self._database)
+        heard = list(heard_values(utterance, [pair], self._database))
+        rejected = {h.name.lower() for h in heard if english.REJECTS_NEXT.search(utterance[: h.span.start])}
+        if value in rejected:  # "Anything but Indian" is no wish for Indian.
+            value = state[pair] = "" if before.get(pair) == value else before.get(pair, "")
         said = {found.name.lower() for found in heard if kind == "place" or not found.is_aside}
         if value and value != before.get(pair) and (value in said or value in utterance.lower()):
             return
         taken = {held for other, held in state.items() if other[0] == pair[0] or held != before.get(other)}
-        if len(fresh := said - taken - {before.get(pair)}) == 1:
+        if len(fresh := said - rejected - taken - {before.get(pair)}) == 1:
             state[pair] = fresh.pop()
 
     def _hold_name(self, row: Heard, before: dict[Pair, str], state: dict[Pair, str], texts: Sequence[str]) -> None:

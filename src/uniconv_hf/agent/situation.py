@@ -72,7 +72,7 @@ class Situation:
 
     @property
     def is_closing(self) -> bool:
-        return self.is_idle and bool(english.CLOSES.search(self.message))
+        return self.is_idle and bool(english.CLOSES.search(self.message)) and not english.GOES_ON.search(self.message)
 
     @property
     def wishes(self) -> dict[str, str]:
@@ -148,7 +148,8 @@ def _look_up(situation: Situation, record: ConversationRecord, database: Databas
         )
         is_outdated = any(slot != key and slot in situation.changed for slot in conflicts)
         is_passed_over = name[key] in map(str.lower, record.passed_over.get(domain, ()))
-        if not is_typed and (is_outdated or is_passed_over or _asks_for_another(situation)):
+        goes_back = record.passed_over.get(domain) and english.GOES_BACK.search(situation.message)
+        if not is_typed and (is_outdated or is_passed_over or _asks_for_another(situation) or goes_back):
             _forget(situation, record, key)
             del constraints[key]
         elif key not in conflicts:
@@ -182,6 +183,13 @@ def _choose_row(situation: Situation, record: ConversationRecord, database: Data
     if not kept and (situation.finds_nothing or spec.unmet(spec.needs, situation.values)):
         return
     passed = record.passed_over.get(domain, [])
+    if (
+        passed
+        and english.GOES_BACK.search(situation.message)
+        and (row := database.find(domain, situation.constraints, passed[-1]))
+    ):
+        record.passed_over[domain], situation.row, situation.is_offered = passed[:-1], row, True
+        return
     if key in situation.constraints:
         passed = record.passed_over[domain] = [name for name in passed if name.lower() != situation.constraints[key]]
     elif kept and (rejects_offer or _asks_for_another(situation)):
