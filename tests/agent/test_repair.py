@@ -51,6 +51,13 @@ def test_a_decoded_state_is_brought_into_line(small_database, message, decoded, 
         ({"day": "monday"}, "Make it Friday, not Monday", {"day": "monday"}, {"day": "friday"}),
         ({}, "Any day except Monday", {"day": "monday"}, {}),
         ({"destination": "london"}, "Oxbury then", {"destination": "london"}, {"destination": "oxbury"}),
+        ({}, "To London on Friday", {"destination": "london on to london"}, {"destination": "london"}),
+        (
+            {},
+            "From Wrenmouth to Oxbury",
+            {"departure": "wrenmouth"},
+            {"departure": "wrenmouth", "destination": "oxbury"},
+        ),
         ({}, "Whenever", {"day": "monday"}, {}),
     ],
 )

@@ -21,7 +21,8 @@ def owed(situation: Situation) -> list[str]:
 
 def must_name(situation: Situation) -> bool:
     """Facts, bookings and advice make sense only if the user knows which row they are of."""
-    wants_advice = situation.constraints and english.ASKS_FOR_ADVICE.search(situation.message) and situation.is_idle
+    asks = english.ASKS_FOR_ADVICE.search(situation.message) or english.ASKS_FOR_ANOTHER.search(situation.message)
+    wants_advice = situation.constraints and asks and situation.is_idle
     wants_row = owed(situation) or situation.wants_another or situation.has_unfit_id or wants_advice
     return bool(situation.row and not situation.is_offered and wants_row and not situation.is_closing)
 

@@ -57,6 +57,8 @@ DECLINES = _any(
     r"^\W*(?:no|nope|nah)\W*(?:thanks|thank you)?\W*$",
 )
 GOES_ON = _any(r"also|(?:can|could) you|(?:am|'m) looking|i need an?|recommend\w*")
+LEAVES = _any(r"(?:good ?-?)?bye|never ?mind")
+WEEK = _any(r"(?:a|one) (?:whole )?week")
 ONLY_THANKS = re.compile(r"\W*(?:(?:ok|okay|great)\W+)?thank(?:s| you)\W*", re.IGNORECASE)
 ASKS_FOR_REFERENCE = _any(r"reference|ref|(?:confirmation|booking) (?:number|code)")
 CANCELS = _any(r"cancel\w*")
@@ -83,7 +85,10 @@ HARMLESS_NEGATION = _any(r"(?:no|not a) (?:problem|trouble|worries)|(?:don't|do 
 NEGATION = _any(r"no|not|\w+n't|none|nothing|neither|nor|cannot|unable|unavailable|unsuccess\w*")
 APOLOGY = _any(r"sorry|unfortunately|apolog\w+|afraid")
 NOT_KNOWN = _any(r"information|info|listed|know|unknown|provided|sure")
-WHOLE_SEARCH = _any(r"criteria|match\w*|meet\w*|fit\w*|such|that|those|these|your|request\w*|specifications?")
+WHOLE_SEARCH = _any(
+    r"criteria|match\w*|meet\w*|fit\w*|such",
+    r"that(?! (?:day|area|time|part|side|price|type|kind))|those|these|your|request\w*|specifications?",
+)
 CLAIMS_ROWS = _any(r"there(?: is| are|'s)|(?:i|we)(?: do)? (?:have|found|see)|(?:i|we)'ve (?:got|found)|however|but")
 OF_ALL_MATCHES = _any(r"all(?! set| right)|both|each(?! \.)|most|some|others?|rest")
 ONLY_ONE = _any(r"(?:the|your|our) only|(?:only|just) (?:have )?(?:one|an?)|there(?: is|'s) one|one (?:result|match)")

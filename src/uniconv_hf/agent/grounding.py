@@ -235,7 +235,6 @@ class Grounding:
         general = self._is_general(text) and situation.spec.key not in sentence.values
         if not names and re.match(r"yes\b|(?:it|they) do(?:es)?\b", text):
             names = [name for name in situation.requested if self._slots[name].kind == "boolean"]
-            return all(self._facts.get(name) == "yes" for name in names)
         for name in names:
             if (self._common(name) if general else self._facts.get(name)) != ("no" if negated else "yes"):
                 return False

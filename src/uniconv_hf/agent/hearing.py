@@ -69,6 +69,7 @@ class Speller:
         self._words = sorted({key for text in texts for key in value_keys(text) if len(key) > 3 and key.isalpha()})
 
     def __call__(self, message: str) -> str:
+        message = english.WEEK.sub("7 days", message)
         names = [row.span for row in named_rows(message, self._database)]
         for word in reversed(split_words(message)):
             if len(word.key) < 4 or not word.text.isalpha() or self._knows(word.key):

@@ -7,11 +7,11 @@ from rapidfuzz import fuzz, process
 from uniconv_hf.agent import english
 from uniconv_hf.agent.hearing import Heard, heard_values, named_rows
 from uniconv_hf.agent.record import ConversationRecord
-from uniconv_hf.agent.trips import Pair, resolve_venues, separate_ends
+from uniconv_hf.agent.trips import Pair, hear_ends, resolve_venues, separate_ends
 from uniconv_hf.database import Database
-from uniconv_hf.dialogue import DONTCARE, State, changes, flatten, nest
+from uniconv_hf.dialogue import DONTCARE, State, changed_domain, changes, flatten, nest
 from uniconv_hf.schema import NAMED_KINDS
-from uniconv_hf.text import CLOCK, split_words, value_keys
+from uniconv_hf.text import CLOCK, value_keys
 
 _NEAR_A_LISTED_VALUE = 80
 _SURE_OF_UNSAID = 0.85
@@ -55,6 +55,8 @@ class StateRepair:
         for row in named_rows(utterance, self._database):
             self._hold_name(row, before, state, texts)
         separate_ends(self._schema, before, state, utterance)
+        if domain := changed_domain(record.state, nest(state), record.domain):
+            hear_ends(self._database, domain, state, utterance)
         resolve_venues(self._schema, before, state, utterance, self._venues(record, state))
         return nest(state)
 
@@ -72,8 +74,7 @@ class StateRepair:
         if spec.kind == "boolean" or (spec.values and pair[1] in domain.needs + (domain.booking or [])):
             return None  # The agent will ask for it again.
         # What a table lacks finds nothing, so it must be the user's present wish.
-        said = {word.key for text in (texts[-1:] if domain.key else texts) for word in split_words(text)}
-        return value if said.issuperset(value_keys(value)) else None
+        return _as_said(value, texts[-1:] if domain.key else texts)
 
     def _finds_nothing(self, pair: Pair, value: str) -> bool:
         """A value that its column lacks is waiting to be corrected, whatever the gate says."""
@@ -131,3 +132,14 @@ def _listed(value: str, values: Sequence[str]) -> str | None:
     alike = [listed for listed in values if listed[0] == value[0]]
     close = process.extractOne(value, alike, scorer=fuzz.ratio, score_cutoff=_NEAR_A_LISTED_VALUE)
     return close[0] if close else next((listed for listed in alike if value.startswith(listed)), None)
+
+
+def _as_said(value: str, texts: Sequence[str]) -> str:
+    """A value, cut off where the decoder stopped following the text."""
+    said = f" {' '.join(key for text in texts for key in value_keys(text))} "
+    words = value.split()
+    while words and f" {' '.join(value_keys(' '.join(words)))} " not in said:
+        words.pop()
+    while words and words[-1] in english.SMALL_WORDS and len(words) < len(value.split()):
+        words.pop()
+    return " ".join(words)

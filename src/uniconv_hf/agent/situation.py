@@ -71,8 +71,12 @@ class Situation:
         return not (self.changed or self.requested or self.wants_another or self.missing or self.just_booked)
 
     @property
+    def takes_leave(self) -> bool:
+        return bool(english.CLOSES.search(self.message)) and not english.GOES_ON.search(self.message)
+
+    @property
     def is_closing(self) -> bool:
-        return self.is_idle and bool(english.CLOSES.search(self.message)) and not english.GOES_ON.search(self.message)
+        return self.is_idle and self.takes_leave
 
     @property
     def wishes(self) -> dict[str, str]:
@@ -150,6 +154,8 @@ def _look_up(situation: Situation, record: ConversationRecord, database: Databas
         is_passed_over = name[key] in map(str.lower, record.passed_over.get(domain, ()))
         goes_back = record.passed_over.get(domain) and english.GOES_BACK.search(situation.message)
         if not is_typed and (is_outdated or is_passed_over or _asks_for_another(situation) or goes_back):
+            if is_outdated and not is_passed_over:  # Or the tracker would recover it from the history.
+                record.passed_over[domain] = [*record.passed_over.get(domain, []), name[key]][-MAX_PASSED_OVER:]
             _forget(situation, record, key)
             del constraints[key]
         elif key not in conflicts:
@@ -161,7 +167,8 @@ def _look_up(situation: Situation, record: ConversationRecord, database: Databas
 
 def _asks_for_another(situation: Situation) -> bool:
     """Not where the other thing is a second choice: "if that is full, try another"."""
-    return bool(english.ASKS_FOR_ANOTHER.search(re.sub(r"(?i)\bif\b[^.?!]*", "", situation.message)))
+    message = re.sub(r"(?i)\bif\b[^.?!]*", "", situation.message)
+    return bool(english.ASKS_FOR_ANOTHER.search(message)) and not english.LEAVES.search(message)
 
 
 def _choose_row(situation: Situation, record: ConversationRecord, database: Database, named: list[str]) -> None:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping
 
 from uniconv_hf.agent import english
+from uniconv_hf.agent.hearing import heard_values
+from uniconv_hf.database import Database
 from uniconv_hf.dialogue import DONTCARE
 from uniconv_hf.schema import Schema
 from uniconv_hf.times import rewrite_times
@@ -36,14 +38,25 @@ def resolve_venues(
             continue
         for owner, name in venues.items():
             if found := re.search(rf"\b(?:the|my|our) {re.escape(schema.noun(owner))}\b", text):
-                lead = " ".join(text[: found.start()].split()[-3:])
-                end = max(ends, key=lambda end: _last_cue(schema, end, lead))
-                if _last_cue(schema, end, lead) and not state.get(end) and name not in map(state.get, ends):
-                    state[end] = name
+                _fill_open_end(schema, ends, state, text[: found.start()].split()[-3:], name)
         held = [state[end] for end in ends if state.get(end)]
         others = [name for name in venues.values() if name not in held]
         if english.BOTH_PLACES.search(text) and len(held) == len(others) == 1:
             state[next(end for end in ends if not state.get(end))] = others[0]
+
+
+def hear_ends(database: Database, domain: str, state: dict[Pair, str], utterance: str) -> None:
+    """Fills an open end of the trip in focus with a place of its table that a cue leads up to: "from Oxbury"."""
+    schema = database.schema
+    for ends in (ends for ends in _ends(schema, "place") if ends[0][0] == domain):
+        for place in heard_values(utterance, ends, database):
+            _fill_open_end(schema, ends, state, utterance[: place.span.start].lower().split()[-1:], place.name.lower())
+
+
+def _fill_open_end(schema: Schema, ends: list[Pair], state: dict[Pair, str], lead: list[str], name: str) -> None:
+    end = max(ends, key=lambda end: _last_cue(schema, end, " ".join(lead)))
+    if _last_cue(schema, end, " ".join(lead)) and not state.get(end) and name not in map(state.get, ends):
+        state[end] = name
 
 
 def _ends(schema: Schema, kind: str) -> list[list[Pair]]:
