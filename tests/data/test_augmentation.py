@@ -1,6 +1,7 @@
 from random import Random
 
 from uniconv_hf.data.mentions import Lexicon
+from uniconv_hf.data.questions import corpus_questions
 from uniconv_hf.data.renaming import invent_names, rename
 from uniconv_hf.data.simulation import Simulation
 from uniconv_hf.data.typing_noise import type_carelessly
@@ -46,3 +47,17 @@ def test_every_simulated_value_was_said_and_no_reply_is_a_target(small_database)
                 checked += 1
             previous, said = turn.state, f"{said} {turn.system}"
     assert checked > 500
+
+
+def asked(question, answer, template=None):
+    return Dialogue("d", [Turn("Hi", {}, question, template=template or question), Turn("x", {"train": answer})])
+
+
+def test_a_corpus_question_is_kept_under_the_slot_that_it_asks_for():
+    dialogues = [
+        *[asked("Sure. Where are you going?", {"destination": "ely"})] * 9,
+        asked("Where are you going?", {"day": "monday"}),
+        *[asked("Which day, and what time?", {"day": "monday"})] * 9,
+        *[asked("When do you leave Ely?", {"day": "monday"}, "when do you leave [departure] ?")] * 9,
+    ]
+    assert corpus_questions(dialogues) == {("train", "destination"): ["where are you going?"] * 9}

@@ -13,6 +13,7 @@ from typing import TypeVar
 
 import yaml
 
+from uniconv_hf.data.questions import Questions
 from uniconv_hf.data.renaming import invent_name, invent_word
 from uniconv_hf.database import Database
 from uniconv_hf.dialogue import DONTCARE, Dialogue, Requests, Turn, flatten, nest
@@ -29,8 +30,15 @@ def _phrasebook() -> dict[str, list[str]]:
 class Simulation:
     """One dialogue, which goes on from some real turns. Each move adds turns, or does nothing if it does not apply."""
 
-    def __init__(self, start: Sequence[Turn], database: Database, rng: Random, real_words: Sequence[str]) -> None:
-        self.turns = list(start)
+    def __init__(
+        self,
+        start: Sequence[Turn],
+        database: Database,
+        rng: Random,
+        real_words: Sequence[str],
+        questions: Questions | None = None,
+    ) -> None:
+        self.turns, self._questions = list(start), questions or {}
         self._database, self._schema, self._rng, self._real_words = database, database.schema, rng, real_words
         self._state = flatten(start[-1].state) if start else {}
         self._domain = (start[-1].domain if start else None) or ""
@@ -96,7 +104,7 @@ class Simulation:
 
     def _answer(self) -> None:
         for slot, spec in self._shuffled(self._slots(self._domain, filled=False))[:1]:
-            if spec.questions:
+            if question := self._question(slot):
                 if spec.filters and spec.kind != "place" and self._rng.random() < 0.22:
                     self._state[self._domain, slot], user = DONTCARE, self._say("indifferent")
                 elif spec.kind == "boolean":
@@ -105,7 +113,7 @@ class Simulation:
                     value = self._set(self._domain, slot, bare=True)
                     user = self._say("answer", value=value, phrase=self._phrase(spec, value))
                 count = f"I have {self._rng.randint(2, 40)} options. " if self._rng.random() < 0.3 else ""
-                self._turn(count + self._rng.choice(spec.questions), user, requested=None)
+                self._turn(count + question, user, requested=None)
 
     def _add(self) -> None:
         for slot, spec in self._shuffled(self._slots(self._domain, filled=False))[:1]:
@@ -172,7 +180,7 @@ class Simulation:
             slot = spec.slots[name := missing.pop()]
             value = self._set(domain, name, bare=True)
             user = self._say("answer", value=value, phrase=self._phrase(slot, value))
-            self._turn(self._rng.choice(slot.questions or ["What else?"]), user, [] if missing else [REFERENCE])
+            self._turn(self._question(name) or "What else?", user, [] if missing else [REFERENCE])
         self._booked.add(domain)
 
     def _turn_down(self) -> None:
@@ -251,6 +259,13 @@ class Simulation:
     def _time(self) -> str:
         minute = self._rng.choice((0, 0, 15, 30, 30, 45, self._rng.randrange(60)))
         return f"{self._rng.randint(1, 23):0{self._rng.choice((1, 2))}d}:{minute:02d}"
+
+    def _question(self, slot: str) -> str | None:
+        """One of the schema's or of the corpus's. A yes or no answers only the schema's."""
+        spec = self._schema.slot(self._domain, slot)
+        found = [] if spec.kind == "boolean" else self._questions.get((self._domain, slot), [])
+        questions = found if found and (not spec.questions or self._rng.random() < 0.6) else spec.questions
+        return self._rng.choice(questions) if questions else None
 
     def _any_reply(self) -> str:
         key, roll = self._schema.domains[self._domain].key, self._rng.random()

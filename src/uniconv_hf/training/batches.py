@@ -8,6 +8,7 @@ from typing import Any
 import torch
 
 from uniconv_hf.data.mentions import Lexicon
+from uniconv_hf.data.questions import corpus_questions
 from uniconv_hf.data.renaming import invent_names, rename
 from uniconv_hf.data.simulation import Simulation
 from uniconv_hf.data.typing_noise import type_carelessly
@@ -55,6 +56,7 @@ class Batches:
         self._dialogues, self._database, self._processor, self._settings = dialogues, database, processor, settings
         self._schema = database.schema
         self._lexicon = Lexicon.of(database)
+        self._questions = corpus_questions(dialogues) if settings.simulation_rate else {}
         vocabulary = processor.tokenizer.get_vocab() if processor.config.pretrained_encoder else {}
         self._real_words = sorted(
             word
@@ -85,7 +87,7 @@ class Batches:
     def _simulate(self, rng: Random) -> Dialogue:
         real = self._rename(rng.choice(self._dialogues), rng)
         start = real.turns[: rng.choice((0, 0, 0, 0, 1, 2, 3))]
-        return Simulation(start, self._database, rng, self._real_words).run(real.id, rng.randint(3, 7))
+        return Simulation(start, self._database, rng, self._real_words, self._questions).run(real.id, rng.randint(3, 7))
 
     def _rename(self, dialogue: Dialogue, rng: Random) -> Dialogue:
         if rng.random() >= self._settings.rename_rate:
