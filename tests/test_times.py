@@ -61,8 +61,9 @@ def test_only_an_open_time_moves_to_the_evening(typed, clock):
     [
         ("For 4 at 7 on Friday", "For 4 at 7:00 on Friday"),
         ("for 2 10am", "for 2 10:00"),
-        ("for 2 at 7 tonight", "for 2 at 19:00"),
-        ("for 7:30 tonight", "for 19:30"),
+        ("for 2 at 7 tonight", "for 2 at 19:00 tonight"),
+        ("for 7:30 tonight", "for 19:30 tonight"),
+        ("Screen 7 tonight at the Midnight Kitchen", "Screen 7 tonight at the Midnight Kitchen"),
         ("Leave after 9.15 and arrive by noon.", "Leave after 9:15 and arrive by 12:00."),
     ],
 )

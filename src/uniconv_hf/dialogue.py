@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from uniconv_hf.text import identifier
+
 State = dict[str, dict[str, str]]
 """Domain to slot to value, with empty slots and domains left out. A label may list alternatives as `a|b`."""
 
@@ -15,6 +17,11 @@ Row = dict[str, str]
 """One row of a table. A cell that is not known is left out."""
 
 DONTCARE = "dontcare"
+
+
+def is_dontcare(value: str) -> bool:
+    """In any of the spellings that corpora and other systems have for it."""
+    return identifier(value) in ("dontcare", "donotcare", "doesntcare", "doesnotcare", "any")
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """What an assistant can talk about: domains, their slots, and how each slot meets its table."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Literal, Self
@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from uniconv_hf.dialogue import DONTCARE
 from uniconv_hf.errors import UniConvError, first_problem
-from uniconv_hf.text import identifier, value_keys, word_key
+from uniconv_hf.text import identifier, plain_name, value_keys, word_key
 from uniconv_hf.times import parse_time
 
 FORMAT_VERSION = 1
@@ -35,6 +35,8 @@ class Slot(_Record):
     filter: Literal["equal", "at_most", "at_least", "none"] = "equal"
     label: str = ""
     """What people call the slot, if not by its name."""
+    columns: list[str] = []
+    """Other names that its column may have."""
     values: list[str] = []
     phrases: list[str] = []
     """Ways to state a value after the domain's noun, such as `in the {}`. Replies use the first."""
@@ -108,6 +110,15 @@ class Schema(_Record):
             raise ValueError(f"version {version} is newer than this release reads; upgrade uniconv-hf")
         return version
 
+    @model_validator(mode="after")
+    def _names_fit_placeholders(self) -> Self:
+        for name in (*self.domains, *(slot for domain in self.domains.values() for slot in domain.slots)):
+            if name != (fit := plain_name(name)) or not name:
+                raise ValueError(f"{name!r} cannot be a name; use small letters, digits and _, as in {fit or 'a_b'!r}")
+        if any(COUNT in domain.slots for domain in self.domains.values()):
+            raise ValueError(f"{COUNT!r} stands for the number of matches; give the slot another name")
+        return self
+
     @classmethod
     def load(cls, path: Path) -> Self:
         try:
@@ -115,8 +126,12 @@ class Schema(_Record):
             return cls.model_validate(yaml.load(path.read_bytes(), yaml.BaseLoader))
         except ValidationError as error:
             raise UniConvError(f"{path}: {first_problem(error)}") from None
-        except yaml.YAMLError as error:
+        except (yaml.YAMLError, RecursionError) as error:
             raise UniConvError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
+
+    def save(self, path: Path) -> None:
+        fields = {"format_version": FORMAT_VERSION} | self.model_dump(exclude_defaults=True)
+        path.write_text(yaml.safe_dump(fields, sort_keys=False, allow_unicode=True, width=120), encoding="utf-8")
 
     @cached_property
     def pairs(self) -> list[tuple[str, str]]:
@@ -144,6 +159,23 @@ class Schema(_Record):
 
     def noun(self, domain: str) -> str:
         return next(iter(self.domains[domain].nouns), domain.replace("_", " "))
+
+    def key_columns(self, domain: str) -> list[str]:
+        """The names that the column which names a row may have."""
+        key = str(self.domains[domain].key)
+        return [key, *self.slot(domain, key).columns, f"{domain} {key}", domain]
+
+    def match_columns(self, domain: str, columns: Iterable[str]) -> dict[str, str]:
+        """The slot of each column that has one, by the column's identifier. A slot's own name beats its others."""
+        spec, free = self.domains[domain], set(map(identifier, columns))
+        names = [(slot, slot) for slot in spec.slots]
+        names += [(other, name) for name, slot in spec.slots.items() for other in (slot.label, *slot.columns) if other]
+        names += [(other, spec.key) for other in self.key_columns(domain)] if spec.key else []
+        slots: dict[str, str] = {}
+        for name, slot in names:
+            if identifier(name) in free and slot not in slots.values():
+                slots.setdefault(identifier(name), slot)
+        return slots
 
     @cached_property
     def _variants(self) -> dict[str, str]:

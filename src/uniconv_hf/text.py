@@ -61,3 +61,8 @@ def split_sentences(template: str) -> list[str]:
 def identifier(name: str) -> str:
     """A slot's, column's or domain's name without its case, spaces and punctuation."""
     return "".join(letter for letter in name.casefold() if letter.isalnum())
+
+
+def plain_name(name: str) -> str:
+    """A slot's or domain's name as a placeholder can hold it: `Price range` is `price_range`."""
+    return re.sub(r"\W+", "_", name.lower()).strip("_")

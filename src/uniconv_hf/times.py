@@ -40,7 +40,11 @@ _FORMS = [
         rf"{_BEFORE_TIME}{_HOUR}(?P<minute>[0-5]\d)?{_NO_UNIT}{_AFTER_TIME}",
     )
 ]
-_NAMED = re.compile(rf"\b{_NAME}", re.IGNORECASE)
+_NAMED = re.compile(
+    rf"{_BEFORE_TIME}?\b{_NAME}(?(lead)|(?:{_AFTER_TIME}|(?= (?:is|would|will|works)\b)))", re.IGNORECASE
+)
+"""Not in "Midnight Kitchen"."""
+_LEADS_UP = re.compile(rf"(?:^|[,.] |{_BEFORE_TIME}|\b(?:it|for|say) )$", re.IGNORECASE)
 _WHOLE_CLOCK = re.compile(rf"(?<![\d:]){CLOCK.pattern}(?!\d)")
 _WHOLE_VALUE = re.compile(rf"{_HOUR}(?:[:.h ]?(?P<minute>[0-5]\d))?(?::00)?", re.IGNORECASE)
 
@@ -74,8 +78,11 @@ def _relative(found: re.Match[str]) -> str:
 
 def _absolute(found: re.Match[str]) -> str:
     parts = found.groupdict("")
+    day = f" {parts['half']}" if parts.get("half", "").lower() in ("tonight", "this evening") else ""
+    if day and not (parts["minute"] or _LEADS_UP.search(found.string[: found.start()])):
+        return found[0]  # "Screen 7 tonight"
     hour, definite = _hour(parts)
-    return parts.get("lead", "") + _clock(hour, _number(parts.get("minute") or "0"), definite)
+    return parts.get("lead", "") + _clock(hour, _number(parts.get("minute") or "0"), definite) + day
 
 
 def rewrite_times(text: str) -> str:

@@ -1,6 +1,6 @@
 import pytest
 
-from uniconv_hf.database import Database, tables
+from uniconv_hf.database import Database, sheets
 from uniconv_hf.errors import UniConvError
 
 CSV = "name,stars,phone\nCafé Lodge,3,01632 960001\nWeir House,4,01632 960002\n"
@@ -94,7 +94,7 @@ def test_two_tables_of_one_domain_are_refused(read):
 
 
 def test_a_table_over_the_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr(tables, "MAX_TABLE_BYTES", 10)
+    monkeypatch.setattr(sheets, "MAX_TABLE_BYTES", 10)
     with pytest.raises(UniConvError, match="over the limit"):
         read(CSV)
 

@@ -18,11 +18,12 @@ from typing import Self
 
 from rapidfuzz import fuzz, process
 
-from uniconv_hf.database.tables import clean_row, read_tables, write_tables
+from uniconv_hf.database.sheets import clean_row
+from uniconv_hf.database.tables import read_tables, write_tables
 from uniconv_hf.dialogue import DONTCARE, Row, State
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.schema import Schema, Slot, multiwoz_schema
-from uniconv_hf.text import identifier, value_keys
+from uniconv_hf.text import value_keys
 from uniconv_hf.times import parse_time
 
 logger = logging.getLogger(__name__)
@@ -62,7 +63,7 @@ class Database:
 
     @classmethod
     def open(cls, path: str | Path, schema: Schema | None = None) -> Self:
-        """Opens a folder of CSV or JSON tables. The schema defaults to the folder's, then to the packaged model's."""
+        """Opens a folder of tables or a SQLite file. The schema defaults to one in or beside it, then to MultiWOZ's."""
         folder = Path(path).expanduser()
         if schema is None:
             places = (folder, folder.absolute().parent)
@@ -78,14 +79,18 @@ class Database:
         """The domains that have a table."""
         return list(self._names)
 
+    def has_rows(self, domain: str) -> bool:
+        return domain in self._names and bool(self.values(domain, str(self.schema.domains[domain].key)))
+
     def add(self, domain: str, *rows: Mapping[str, object]) -> None:
         """Adds rows, which can be asked for at once. The files that the database came from are not changed."""
         table = self._table(domain)
         spec = self.schema.domains[domain]
-        slots = {identifier(slot): slot for slot in spec.slots}
         canonical = cache(lambda slot, cell: self.schema.canonical(domain, slot, cell))
         key = cache(lambda slot, cell: self._key(domain, slot, cell))
-        cleaned = [{slots.get(column, column): cell for column, cell in clean_row(row).items()} for row in rows]
+        cleaned = [clean_row(row) for row in rows]
+        slots = self.schema.match_columns(domain, dict.fromkeys(column for row in cleaned for column in row))
+        cleaned = [{slots.get(column, column): cell for column, cell in row.items()} for row in cleaned]
         records = []
         for number, row in enumerate(cleaned, 1):
             self._tidy(domain, row, number)

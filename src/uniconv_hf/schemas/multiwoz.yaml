@@ -13,18 +13,21 @@ domains:
         questions: ["What is its name?", "Do you have a particular one in mind?"]
       food:
         label: food type
+        columns: [cuisine]
         phrases: ["serving {} food", "that serves {} food", "with {} cuisine", "that does {}"]
         questions: ["What kind of food would you like?", "Is there a type of cuisine you prefer?"]
         cue: food|cuisine
       pricerange: &pricerange
         kind: choice
         label: price range
+        columns: [price, price level, budget]
         values: [cheap, moderate, expensive]
         phrases: ["in the {} price range", "that is {}", "with {} prices"]
         questions: ["What price range would you like?", "Do you have a price range in mind?"]
         cue: price range|price|budget
       area: &area
         kind: choice
+        columns: [location, district, neighbourhood, neighborhood]
         values: [centre, north, south, east, west]
         phrases: ["in the {}", "in the {} of town", "in the {} part of town", "on the {} side"]
         questions: ["Which part of town would you like?", "Do you have an area in mind?"]
@@ -59,6 +62,7 @@ domains:
         cue: \btime\b
       address: &address
         tracked: false
+        columns: [street, street address]
         cue: address
         pattern: >-
           (?i)\b\d+(?: ?- ?\d+)?[a-z]?,? (?:(?!in |on |at |is |and |of )[a-z']+ ){1,2}(?:road|rd|street|st|lane|way|avenue|parade)\b(?:,?
@@ -67,12 +71,14 @@ domains:
         kind: code
         tracked: false
         label: phone number
+        columns: [telephone, tel, telephone number, phone no]
         cue: phone|contact number
         example: 07700 900123
         pattern: \(?\b0\d{2,4}\)?[ -]?\d{3}[ -]?\d{3,4}\b|\b\d{9,12}\b
       postcode: &postcode
         kind: code
         tracked: false
+        columns: [postal code, zip, zip code]
         cue: post ?(?:al )?code|\bzip
         pattern: (?i)\b(?:c\.? ?b|p\.?e)\.? ?\d{1,2},? ?\d ?[a-z]\.? ?[a-z]\b
       ref: &ref
@@ -107,12 +113,14 @@ domains:
       parking:
         kind: boolean
         values: ["yes", "no"]
+        columns: [free parking]
         phrases: ["with parking", "with free parking", "that has free parking"]
         questions: ["Do you need parking?"]
         cue: parking
       internet:
         kind: boolean
         values: ["yes", "no"]
+        columns: [wifi, free wifi]
         phrases: ["with internet", "with free wifi", "that has wifi", "with wi-fi"]
         questions: ["Do you need internet?"]
         cue: internet|wi ?-? ?fi
@@ -154,6 +162,7 @@ domains:
       entrancefee:
         tracked: false
         label: entrance fee
+        columns: [price, admission]
         pattern: &money (?i)£ ?\d+(?:\.\d+)?|\b(?:\d+(?:\.\d+)?|one|two|three|four|five) ?(?:pounds?|gbp|gpb)\b|\b\d+\.\d\d\b
         cue: \bfees?\b|admission|entrance|\bcost|charge|price
       openhours:
