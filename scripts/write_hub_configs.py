@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
-from uniconv_hf import UniConvConfig
-from uniconv_hf.training.settings import preset_names, read_preset
+from uniconv_hf.models.architectures import ARCHITECTURES
+from uniconv_hf.training.settings import FINE_TUNE, preset_names, read_preset
 
-for name in preset_names():
-    UniConvConfig(**read_preset(name)["model"]).save_pretrained(Path(__file__).parents[1] / "hub_configs" / name)
+for name in set(preset_names()) - {FINE_TUNE}:
+    preset = read_preset(name)
+    config = ARCHITECTURES[preset["model_type"]].config(**preset["model"])
+    config.save_pretrained(Path(__file__).parents[1] / "hub_configs" / name)

@@ -1,6 +1,8 @@
 """A small, fast task-oriented assistant that answers from your tables: UniConv and CSG for Hugging Face."""
 
+import sys
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -9,6 +11,9 @@ if TYPE_CHECKING:
     from uniconv_hf.database import Database
     from uniconv_hf.errors import UniConvError
     from uniconv_hf.models.config import UniConvConfig
+    from uniconv_hf.models.csg.config import CSGConfig
+    from uniconv_hf.models.csg.modeling import CSGForStateTracking
+    from uniconv_hf.models.csg.processor import CSGProcessor
     from uniconv_hf.models.folder import pretrained_path
     from uniconv_hf.models.modeling import UniConvForDialogue
     from uniconv_hf.models.processor import UniConvProcessor
@@ -20,6 +25,9 @@ __all__ = [
     "Booking",
     "BookingRefused",
     "BookingRequest",
+    "CSGConfig",
+    "CSGForStateTracking",
+    "CSGProcessor",
     "Conversation",
     "Database",
     "Schema",
@@ -30,13 +38,15 @@ __all__ = [
     "pretrained_path",
 ]
 
-# Names load on first use, so that scoring and the database never wait for torch.
 _MODULES = {
     "agent.agent": ("Agent", "AgentTurn", "Conversation"),
     "agent.booking": ("Booking", "BookingRefused", "BookingRequest"),
     "database": ("Database",),
     "errors": ("UniConvError",),
     "models.config": ("UniConvConfig",),
+    "models.csg.config": ("CSGConfig",),
+    "models.csg.modeling": ("CSGForStateTracking",),
+    "models.csg.processor": ("CSGProcessor",),
     "models.folder": ("pretrained_path",),
     "models.modeling": ("UniConvForDialogue",),
     "models.processor": ("UniConvProcessor",),
@@ -53,3 +63,9 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return __all__
+
+
+# Importing the package registers it with `transformers`, which takes seconds. The `uniconv` command needs no
+# registration, and its `check`, `score` and `--help` should not wait for torch.
+if Path(sys.argv[0] if sys.argv else "").stem != "uniconv":
+    import_module(f"{__name__}.pipeline").register()

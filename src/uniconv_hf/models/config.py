@@ -1,14 +1,11 @@
 """Every variant of UniConv is a value of this config. The defaults are the paper's end-to-end model."""
 
 from dataclasses import field
-from typing import Any
-
-from transformers import PretrainedConfig
+from typing import Any, ClassVar
 
 from uniconv_hf.errors import UniConvError
+from uniconv_hf.models.base import BaseConfig
 from uniconv_hf.schema import Schema, multiwoz_schema
-
-FORMAT_VERSION = 1
 
 _CHOICES = {
     "task": ("dst", "context_to_text", "end_to_end"),
@@ -23,12 +20,16 @@ _AT_LEAST_ONE = (
 )  # fmt: skip
 
 
-class UniConvConfig(PretrainedConfig):
+class UniConvConfig(BaseConfig):
     """docs/model.md describes each field."""
 
     model_type = "uniconv"
+    auto_classes: ClassVar[dict[str, str]] = {
+        "AutoConfig": "UniConvConfig",
+        "AutoModel": "UniConvForDialogue",
+        "AutoProcessor": "UniConvProcessor",
+    }
 
-    format_version: int = FORMAT_VERSION
     task: str = "end_to_end"
     schema: dict[str, Any] = field(default_factory=lambda: multiwoz_schema().model_dump(exclude_defaults=True))
     vocab_size: int = 4096
@@ -74,16 +75,7 @@ class UniConvConfig(PretrainedConfig):
     num_beams: int = 5
     length_penalty: float = 1.0
 
-    def __post_init__(self, **kwargs: Any) -> None:
-        super().__post_init__(**kwargs)
-        self.check()
-
     def check(self) -> None:
-        if self.format_version > FORMAT_VERSION:
-            raise UniConvError(
-                f"The model has format_version {self.format_version}, and this release reads up to {FORMAT_VERSION}; "
-                "upgrade uniconv-hf."
-            )
         for name, choices in _CHOICES.items():
             if getattr(self, name) not in choices:
                 raise UniConvError(f"{name} cannot be {getattr(self, name)!r}; use one of {', '.join(choices)}.")

@@ -1,14 +1,23 @@
-"""Where a model's files are."""
+"""Where a model's files are, on disk and on the Hub."""
 
+import json
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
-from huggingface_hub import snapshot_download
+from huggingface_hub import HfApi, snapshot_download
 from huggingface_hub.errors import HFValidationError
 from huggingface_hub.utils import validate_repo_id
 
 from uniconv_hf.errors import UniConvError
 
-TABLES = "tables"
+PACKAGED = "packaged"
+"""A name for the packaged model, wherever a folder or a Hub id is taken."""
+TABLES, CARD, CURVES, SCHEMA, REMOTE_CODE = "tables", "README.md", "curves.png", "schema.yaml", "modeling_uniconv.py"
+PROCESSOR_FILES = ("tokenizer.json", "processor_config.json")
+MODEL_FILES = ("config.json", "model*.safetensors*", REMOTE_CODE, *PROCESSOR_FILES, SCHEMA, CARD, CURVES)
+"""With the tables, all that is ever uploaded: a folder may also hold checkpoints and users' conversations."""
+_HUB_OPTIONS = ("revision", "token", "cache_dir", "force_download", "local_files_only")
 
 
 def pretrained_path() -> Path:
@@ -16,19 +25,45 @@ def pretrained_path() -> Path:
     return Path(__file__).parents[1] / "pretrained"
 
 
-def model_folder(name: str | Path, *needed: str, revision: str | None = None) -> Path:
+def hub_options(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Of the many keywords that `transformers` passes along, those that say which files are meant."""
+    return {name: options[name] for name in (*_HUB_OPTIONS, "subfolder") if options.get(name) is not None}
+
+
+def model_folder(name: str | Path, *needed: str, subfolder: str = "", **hub: Any) -> Path:
     """A local folder, or a Hub repository's files, checked to hold the needed ones."""
     folder = Path(name).expanduser()
+    if name == PACKAGED and not (folder / "config.json").is_file():
+        folder = pretrained_path()
     if not folder.is_dir():
         problem = f"No model at {str(name)!r}; give a model's folder, or its Hub id as owner/name"
-        if str(name).count("/") != 1 or folder.parent.exists():
+        if str(name).count("/") != 1 or folder.exists():
             raise UniConvError(f"{problem}.")
         try:
             validate_repo_id(str(name))
-            folder = Path(snapshot_download(str(name), revision=revision))
+            folder = Path(snapshot_download(str(name), **hub))
         except (HFValidationError, OSError) as error:
             raise UniConvError(f"{problem} ({type(error).__name__}).") from None
+    folder = folder / subfolder
     for file in needed:
-        if not (folder / file).is_file():
-            raise UniConvError(f"{folder} has no {file}; give the folder of a whole trained model.")
+        if not any(folder.glob(file)):
+            raise UniConvError(f"{folder} has no {file.replace('*', '')}; give the folder of a whole trained model.")
     return folder
+
+
+def model_type(folder: Path) -> str | None:
+    try:
+        return json.loads((folder / "config.json").read_bytes()).get("model_type")
+    except (ValueError, AttributeError) as error:
+        raise UniConvError(f"The config.json in {folder} is damaged ({error}); copy the model again.") from None
+
+
+def upload(folder: Path, repo_id: str, private: bool | None = None, token: Any = None, **options: Any) -> str:
+    """Uploads a model's files in one commit, and returns its address. `options` are `upload_folder`'s."""
+    api = HfApi(token=token)
+    defaults = {"allow_patterns": [*MODEL_FILES, f"{TABLES}/*"], "delete_patterns": [f"{TABLES}/*", CURVES]}
+    try:
+        repo_id = api.create_repo(repo_id, private=private, repo_type=options.get("repo_type"), exist_ok=True).repo_id
+        return api.upload_folder(repo_id=repo_id, folder_path=folder, **defaults | options).commit_url
+    except (HFValidationError, OSError) as error:
+        raise UniConvError(f"Could not push to {repo_id!r} ({error}); check the name, and `hf auth login`.") from None

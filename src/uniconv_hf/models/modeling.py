@@ -3,21 +3,19 @@
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import torch
-from safetensors import SafetensorError
 from torch import Tensor, nn
 from torch.nn import functional as F
-from transformers import PreTrainedModel
 from transformers import initialization as init
 
 from uniconv_hf.dialogue import State
 from uniconv_hf.errors import UniConvError
+from uniconv_hf.models.base import BaseModel
 from uniconv_hf.models.batch import IGNORE, PAD, START, Batch, Gate, given
 from uniconv_hf.models.config import UniConvConfig
-from uniconv_hf.models.decoding import Hypothesis, Search, beam_search
+from uniconv_hf.models.decoding import Hypothesis, Search, beam_search, sample
 from uniconv_hf.models.encoder import Encoder, Encoding, EncodingCache, age_bias
 from uniconv_hf.models.generator import ActAndResponseGenerator, Conditions
 from uniconv_hf.models.layers import AgeBias, AttentionMaps, plain_memory
@@ -40,13 +38,13 @@ class Tracked:
     states: list[State]
     updated: list[dict[tuple[str, str], float]]
     """For each dialogue, the pairs that a slot gate opened, and how likely it found each update."""
+    maps: AttentionMaps | None = None
 
 
-class UniConvForDialogue(PreTrainedModel):
+class UniConvForDialogue(BaseModel):
     config_class = UniConvConfig
     config: UniConvConfig
     base_model_prefix = "uniconv"
-    accepts_loss_kwargs = False
 
     def __init__(self, config: UniConvConfig) -> None:
         super().__init__(config)
@@ -86,31 +84,12 @@ class UniConvForDialogue(PreTrainedModel):
         elif isinstance(module, AgeBias):
             init.copy_(module.weight, module.initial())
 
-    @classmethod
-    def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Self:
-        """As in `transformers`, but a damaged folder is an error, never a model with random weights."""
-        name, wants_report = pretrained_model_name_or_path, kwargs.pop("output_loading_info", False)
-        try:
-            loaded: Any = super().from_pretrained(name, *args, output_loading_info=True, **kwargs)
-        except SafetensorError as error:
-            raise UniConvError(f"The weights of {name} are damaged ({error}); copy the model again.") from None
-        model, report = loaded
-        if report["missing_keys"]:
-            raise UniConvError(f"The weights of {name} lack {min(report['missing_keys'])}; they do not fit its config.")
-        return loaded if wants_report else model
-
-    def save_pretrained(self, save_directory: str | Path, *args: Any, **kwargs: Any) -> None:  # type: ignore[override]
-        if self.config.storage_dtype == "float16":
-            weights = kwargs.get("state_dict") or self.state_dict()
-            kwargs["state_dict"] = {name: w.half() if w.is_floating_point() else w for name, w in weights.items()}
-        super().save_pretrained(save_directory, *args, **kwargs)
-
     def forward(
-        self, input_ids: Tensor, labels: Tensor | None = None, output_attentions: bool = False, **inputs: Any
+        self, input_ids: Tensor, labels: Tensor | None = None, output_attentions: bool | None = None, **inputs: Any
     ) -> UniConvOutput:
         """Takes a batch from the processor. With labels, previous states and database results are teacher-forced."""
         batch = _batch(input_ids=input_ids, labels=labels, **inputs)
-        maps: AttentionMaps | None = {} if output_attentions else None
+        maps = self._maps(output_attentions)
         encoding = self.encoder(batch)
         tracking = self.tracker(batch, encoding, self.encoder, maps) if self.tracker else None
         outputs: dict[str, Any] = {"attentions": maps}
@@ -139,51 +118,51 @@ class UniConvForDialogue(PreTrainedModel):
     def generate(
         self,
         lookup: Callable[[State], dict[str, int]] | None = None,
-        num_beams: int | None = None,
-        max_new_tokens: int | None = None,
-        length_penalty: float | None = None,
-        use_cache: bool = True,
+        output_attentions: bool | None = None,
         single: bool = False,
         **inputs: Any,
     ) -> UniConvGeneration:
-        """Decodes each dialogue's state, asks `lookup` for its match counts, and beam-searches the reply."""
-        tracked = self.track(**inputs)
+        """Decodes each dialogue's state, asks `lookup` for its match counts, and searches for the reply.
+
+        Beside the processor's outputs it takes the options of `Search`, such as `num_beams` and `do_sample`.
+        """
+        tensors = {name: inputs.pop(name) for name in (*Batch.__annotations__, "readers") if name in inputs}
+        search = Search.of(self.config, **inputs)
+        tracked = self.track(**tensors, maps=self._maps(output_attentions))
         request_logits = tracked.tracking.request_logits if tracked.tracking else None
+        outputs: dict[str, Any] = {"request_logits": request_logits, "attentions": tracked.maps, "single": single}
         if self.generator is None:
-            return UniConvGeneration(states=tracked.states, request_logits=request_logits, single=single)
+            return UniConvGeneration(states=tracked.states, **outputs)
         if lookup is None:
             raise UniConvError("A reply depends on the database; pass lookup=database.counts to generate().")
-        search = Search(
-            self.config.num_beams if num_beams is None else num_beams,
-            self.config.max_reply_length if max_new_tokens is None else max_new_tokens,
-            self.config.length_penalty if length_penalty is None else length_penalty,
-            use_cache,
-        )
         counts = [lookup(state) for state in tracked.states]
         replies, act_logits = self.respond(tracked, counts, search)
-        blank = [Hypothesis([], -torch.inf)] * search.num_beams
-        best = [hypothesis for found in replies for hypothesis in (found + blank)[: search.num_beams]]
+        width = search.num_return_sequences or search.num_beams
+        best = [one for found in replies for one in (found + [Hypothesis([], -torch.inf)] * width)[:width]]
         return UniConvGeneration(
             states=tracked.states,
             counts=counts,
-            request_logits=request_logits,
             act_logits=act_logits,
             sequences=pad([hypothesis.ids for hypothesis in best], PAD).unflatten(0, (len(counts), -1)),
             sequences_scores=torch.tensor([hypothesis.score for hypothesis in best]).view(len(counts), -1),
-            single=single,
+            **outputs,
         )
 
     @torch.no_grad()
     def track(
-        self, readers: Sequence[StateReader], caches: list[EncodingCache] | None = None, **inputs: Any
+        self,
+        readers: Sequence[StateReader],
+        caches: list[EncodingCache] | None = None,
+        maps: AttentionMaps | None = None,
+        **inputs: Any,
     ) -> Tracked:
         batch = _batch(**inputs)
         encoding = self.encoder(batch, caches)
         previous = [reader.previous for reader in readers]
         if self.tracker is None or self.value_head is None:
             states = [deepcopy(reader.given or {}) for reader in readers]
-            return Tracked(batch, encoding, None, previous, states, [{} for _ in readers])
-        tracking = self.tracker(batch, encoding, self.encoder, None)
+            return Tracked(batch, encoding, None, previous, states, [{} for _ in readers], maps)
+        tracking = self.tracker(batch, encoding, self.encoder, maps)
         tracked = torch.tensor([self.schema.slot(*pair).tracked for pair in self.schema.pairs], device=self.device)
         gates = self._gates(tracking, previous) * tracked
         rows = (gates == Gate.UPDATE).flatten().nonzero()[:, 0]
@@ -203,7 +182,7 @@ class UniConvForDialogue(PreTrainedModel):
             updated = [
                 {self.schema.pairs[p]: row[p] for p in words} for row, words in zip(chances, values, strict=True)
             ]
-        return Tracked(batch, encoding, tracking, previous, states, updated)
+        return Tracked(batch, encoding, tracking, previous, states, updated, maps)
 
     @torch.no_grad()
     def respond(
@@ -212,8 +191,6 @@ class UniConvForDialogue(PreTrainedModel):
         """The second half of `generate()`: each dialogue's replies, best first, and the act logits [B, A]."""
         if self.generator is None:
             raise UniConvError("This model only tracks states; train one with task=end_to_end for replies.")
-        if min(search.num_beams, search.max_new_tokens) < 1:
-            raise UniConvError("num_beams and max_new_tokens must be 1 or more.")
         if focus is None and tracked.tracking and tracked.tracking.focus_logits is not None:
             focus = tracked.tracking.focus_logits.argmax(1)
         marks = [state_marks(self.schema, *states) for states in zip(tracked.previous, tracked.states, strict=True)]
@@ -225,8 +202,14 @@ class UniConvForDialogue(PreTrainedModel):
             torch.tensor(marks, device=self.device),
             focus,
         )
-        replies, latent = beam_search(self.generator, conditions, search)
+        replies, latent = (sample if search.do_sample else beam_search)(self.generator, conditions, search)
+        if tracked.maps is not None:  # Those of each dialogue's best reply.
+            best = pad([[START, *(found[0].ids if found else ())] for found in replies], PAD)
+            self.generator(best.to(self.device), conditions, tracked.maps)
         return replies, self._act_logits(tracked.batch, latent)
+
+    def _maps(self, wanted: bool | None) -> AttentionMaps | None:
+        return {} if (self.config.output_attentions if wanted is None else wanted) else None
 
     def _gates(self, tracking: Tracking, previous: Sequence[State]) -> Tensor:
         """[B, P]. Opening a filled slot's gate in error is cheap, as its value is then mostly decoded again."""

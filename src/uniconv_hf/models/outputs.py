@@ -34,4 +34,5 @@ class UniConvGeneration(ModelOutput):
     act_logits: Tensor | None = None  # [B, A]
     sequences: Tensor | None = None  # [B, beams, K], best first, padded
     sequences_scores: Tensor | None = None  # [B, beams]
+    attentions: dict[str, Tensor] | None = None  # The tracker's, and those of each dialogue's best reply.
     single: bool | None = None

@@ -17,17 +17,15 @@ from uniconv_hf.errors import UniConvError
 from uniconv_hf.models.batch import AGE_BUCKETS, PAD
 from uniconv_hf.models.config import UniConvConfig
 from uniconv_hf.models.encoder import MAX_EXCHANGE_TOKENS
-from uniconv_hf.models.folder import model_folder
+from uniconv_hf.models.folder import PROCESSOR_FILES, hub_options, model_folder
 from uniconv_hf.models.outputs import UniConvGeneration
 from uniconv_hf.models.targets import Targets, pad
-from uniconv_hf.models.transcript import Example, Prior, StateReader, Transcript, read_message
+from uniconv_hf.models.transcript import Example, Messages, Prior, StateReader, Transcript, exchanges_of, read_message
 from uniconv_hf.models.vocabulary import Vocabulary, name_texts
-
-Messages = Sequence[Mapping[str, str]]
 
 _MAX_REPLY_TOKENS = 125
 _MAX_UTTERANCE_TOKENS = MAX_EXCHANGE_TOKENS - _MAX_REPLY_TOKENS - 3
-_TOKENIZER, _VOCABULARIES = "tokenizer.json", "processor_config.json"
+_TOKENIZER, _VOCABULARIES = PROCESSOR_FILES
 
 
 @dataclass(frozen=True)
@@ -56,9 +54,11 @@ class UniConvProcessor:
         }
 
     @classmethod
-    def from_pretrained(cls, name: str | Path, revision: str | None = None) -> Self:
-        folder = model_folder(name, "config.json", _TOKENIZER, _VOCABULARIES, revision=revision)
+    def from_pretrained(cls, name: str | Path, **options: Any) -> Self:
+        """`options` are the Hub's, such as `revision` and `token`."""
+        folder = model_folder(name, "config.json", **hub_options(options))
         config = UniConvConfig.from_pretrained(folder)
+        model_folder(folder, *PROCESSOR_FILES)
         try:
             words = json.loads((folder / _VOCABULARIES).read_bytes())
             tokenizer = Tokenizer.from_buffer((folder / _TOKENIZER).read_bytes())
@@ -73,10 +73,15 @@ class UniConvProcessor:
         self.tokenizer.save(str(folder / _TOKENIZER), pretty=False)
         words = {
             "processor_class": type(self).__name__,
+            "auto_map": self.config.auto_map,
             "value_words": self.values.words,
             "reply_words": self.replies.words,
         }
         (folder / _VOCABULARIES).write_text(json.dumps(words, ensure_ascii=False) + "\n", encoding="utf-8")
+
+    @classmethod
+    def register_for_auto_class(cls, auto_class: Any = None) -> None:
+        """`AutoProcessor` calls this. The config writes the file for `trust_remote_code=True`."""
 
     def __call__(
         self,
@@ -94,7 +99,7 @@ class UniConvProcessor:
         conversations: Sequence[Any] = [messages] if single else messages
         priors, states = (self._one_each(given, len(conversations)) for given in (previous_state, state))
         examples = [
-            Example(_exchanges(conversation)[-self.config.max_history_turns :], [Prior(prior or {})], state=known)
+            Example(exchanges_of(conversation)[-self.config.max_history_turns :], [Prior(prior or {})], state=known)
             for conversation, prior, known in zip(conversations, priors, states, strict=True)
         ]
         return BatchFeature(self.collate(examples) | {"single": single})
@@ -154,6 +159,9 @@ class UniConvProcessor:
         ]
         return inputs
 
+    def tokens(self, ids: Sequence[int]) -> list[str]:
+        return [self.tokenizer.id_to_token(id) for id in ids]
+
     def _one_each(self, given: State | Sequence[State] | None, count: int) -> Sequence[State | None]:
         states = [given] * count if given is None or isinstance(given, Mapping) else given
         if len(states) != count:
@@ -209,20 +217,3 @@ class UniConvProcessor:
             "previous_values": torch.tensor(values),
             "previous_ages": torch.tensor(ages),
         }
-
-
-def _exchanges(messages: Messages) -> list[tuple[str, str]]:
-    """Pairs each user message with the assistant's words before it. A system prompt is no part of the dialogue."""
-    exchanges, reply, role = [], "", None
-    for message in messages:
-        role, content = (message.get("role"), message.get("content")) if isinstance(message, Mapping) else (None, None)
-        if role not in ("user", "assistant", "system") or not isinstance(content, str):
-            raise UniConvError(f"{message!r} is not a message; give a role (user or assistant) and text as content.")
-        if role == "user":
-            exchanges.append((reply, content))
-            reply = ""
-        elif role == "assistant":
-            reply = f"{reply} {content}".strip()
-    if role != "user":
-        raise UniConvError("A conversation must end with the user's message; add one.")
-    return exchanges

@@ -1,16 +1,19 @@
 """One dialogue's text as tokens and words, and the way back from decoded words to a state."""
 
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from uniconv_hf.dialogue import DONTCARE, Ages, State, Turn, flatten, nest
+from uniconv_hf.errors import UniConvError
 from uniconv_hf.models.batch import END, PAD, START, UNKNOWN, Gate
 from uniconv_hf.models.vocabulary import Vocabulary
 from uniconv_hf.schema import Schema
 from uniconv_hf.text import Word, split_words
 from uniconv_hf.times import rewrite_times
+
+Messages = Sequence[Mapping[str, str]]
 
 _QUOTES = str.maketrans("‘’`´“”–—", "''''\"\"--")
 
@@ -43,6 +46,23 @@ class Message(NamedTuple):
     ids: list[int]
     owners: list[int]
     """Each token's index in `words`, or -1."""
+
+
+def exchanges_of(messages: Messages) -> list[tuple[str, str]]:
+    """Pairs each user message with the assistant's words before it. A system prompt is no part of the dialogue."""
+    exchanges, reply, role = [], "", None
+    for message in messages:
+        role, content = (message.get("role"), message.get("content")) if isinstance(message, Mapping) else (None, None)
+        if role not in ("user", "assistant", "system") or not isinstance(content, str):
+            raise UniConvError(f"{message!r} is not a message; give a role (user or assistant) and text as content.")
+        if role == "user":
+            exchanges.append((reply, content))
+            reply = ""
+        elif role == "assistant":
+            reply = f"{reply} {content}".strip()
+    if role != "user":
+        raise UniConvError("A conversation must end with the user's message; add one.")
+    return exchanges
 
 
 def read_message(text: str, tokenize: Callable[[str], list[int]], max_tokens: int) -> Message:

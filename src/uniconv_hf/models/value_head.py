@@ -12,7 +12,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from uniconv_hf.models.batch import END, IGNORE, PAD, SENTINELS, UNKNOWN
+from uniconv_hf.models.batch import END, IGNORE, PAD, SENTINELS, UNKNOWN, given
 from uniconv_hf.models.layers import Dropout, Embedding
 
 _LEAST_PROBABILITY = 1e-12
@@ -27,6 +27,9 @@ class Source:
     dialogues: Tensor  # [R]: each value's dialogue, ascending
     bias: Tensor  # [R, W - SENTINELS]: -inf hides a word
     said_only: Tensor | None = None  # [R]: the values for which `pgn` may generate no word that is out of view
+    embeddings: Tensor | None = None  # [vocabulary, D]: the host's, for a plain head
+    hidden: Tensor | None = None  # [R, D]: the decoder's first state, if it is not its first input
+    query_shift: Tensor | None = None  # [R, D]
 
 
 @dataclass
@@ -37,27 +40,46 @@ class Step:
 
 
 class ValueHead(nn.Module):
+    """`plain` is the CSG paper's decoder to the letter: it reads and scores words with its host's embeddings, attends
+    by a bare dot product, and under `pgn` takes the context from the top position, whichever word was chosen.
+    """
+
     def __init__(
-        self, kind: str, scheme: str, size: int, vocab_size: int, layers: int, dropout: float, lookback: bool = False
+        self,
+        kind: str,
+        scheme: str,
+        size: int,
+        vocab_size: int,
+        layers: int,
+        dropout: float,
+        lookback: bool = False,
+        plain: bool = False,
     ) -> None:
         super().__init__()
-        self.kind, self.scheme, self.vocab_size = kind, scheme, vocab_size
+        self.kind, self.scheme, self.vocab_size, self.plain = kind, scheme, vocab_size, plain
         input_size = 2 * size if scheme == "cat" else size
-        self.embedding = None if scheme == "enc" else Embedding(vocab_size, size)
+        self.embedding = None if scheme == "enc" or plain else Embedding(vocab_size, size)
         self.cells = nn.ModuleList(nn.GRUCell(size if layer else input_size, size) for layer in range(layers))
         self.dropout = Dropout(dropout)
-        self.vocabulary = nn.Linear(size, vocab_size) if kind in ("generate", "pgn") else None
+        self.vocabulary = nn.Linear(size, vocab_size) if kind in ("generate", "pgn") and not plain else None
         self.switch = nn.Linear(2 * size + input_size, 1) if kind == "pgn" else None
         copies = kind != "generate"
-        self.sentinels = Embedding(SENTINELS, size) if copies else None
-        self.query = nn.Linear(size, size) if copies else None
+        self.sentinels = (nn.Embedding if plain else Embedding)(SENTINELS, size) if copies else None
+        self.query = nn.Linear(size, size) if copies and not plain else None
         self.lookback = nn.Linear(size, size, bias=False) if copies and lookback else None
 
-    def loss(self, start: Tensor, source: Source, labels: Tensor) -> Tensor:
-        """The summed negative log-likelihood of `labels` [R, V], teacher-forced, from the vectors `start` [R, D]."""
-        steps = self.steps(start, source, labels.size(1), labels.clamp(min=0))
-        chosen = torch.cat([step.probabilities.gather(1, step.choice[:, None]) for step in steps], 1)
+    def loss(self, start: Tensor, source: Source, labels: Tensor, forcing: bool = True) -> Tensor:
+        """The summed negative log-likelihood of `labels` [R, V], from the vectors `start` [R, D]."""
+        wanted = labels.clamp(min=0)
+        steps = self.steps(start, source, labels.size(1), wanted if forcing else None)
+        chosen = torch.cat([step.probabilities.gather(1, wanted[:, n, None]) for n, step in enumerate(steps)], 1)
         return -((chosen + _LEAST_PROBABILITY).log() * (labels != IGNORE)).sum()
+
+    def first_read(self, start: Tensor, source: Source) -> Tensor:
+        """What the first step attends to, for a slot gate: [R, D]"""
+        pointer = self._pointer(source)
+        hidden = self._recur(*self._begin(start, source))
+        return pointer.read(self._attend(pointer, hidden[-1], source))
 
     def decode(self, start: Tensor, source: Source, max_length: int) -> list[list[int]]:
         """Each value's word ids, greedily."""
@@ -80,17 +102,14 @@ class ValueHead(nn.Module):
     def steps(self, start: Tensor, source: Source, count: int, forced: Tensor | None = None) -> Iterator[Step]:
         ids = source.ids[source.dialogues]  # [R, W]
         pointer = None if self.kind == "generate" else self._pointer(source)
-        hidden = [start] * len(self.cells)
-        fed = torch.cat([start, start], 1) if self.scheme == "cat" else start
+        fed, hidden = self._begin(start, source)
         for number in range(count):
-            output = fed
-            for layer, cell in enumerate(self.cells):
-                output = hidden[layer] = cell(self.dropout(output), hidden[layer])
-            attention = switch = context = None
-            if pointer is not None and self.query is not None:
-                attention = pointer.attend(self.query(output))
-            if self.vocabulary is not None:
-                probabilities = self.vocabulary(output).float().softmax(1)
+            hidden = self._recur(fed, hidden)
+            output, switch, context = hidden[-1], None, None
+            attention = None if pointer is None else self._attend(pointer, output, source)
+            if self.kind in ("generate", "pgn"):
+                scores = self.vocabulary(output) if self.vocabulary else F.linear(output, given(source.embeddings))
+                probabilities = scores.float().softmax(1)
             if pointer is not None and attention is not None and self.switch is not None:
                 switch = self.switch(torch.cat([output, pointer.read(attention), fed], 1)).float().sigmoid()
                 generated = F.pad(switch * probabilities, (0, ids.size(1)))
@@ -102,20 +121,24 @@ class ValueHead(nn.Module):
                 probabilities = attention
             choice = word = probabilities.argmax(1) if forced is None else forced[:, number]
             if pointer is not None and attention is not None:
-                if self.kind == "pgn":  # Where the word is most attended to; for a word not there, the top position.
-                    position = (attention + (ids == choice[:, None]) * (attention > 0)).argmax(1)
-                else:
+                if self.kind != "pgn":
                     position, word = choice, ids.gather(1, choice[:, None])[:, 0]
+                elif self.plain:
+                    position = attention.argmax(1)
+                else:  # Where the word is most attended to; for a word not there, the top position.
+                    position = (attention + (ids == choice[:, None]) * (attention > 0)).argmax(1)
                 context = pointer.states[source.dialogues, position]
-            fed = self.combine(word, context, switch).to(start.dtype)
+            fed = self.combine(word, context, switch, source.embeddings).to(start.dtype)
             yield Step(probabilities, choice, fed)
 
-    def combine(self, word: Tensor, context: Tensor | None, switch: Tensor | None) -> Tensor:
+    def combine(
+        self, word: Tensor, context: Tensor | None, switch: Tensor | None, embeddings: Tensor | None = None
+    ) -> Tensor:
         """The context utilisation schemes (CSG, section 3.2)."""
-        if self.embedding is None:
-            assert context is not None
-            return context
-        embedded = self.embedding(word.masked_fill(word >= self.vocab_size, UNKNOWN))
+        if self.scheme == "enc":
+            return given(context)
+        word = word.masked_fill(word >= self.vocab_size, UNKNOWN)
+        embedded = self.embedding(word) if self.embedding else F.embedding(word, given(embeddings))
         if self.scheme == "none" or context is None:
             return embedded
         if self.scheme == "cat":
@@ -123,6 +146,21 @@ class ValueHead(nn.Module):
         if self.scheme == "pws" and switch is not None:
             return switch * embedded + (1 - switch) * context
         return embedded + context
+
+    def _begin(self, start: Tensor, source: Source) -> tuple[Tensor, list[Tensor]]:
+        """The first input, and each layer's first state."""
+        fed = torch.cat([start, start], 1) if self.scheme == "cat" else start
+        return fed, [start if source.hidden is None else source.hidden] * len(self.cells)
+
+    def _recur(self, fed: Tensor, hidden: list[Tensor]) -> list[Tensor]:
+        outputs = [fed]
+        for cell, state in zip(self.cells, hidden, strict=True):
+            outputs.append(cell(self.dropout(outputs[-1]), state))
+        return outputs[1:]
+
+    def _attend(self, pointer: "_Pointer", output: Tensor, source: Source) -> Tensor:
+        queries = self.query(output) * output.size(1) ** -0.5 if self.query else output
+        return pointer.attend(queries if source.query_shift is None else queries + source.query_shift)
 
     def _pointer(self, source: Source) -> "_Pointer":
         assert self.sentinels is not None
@@ -145,7 +183,7 @@ class _Pointer:
 
     def attend(self, queries: Tensor) -> Tensor:
         """[R, D] -> [R, W]"""
-        scores = self._times(queries * queries.size(1) ** -0.5, self._keys.transpose(1, 2))
+        scores = self._times(queries, self._keys.transpose(1, 2))
         return (scores.float() + self._bias).softmax(1)
 
     def read(self, attention: Tensor) -> Tensor:

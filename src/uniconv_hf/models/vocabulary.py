@@ -1,14 +1,14 @@
 """The three vocabularies: source tokens, value words and reply words. All come from the training split alone."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 from tokenizers import Tokenizer, models, normalizers
 
 from uniconv_hf.dialogue import DONTCARE, Dialogue, flatten
 from uniconv_hf.models.batch import UNKNOWN
 from uniconv_hf.schema import COUNT, Schema
-from uniconv_hf.text import CLOCK, split_template, split_words, value_keys
+from uniconv_hf.text import CLOCK, split_template, split_words, value_keys, word_key
 
 SOURCE_SPECIALS = ("[PAD]", "[UNK]", "[CLS]", "[SEP]")
 
@@ -24,6 +24,10 @@ class Vocabulary:
     def extended(self, other: "Vocabulary") -> "Vocabulary":
         """These words in their places, then the other's new ones."""
         return Vocabulary(list(self.ids | other.ids))
+
+    def without(self, withheld: Container[str]) -> "Vocabulary":
+        """Special tokens and placeholders stay."""
+        return Vocabulary([word for word in self.words if word[0] in "<[" or word_key(word) not in withheld])
 
     def encode(self, words: Iterable[str]) -> list[int]:
         return [self.ids.get(word, UNKNOWN) for word in words]
@@ -43,14 +47,16 @@ def name_texts(schema: Schema) -> tuple[list[str], list[str], list[str]]:
     )
 
 
-def word_tokenizer(dialogues: Sequence[Dialogue], schema: Schema, min_count: int) -> Tokenizer:
+def word_tokenizer(
+    dialogues: Sequence[Dialogue], schema: Schema, min_count: int, withheld: Container[str] = ()
+) -> Tokenizer:
     """A word-level tokenizer, for a model without a pretrained encoder."""
     texts = (text for dialogue in dialogues for turn in dialogue.turns for text in (turn.user, turn.system or ""))
     counts = Counter(word.text.lower() for text in texts for word in split_words(text))
     closed = [value for pair in schema.pairs for value in schema.slot(*pair).values]
     always = [DONTCARE, *closed, *(name for names in name_texts(schema) for name in names)]
     words = [*SOURCE_SPECIALS, *(word.text.lower() for text in always for word in split_words(text))]
-    vocabulary = Vocabulary(list(dict.fromkeys([*words, *_frequent(counts, min_count)])))
+    vocabulary = Vocabulary(list(dict.fromkeys([*words, *_frequent(counts, min_count)]))).without(withheld)
     tokenizer = Tokenizer(models.WordLevel(vocabulary.ids, unk_token="[UNK]"))
     tokenizer.normalizer = normalizers.Lowercase()
     return tokenizer

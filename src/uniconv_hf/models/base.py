@@ -1,0 +1,137 @@
+"""How this package's configs and models are loaded, saved and pushed. A saved folder is always a whole one."""
+
+import filecmp
+import shutil
+import tempfile
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+import torch
+from huggingface_hub import ModelCard, ModelCardData
+from safetensors import SafetensorError
+from transformers import PretrainedConfig, PreTrainedModel
+
+from uniconv_hf.errors import UniConvError
+from uniconv_hf.models import folder as files
+from uniconv_hf.schema import Schema
+
+FORMAT_VERSION = 1
+_WEIGHTS = "model.safetensors"
+
+
+class BaseConfig(PretrainedConfig):
+    auto_classes: ClassVar[dict[str, str]] = {}
+    """The package's class for each of `transformers`' Auto classes."""
+
+    format_version: int = FORMAT_VERSION
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        super().__post_init__(**kwargs)
+        if self.format_version > FORMAT_VERSION:
+            raise UniConvError(
+                f"The model has format_version {self.format_version}, and this release reads up to {FORMAT_VERSION}; "
+                "upgrade uniconv-hf."
+            )
+        self.check()
+
+    def check(self) -> None:
+        raise NotImplementedError
+
+    @classmethod
+    def from_dict(cls, config_dict: dict[str, Any], **kwargs: Any) -> Any:
+        if (found := config_dict.get("model_type", cls.model_type)) != cls.model_type:
+            raise UniConvError(f"The model is of type {found!r}; this needs one of type {cls.model_type!r}.")
+        return super().from_dict(config_dict, **kwargs)
+
+    def save_pretrained(self, save_directory: Any, *args: Any, **kwargs: Any) -> None:
+        """Adds the file that `trust_remote_code=True` runs, which only imports from the installed package."""
+        module, names = Path(files.REMOTE_CODE).stem, sorted(self.auto_classes.values())
+        self.auto_map = {auto: f"{module}.{name}" for auto, name in self.auto_classes.items()}
+        Path(save_directory).mkdir(parents=True, exist_ok=True)
+        (Path(save_directory) / files.REMOTE_CODE).write_text(
+            '"""Lets `trust_remote_code=True` load this folder. It needs the package uniconv-hf."""\n\n'
+            f"from uniconv_hf import {', '.join(names)}  # noqa: F401\n"
+        )
+        super().save_pretrained(save_directory, *args, **kwargs)
+
+    @classmethod
+    def register_for_auto_class(cls, auto_class: Any = None) -> None:
+        """Does nothing: `transformers` would copy this module into every folder that is saved afterwards."""
+
+
+class BaseModel(PreTrainedModel):
+    accepts_loss_kwargs = False
+    schema: Schema
+    source_folder: Path | None = None
+    """Where it was loaded from, which also has its processor and its tables."""
+
+    @classmethod
+    def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Self:
+        """As in `transformers`, but a damaged folder is an error, never a model with random weights."""
+        name, wants_report = pretrained_model_name_or_path, kwargs.pop("output_loading_info", False)
+        folder = files.model_folder(name, "config.json", "model*.safetensors", **files.hub_options(kwargs))
+        kwargs |= {"output_loading_info": True, "ignore_mismatched_sizes": True, "subfolder": "", "revision": "main"}
+        try:
+            loaded: Any = super().from_pretrained(folder, *args, **kwargs)
+        except SafetensorError as error:
+            raise UniConvError(f"The weights of {name} are damaged ({error}); copy the model again.") from None
+        model, report = loaded
+        if unfit := [*report["missing_keys"], *(key for key, *_ in report["mismatched_keys"])]:
+            raise UniConvError(f"The weights of {name} lack {min(unfit)}; they do not fit its config.")
+        model.source_folder = folder.absolute()
+        model.name_or_path = model.config.name_or_path = str(name)
+        return loaded if wants_report else model
+
+    def save_pretrained(self, save_directory: str | Path, *args: Any, **kwargs: Any) -> None:  # type: ignore[override]
+        # A copy of each, as cuDNN keeps a GRU's weights in one buffer, which safetensors would take for tied ones.
+        dtype = torch.float16 if getattr(self.config, "storage_dtype", None) == "float16" else None
+        kwargs["state_dict"] = {
+            name: weight.to("cpu", dtype if weight.is_floating_point() else None, copy=True)
+            for name, weight in (kwargs.get("state_dict") or self.state_dict()).items()
+        }
+        self._copy_companions(Path(save_directory))
+        super().save_pretrained(save_directory, *args, **kwargs)
+        self._write_card(Path(save_directory))
+
+    def push_to_hub(self, repo_id: str, *, processor: Any = None, **options: Any) -> str:  # type: ignore[override]
+        """Uploads the model with its processor, tables and card. `options` are `private`, `token` and the commit's."""
+        with tempfile.TemporaryDirectory() as scratch:
+            self.save_pretrained(scratch)
+            if processor is not None:
+                processor.save_pretrained(scratch)
+            if not (Path(scratch) / "processor_config.json").exists():
+                raise UniConvError("This model was not loaded from a whole folder; pass its processor= as well.")
+            return files.upload(Path(scratch), repo_id, **options)
+
+    @classmethod
+    def can_generate(cls) -> bool:
+        """To `transformers` this means its own `generate()`, with a generation config, which these models lack."""
+        return False
+
+    @classmethod
+    def register_for_auto_class(cls, auto_class: Any = None) -> None:
+        """Does nothing: the config writes the file for `trust_remote_code=True`."""
+
+    def _copy_companions(self, target: Path) -> None:
+        source = self.source_folder
+        if source is None or (target.exists() and target.resolve() == source.resolve()):
+            return
+        tables = [] if (target / files.TABLES).exists() else sorted(source.glob(f"{files.TABLES}/*"))
+        for file in (*(source / name for name in (*files.PROCESSOR_FILES, files.SCHEMA)), *tables):
+            if file.is_file():
+                (target / file.relative_to(source)).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(file, target / file.relative_to(source))
+
+    def _write_card(self, target: Path) -> None:
+        """The source's card holds only for the very same weights."""
+        source = self.source_folder
+        if source is None or (target / files.CARD).exists():
+            return
+        known = [source / files.CARD, source / _WEIGHTS, target / _WEIGHTS]
+        if all(file.is_file() for file in known) and filecmp.cmp(*known[1:], shallow=False):
+            for name in (name for name in (files.CARD, files.CURVES) if (source / name).is_file()):
+                shutil.copyfile(source / name, target / name)
+        else:
+            header = ModelCardData(library_name="transformers", tags=["uniconv", "task-oriented-dialogue"]).to_yaml()
+            text = f"A `{type(self).__name__}` for the package uniconv-hf. These weights have not been evaluated."
+            ModelCard(f"---\n{header}\n---\n\n{text}\n").save(target / files.CARD)
