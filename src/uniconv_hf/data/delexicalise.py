@@ -4,7 +4,7 @@ No span labels are used, so the same code serves every corpus.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from uniconv_hf.data.mentions import Entry, Lexicon, Mention
@@ -24,6 +24,7 @@ _COUNT = re.compile(
 )
 _REPEATED = re.compile(r"(\[address\])(?: (?:, |in |on |at |- )?\[address\])+")
 _CUE_REACH = 45
+_MIN_CODE_LENGTH = 6
 
 
 @dataclass(frozen=True)
@@ -50,9 +51,10 @@ def values_by_pattern(text: str, schema: Schema, domain: str | None) -> Iterator
 
 
 class Delexicaliser:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, names: Iterable[Entry] = ()) -> None:
+        """`names` are values that the tables lack."""
         self._schema = database.schema
-        self._lexicon = Lexicon.of(database)
+        self._lexicon = Lexicon.of(database, names)
 
     def template(self, reply: str, domain: str | None, state: State, booked: list[Row]) -> str:
         """The reply in lower-case tokens, such as `there are [choice] [type] -s in the [area] .`"""
@@ -101,6 +103,13 @@ class Delexicaliser:
         slot: str | None = entry.slot
         if entry.partial and not (said[0].isupper() or entry.value.lower() in constraints.values()):
             return None
+        if not entry.partial and re.fullmatch(r"[\W\d]+", entry.value) and not entry.value.isdecimal():
+            # A cell like "£12" is known by its digits, which alone are no mention of it.
+            start = text.find(entry.value, max(0, mention.end - len(entry.value)), mention.start + len(entry.value))
+            if start >= 0:
+                return Value(start, start + len(entry.value), entry.slot, entry.value, entry.domain)
+            if len(said) < _MIN_CODE_LENGTH:
+                return None
         if spec.kind in ("name", "place"):
             place = self._by_context("place", text, mention.start, entry.value, domain, constraints)
             if mention.ending == "ly" or (spec.kind == "place" and not place):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from uniconv_hf.database import Database
+from uniconv_hf.dialogue import DONTCARE, Dialogue, flatten
 from uniconv_hf.schema import Schema
 from uniconv_hf.text import split_words, value_keys
 
@@ -30,6 +31,15 @@ class Mention:
     end: int
     entries: list[Entry]
     ending: str = ""
+
+
+def untabled_names(dialogues: Iterable[Dialogue], database: Database) -> list[Entry]:
+    """The labels of the name slots that have no column, which are then all that is known of such names."""
+    schema = database.schema
+    pairs = {pair for pair in schema.tracked_pairs if schema.slot(*pair).kind == "name" and not database.values(*pair)}
+    states = (flatten(turn.state) for dialogue in (dialogues if pairs else ()) for turn in dialogue.turns)
+    labels = {(*pair, name) for state in states for pair in pairs & state.keys() for name in state[pair].split("|")}
+    return [Entry(*label) for label in sorted(labels) if label[2] != DONTCARE]
 
 
 class Lexicon:

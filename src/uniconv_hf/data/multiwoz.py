@@ -12,8 +12,20 @@ from typing import Any
 from uniconv_hf.data.corpus import Corpus
 from uniconv_hf.data.multiwoz_requests import derive_requests
 from uniconv_hf.data.sources import locate, read_files
-from uniconv_hf.database.tables import clean_row
-from uniconv_hf.dialogue import DONTCARE, Dialogue, Goal, Row, Span, State, Turn, changed_domain, changes, nest
+from uniconv_hf.database.sheets import clean_row
+from uniconv_hf.dialogue import (
+    DONTCARE,
+    Dialogue,
+    Goal,
+    Row,
+    Span,
+    State,
+    Turn,
+    changed_domain,
+    changes,
+    is_dontcare,
+    nest,
+)
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.schema import REFERENCE, multiwoz_schema
 from uniconv_hf.text import identifier
@@ -24,7 +36,6 @@ _FILES = ["data.json", "dialogue_acts.json", *_TABLES]
 _FILES += [f"{stem}.{ending}" for stem in _SPLIT_LISTS.values() for ending in ("txt", "json")]
 
 _EMPTY = {"", "notmentioned", "none", "notgiven"}
-_DONTCARE = {"dontcare", "donotcare", "doesntcare", "doesnotcare", "any"}
 _LEFT_OUT = ("police", "hospital")
 _RENAMED = {"reference": REFERENCE, "cartype": "car"}
 
@@ -58,7 +69,13 @@ def read_multiwoz(source: str | Path) -> Corpus:
         splits[split_of.get(dialogue.id, "train")].append(dialogue)
     seen_acts = sorted({act for dialogue in splits["train"] for turn in dialogue.turns for act in turn.acts or ()})
     digest = hashlib.sha256(b"".join(hashlib.sha256(files[name]).digest() for name in sorted(files)))
-    return Corpus(multiwoz_schema().model_copy(update={"acts": seen_acts}), tables, splits, digest.hexdigest())
+    return Corpus(
+        multiwoz_schema().model_copy(update={"acts": seen_acts}),
+        tables,
+        splits,
+        digest.hexdigest(),
+        path.resolve().stem,
+    )
 
 
 def dialogue_id(name: str) -> str:
@@ -133,7 +150,7 @@ def _value(domain: str, slot: str, raw: str) -> str:
 def _option(domain: str, slot: str, raw: str) -> str:
     if identifier(raw) in _EMPTY:
         return ""
-    if identifier(raw) in _DONTCARE:
+    if is_dontcare(raw):
         return DONTCARE
     schema = multiwoz_schema()
     if schema.slot(domain, slot).kind == "time":  # A label's 6:30 is 06:30, whatever the slot.

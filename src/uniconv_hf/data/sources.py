@@ -5,7 +5,8 @@ import tempfile
 import urllib.request
 import zipfile
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from http.client import HTTPException
 from pathlib import Path, PureWindowsPath
 
@@ -80,6 +81,48 @@ def _fetch(url: str, file: Path) -> None:
                 raise OSError(f"it is over the limit of {MAX_FILE_BYTES >> 30} GiB")
 
 
+def member_names(path: Path) -> list[str]:
+    """The paths of a folder's or an archive's files, with forward slashes."""
+    if path.is_dir():
+        names = [file.relative_to(path).as_posix() for file in path.rglob("*") if file.is_file()]
+    else:
+        with _archive(path) as archive:
+            names = [member.filename for member in archive.infolist() if not member.is_dir()]
+    return sorted(name for name in names if not any(part.startswith((".", "__MACOSX")) for part in name.split("/")))
+
+
+@contextmanager
+def unpacked(path: Path) -> Iterator[Path]:
+    """A folder itself, or an archive's files in a temporary one."""
+    if path.is_dir():
+        yield path
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        with _archive(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES:
+                raise UniConvError(f"{path} unpacks to over {MAX_FILE_BYTES >> 30} GiB; unpack it and give the folder.")
+            archive.extractall(folder)
+        yield Path(folder)
+
+
+def read_text(file: Path) -> str:
+    if file.stat().st_size > MAX_FILE_BYTES:
+        raise UniConvError(f"{file} is over the limit of {MAX_FILE_BYTES >> 30} GiB; split it.")
+    try:
+        return file.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise UniConvError(f"{file} is not UTF-8 text; save it again as UTF-8.") from None
+
+
+@contextmanager
+def _archive(path: Path) -> Iterator[zipfile.ZipFile]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            yield archive
+    except _ZIP_ERRORS as error:
+        raise UniConvError(f"{path} is not a readable zip archive ({error}); give a whole one, or a folder.") from None
+
+
 def read_files(path: Path, names: Iterable[str]) -> dict[str, bytes]:
     """The content of each file that has one of these lower-case names, whatever its folder and case."""
     wanted = set(names)
@@ -87,11 +130,9 @@ def read_files(path: Path, names: Iterable[str]) -> dict[str, bytes]:
         if path.is_dir():
             sizes = {str(file.relative_to(path)): file.stat().st_size for file in path.rglob("*") if file.is_file()}
             return {name: (path / member).read_bytes() for name, member in _choose(path, sizes, wanted).items()}
-        with zipfile.ZipFile(path) as archive:
+        with _archive(path) as archive:
             sizes = {member.filename: member.file_size for member in archive.infolist() if not member.is_dir()}
             return {name: archive.read(member) for name, member in _choose(path, sizes, wanted).items()}
-    except _ZIP_ERRORS as error:
-        raise UniConvError(f"{path} is not a readable zip archive ({error}); give a whole one, or a folder.") from None
     except OSError as error:
         raise UniConvError(f"{path} cannot be read ({error}); check the path and its permissions.") from None
 

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from uniconv_hf.dialogue import DONTCARE, State, nest
+from uniconv_hf.dialogue import DONTCARE, State, is_dontcare, nest
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.metrics.names import PLACEHOLDER, Names
 from uniconv_hf.schema import Schema
@@ -14,7 +14,6 @@ MAX_PREDICTIONS_BYTES = 128 << 20
 
 _EMPTY = {"", "notmentioned", "notgiven"}
 """`none` is kept, because the standard evaluator looks it up in the tables like any other value."""
-_DONTCARE = {"dontcare", "donotcare", "doesntcare", "doesnotcare", "any"}
 _TURN_EXAMPLE = '{"response": "...", "state": {...}}'
 
 
@@ -34,7 +33,11 @@ Predictions = dict[str, list[Prediction]]
 
 def read_predictions(path: str | Path, schema: Schema) -> Predictions:
     """Reads any system's file, and respells its ids, domains, slots and placeholders as the project does."""
-    raw = _read_json(Path(path))
+    return parse_predictions(_read_json(Path(path)), schema, str(path))
+
+
+def parse_predictions(raw: object, schema: Schema, path: str) -> Predictions:
+    """The same for a file's content. `path` names it in messages."""
     if not isinstance(raw, dict):
         raise UniConvError(f'{path} must hold an object from dialogue id to turns: {{"sng0073": [{_TURN_EXAMPLE}]}}.')
     names = Names(schema)
@@ -113,7 +116,7 @@ def _state(raw: object, names: Names, place: str) -> State:
             key = identifier(value or "")
             if value is None or key in _EMPTY:
                 continue
-            value = DONTCARE if key in _DONTCARE else value
+            value = DONTCARE if is_dontcare(value) else value
             if values.setdefault((domain, names.slot(domain, slot_name)), value) != value:
                 raise UniConvError(f"{place}: {domain_name!r} {slot_name!r} has a value under two spellings; keep one.")
     return nest(values)

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from uniconv_hf.dialogue import Dialogue, Row
+from uniconv_hf.dialogue import Dialogue, Row, Turn
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.metrics.bleu import bleu, count_ngrams, distinct_trigrams, mean_length
 from uniconv_hf.metrics.names import CLASSES, PLACEHOLDER, Names
@@ -23,6 +23,8 @@ from uniconv_hf.schema import Schema
 
 RESAMPLES = 1000
 SEED = 0
+_OF_STATES = ("joint_goal_accuracy", "slot_accuracy", "slot_f1")
+_OF_GOALS = ("inform", "success")
 
 logger = logging.getLogger(__name__)
 
@@ -46,6 +48,8 @@ class Scores:
     turns: int
     intervals: dict[str, list[float]] = field(default_factory=dict)
     """Metric to the low and high ends of its 95% bootstrap interval."""
+    left_out: dict[str, str] = field(default_factory=dict)
+    """Why each metric that is `None` is left out."""
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -66,8 +70,9 @@ def score(
     schema: Schema,
     *,
     intervals: bool = True,
+    quiet: bool = False,
 ) -> Scores:
-    """Scores the turns that have predictions, and logs a warning for whatever is left out.
+    """Scores the turns that have predictions, and unless `quiet` logs a warning for whatever is left out.
 
     Names must be spelt as in the schema, which `read_predictions` sees to.
     """
@@ -76,12 +81,22 @@ def score(
     if not has_states and not has_responses:
         raise UniConvError("The predictions have neither responses nor states; give each turn one or both.")
     responses = [turn.response for turns, _ in paired for turn in turns if turn.response is not None]
-    _warn_of_coverage(paired, predictions, dialogues)
-    _warn_of_placeholders(responses, schema)
+    lacks = {
+        _OF_STATES: None if has_states else "the predictions have no states",
+        _OF_GOALS: _lack_for_success(paired, tables, schema) if has_responses else "the predictions have no responses",
+        ("bleu",): _lack_for_bleu(paired) if has_responses else "the predictions have no responses",
+    }
+    left_out = {name: lack for names, lack in lacks.items() if lack for name in names}
+    if lack := left_out.get("inform") or left_out.get("bleu"):
+        left_out["combined"] = lack
+    if not quiet:
+        _warn_of_coverage(paired, predictions, dialogues)
+        _warn_of_placeholders(responses, schema)
+        _warn_of_gaps(paired, left_out if has_responses else {})
 
     tallies = [_state_tally(paired, schema)] if has_states else []
-    if has_responses:
-        tallies += filter(None, [_success_tally(paired, tables, schema), _bleu_tally(paired, schema)])
+    tallies += [] if "inform" in left_out else [_success_tally(paired, tables, schema)]
+    tallies += [] if "bleu" in left_out else [_bleu_tally(paired, schema)]
     [figures] = _figures(tallies, np.ones((1, len(paired)), dtype=np.int64))
     return Scores(
         **figures,
@@ -90,6 +105,7 @@ def score(
         dialogues=len(paired),
         turns=sum(len(turns) for turns, _ in paired),
         intervals=_intervals(tallies, len(paired)) if intervals else {},
+        left_out=left_out,
     )
 
 
@@ -147,7 +163,7 @@ def _warn_of_placeholders(responses: list[str], schema: Schema) -> None:
 def _state_tally(paired: _Paired, schema: Schema) -> _Tally:
     def figures(total: list[int]) -> dict[str, float]:
         counts = StateCounts(*total)
-        return {name: getattr(counts, name) for name in ("joint_goal_accuracy", "slot_accuracy", "slot_f1")}
+        return {name: getattr(counts, name) for name in _OF_STATES}
 
     rows = [
         count_states(
@@ -158,43 +174,51 @@ def _state_tally(paired: _Paired, schema: Schema) -> _Tally:
     return _Tally(rows, figures)
 
 
-def _success_tally(paired: _Paired, tables: dict[str, list[Row]], schema: Schema) -> _Tally | None:
+def _lack_for_success(paired: _Paired, tables: dict[str, list[Row]], schema: Schema) -> str | None:
     if lacking := [dialogue.id for _, dialogue in paired if dialogue.goals is None]:
-        logger.warning("Inform, Success and combined are left out: dialogue %r has no goal in the data.", lacking[0])
-        return None
+        return f"dialogue {lacking[0]!r} has no goal in the data"
     domains = {domain for _, dialogue in paired for domain in dialogue.goals or {}}
     if lacking := sorted(domain for domain in domains if schema.domains[domain].key and domain not in tables):
-        logger.warning("Inform, Success and combined are left out: the data has no table for %s.", lacking[0])
+        return f"the data has no table for {lacking[0]}"
+    return None if tables else "the data has no tables"
+
+
+def _lack_for_bleu(paired: _Paired) -> str | None:
+    if any(turn.spans is not None for turn in _replied(paired)):
         return None
+    return "references are made from spans that mark the values in replies, and this data has none"
+
+
+def _replied(paired: _Paired) -> list[Turn]:
+    return [turn for turns, dialogue in paired for turn in dialogue.turns[: len(turns)] if turn.system is not None]
+
+
+def _warn_of_gaps(paired: _Paired, left_out: dict[str, str]) -> None:
+    if "inform" in left_out:
+        logger.warning("Inform, Success and combined are left out: %s.", left_out["inform"])
+    if "bleu" in left_out:
+        logger.warning("BLEU and combined are left out: %s. MultiWOZ 2.1 has them.", left_out["bleu"])
+    elif paired[0][0][0].response is not None and (unmarked := sum(t.spans is None for t in _replied(paired))):
+        total = len(_replied(paired))
+        logger.warning("BLEU leaves out %d of %d replies, which have no spans in the data.", unmarked, total)
+
+
+def _success_tally(paired: _Paired, tables: dict[str, list[Row]], schema: Schema) -> _Tally:
     venues = Venues(tables, schema)
     rows = [(*judge(turns, dialogue, venues, schema), 1) for turns, dialogue in paired]
     return _Tally(rows, lambda total: {"inform": 100 * total[0] / total[2], "success": 100 * total[1] / total[2]})
 
 
-def _bleu_tally(paired: _Paired, schema: Schema) -> _Tally | None:
+def _bleu_tally(paired: _Paired, schema: Schema) -> _Tally:
     names = Names(schema)
     rows = []
-    marked = unmarked = 0
     for turns, dialogue in paired:
         replies, references = [], []
         for ours, true in zip(turns, dialogue.turns, strict=False):
             if true.system is not None and true.spans is not None:
                 replies.append(ours.response or "")
                 references.append(reference(true.system, true.spans, names))
-            elif true.system is not None:
-                unmarked += 1
-        marked += len(replies)
         rows.append(count_ngrams(replies, references))
-    if not marked:
-        logger.warning(
-            "BLEU and combined are left out: references are made from spans that mark the values in replies, "
-            "and this data has none. MultiWOZ 2.1 has them."
-        )
-        return None
-    if unmarked:
-        logger.warning(
-            "BLEU leaves out %d of %d replies, which have no spans in the data.", unmarked, marked + unmarked
-        )
     return _Tally(rows, lambda total: {"bleu": bleu(total)})
 
 
