@@ -1,16 +1,19 @@
 """The one path from a user's words to a reply, for chat and evaluation alike."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from copy import copy
 from dataclasses import dataclass, field
+from datetime import date
+from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import torch
 from accelerate.utils import send_to_device
 
 from uniconv_hf.agent.booking import Book, demo_booking
 from uniconv_hf.agent.consent import try_booking
+from uniconv_hf.agent.days import hear_day
 from uniconv_hf.agent.filling import fill
 from uniconv_hf.agent.hearing import Speller
 from uniconv_hf.agent.observation import follow_reply
@@ -18,13 +21,15 @@ from uniconv_hf.agent.plain import capabilities
 from uniconv_hf.agent.policy import Choice, Policy
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.repair import StateRepair
+from uniconv_hf.agent.scope import is_named, keep_in_scope, offered_domains
 from uniconv_hf.agent.situation import Situation, assess
 from uniconv_hf.database import Database
-from uniconv_hf.dialogue import Requests, Row, State, changed_domain, next_ages
+from uniconv_hf.database.tables import sheet_files
+from uniconv_hf.dialogue import Requests, Row, State, changed_domain, flatten, next_ages
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.models.decoding import Search
 from uniconv_hf.models.encoder import EncodingCache
-from uniconv_hf.models.folder import TABLES, model_folder, pretrained_path
+from uniconv_hf.models.folder import TABLES, pretrained_path
 from uniconv_hf.models.modeling import Tracked, UniConvForDialogue
 from uniconv_hf.models.processor import UniConvProcessor
 from uniconv_hf.models.transcript import Example, Prior
@@ -66,14 +71,24 @@ class Understanding:
 
 class Agent:
     def __init__(
-        self, model: UniConvForDialogue, processor: UniConvProcessor, database: Database, book: Book | None = None
+        self,
+        model: UniConvForDialogue,
+        processor: UniConvProcessor,
+        database: Database,
+        book: Book | None = None,
+        domains: Collection[str] | None = None,
+        today: Callable[[], date] | None = date.today,
     ) -> None:
+        """`domains` narrows what it offers. Without `today`, a word like "tomorrow" fills no slot."""
         if missing := [pair for pair in processor.schema.pairs if pair not in database.schema.pairs]:
             raise UniConvError(
                 f"The database's schema lacks the model's {' '.join(missing[0])}; pass the folder of tables itself."
             )
-        self.model, self.processor, self.database = model.eval(), processor, database
+        self.model, self.processor, self.database, self.today = model.eval(), processor, database, today
         self.book = book or demo_booking(database.schema)
+        self._offered = partial(offered_domains, database, book is not None, domains)
+        if not self.domains:
+            raise UniConvError("No domain has the table that it needs; give a database with rows and those columns.")
         self._repair = StateRepair(database)
         self._spell = Speller(database, lambda word: processor.tokenizer.token_to_id(word) is not None)
         self._policy = Policy(database, processor.replies)
@@ -85,25 +100,72 @@ class Agent:
         database: Database | str | Path | None = None,
         book: Book | None = None,
         device: str | torch.device = "cpu",
+        domains: Collection[str] | None = None,
+        **options: Any,
     ) -> Self:
-        """`name` is a folder or a Hub id, by default the packaged model. `database` defaults to its own tables."""
-        folder = model_folder(pretrained_path() if name is None else name, "config.json", "model.safetensors")
-        processor = UniConvProcessor.from_pretrained(folder)
+        """`name` is a folder or a Hub id, by default the packaged model. `options` are such as `dtype` and `token`."""
+        model = UniConvForDialogue.from_pretrained(pretrained_path() if name is None else name, **options)
+        return cls.from_model(model.to(device), None, database, book, domains)
+
+    @classmethod
+    def from_model(
+        cls,
+        model: UniConvForDialogue,
+        processor: UniConvProcessor | None = None,
+        database: Database | str | Path | None = None,
+        book: Book | None = None,
+        domains: Collection[str] | None = None,
+    ) -> Self:
+        """The processor and the database default to those in the folder that the model was loaded from."""
+        folder = model.source_folder
+        if folder is None and (processor is None or database is None):
+            raise UniConvError("The model was not loaded from a folder; pass its processor and a database as well.")
+        processor = processor or UniConvProcessor.from_pretrained(str(folder))
+        if database is None and folder is not None:
+            database = folder / TABLES if sheet_files(folder / TABLES) else Database({}, processor.schema)
         if not isinstance(database, Database):
-            database = Database.open(folder / TABLES if database is None else database, processor.schema)
-        return cls(UniConvForDialogue.from_pretrained(folder).to(device), processor, database, book)
+            database = Database.open(str(database), processor.schema)
+        return cls(model, processor, database, book, domains)
+
+    def save_pretrained(self, folder: str | Path) -> None:
+        """The model, its processor and the tables as they are now."""
+        self.database.save(Path(folder) / TABLES)
+        self.model.save_pretrained(folder)
+        self.processor.save_pretrained(folder)
+
+    @property
+    def domains(self) -> list[str]:
+        """The domains that it offers: those that have what they need."""
+        return [domain for domain in self._offered() if domain in self.model.schema.domains]
 
     @property
     def greeting(self) -> str:
-        """What it can help with, given its tables."""
-        return fill(capabilities(self.database), "", self.database)
+        return fill(capabilities(self.domains, self.database.schema), "", self.database)
 
     def conversation(self, record: ConversationRecord | str | None = None, id: str | None = None) -> "Conversation":
         """A new conversation, or one that goes on from a record or its JSON."""
         if isinstance(record, str):
             record = ConversationRecord.from_json(record)
         record = record or ConversationRecord()
+        schema = self.model.schema
+        unknown = [" ".join(pair) for pair in flatten(record.state) if pair not in schema.pairs]
+        if unknown := unknown or [domain for domain in [record.domain] if domain not in (None, *schema.domains)]:
+            raise UniConvError(f"The conversation is about {unknown[0]}, which this model lacks; start a new one.")
         return Conversation(self, record if id is None else record.model_copy(update={"id": id}))
+
+    @torch.inference_mode()
+    def say(self, conversations: Sequence["Conversation"], messages: Sequence[str], **search: Any) -> list[AgentTurn]:
+        """One turn in each of several conversations, as one batch. `search` takes the options of `generate()`."""
+        if len(set(conversations)) < len(conversations):
+            raise UniConvError("A conversation is in the batch twice; give its messages one after another.")
+        texts = dict(zip(conversations, map(_as_text, messages), strict=True))
+        turns = {chat: AgentTurn(refusal, chat.state) for chat, text in texts.items() if (refusal := _refusal(text))}
+        Search.of(self.model.config, **search)  # A bad option is refused before anything is booked.
+        if going := [chat for chat in conversations if chat not in turns]:
+            answers = self.answer(self.understand(going, [texts[chat] for chat in going]), **search)
+            for chat, turn, record in zip(going, *answers, strict=True):
+                turns[chat], chat.record = turn, record
+        return [turns[chat] for chat in conversations]
 
     def understand(
         self, conversations: Sequence["Conversation"], messages: Sequence[str], states: Sequence[State] | None = None
@@ -122,14 +184,14 @@ class Agent:
         situations = [self._situation(tracked, n, record, examples[n]) for n, record in enumerate(records)]
         return Understanding(tracked, records, situations)
 
-    def answer(self, understanding: Understanding) -> tuple[list[AgentTurn], list[ConversationRecord]]:
+    def answer(self, understanding: Understanding, **search: Any) -> tuple[list[AgentTurn], list[ConversationRecord]]:
         """Books what is due, then replies. Returns the turns, and the records as they are after them."""
         records = [record.model_copy(deep=True) for record in understanding.records]
         situations = [copy(situation) for situation in understanding.situations]
         for situation, record in zip(situations, records, strict=True):
             try_booking(situation, record, self.book)
         bias = torch.stack([self._policy.token_bias(situation) for situation in situations])
-        candidates, acts = self.candidates(understanding, bias)
+        candidates, acts = self.candidates(understanding, bias, **search)
         turns = [
             self._finish(situation, record, self._policy.choose(situation, found), said)
             for situation, record, found, said in zip(situations, records, candidates, acts, strict=True)
@@ -145,7 +207,7 @@ class Agent:
         return records
 
     def candidates(
-        self, understanding: Understanding, bias: torch.Tensor | None = None
+        self, understanding: Understanding, bias: torch.Tensor | None = None, **options: Any
     ) -> tuple[list[list[tuple[str, float]]], list[list[str]]]:
         """Each conversation's templates with their scores, and its acts. Without `bias`, the bare generator's."""
         config, situations, device = self.model.config, understanding.situations, self.model.device
@@ -153,7 +215,7 @@ class Agent:
             return [[] for _ in situations], [[] for _ in situations]
         once = None if bias is None else self._policy.placeholders.to(device)
         bias = None if bias is None else bias.to(device)
-        search = Search(config.num_beams, config.max_reply_length, config.length_penalty, token_bias=bias, once=once)
+        search = Search.of(config, **options | {"token_bias": bias, "once": once})
         counts = [
             self.database.counts(record.state) | ({s.domain: s.matches.count} if s.matches else {})
             for record, s in zip(understanding.records, situations, strict=True)
@@ -165,27 +227,30 @@ class Agent:
 
     def _situation(self, tracked: Tracked, row: int, record: ConversationRecord, example: Example) -> Situation:
         """Writes the new state and the domain in focus into `record`."""
-        previous, message, tracking = record.state, example.exchanges[-1][1], tracked.tracking
+        schema, offered, tracking = self.model.schema, self.domains, tracked.tracking
+        previous, state, message = record.state, tracked.states[row], example.exchanges[-1][1]
         requested: Requests = {}
         if tracking:
             texts = [text for exchange in example.exchanges for text in exchange]
-            tracked.states[row] = self._repair(record, tracked.states[row], texts, tracked.updated[row])
+            state = keep_in_scope(previous, state, message, offered, schema)
+            state = tracked.states[row] = self._repair(record, state, texts, tracked.updated[row])
             requested = self.processor.requests(tracking.request_logits[row])
-        record.state, record.ages = tracked.states[row], next_ages(previous, record.ages, tracked.states[row])
-        domains, last = list(self.model.schema.domains), record.domain
-        is_sure = True
+        focus, is_sure = record.domain, True
         if tracking and tracking.focus_logits is not None:
-            probability, likeliest = tracking.focus_logits[row].softmax(0).max(0)
-            record.domain, is_sure = domains[int(likeliest)], bool(probability >= _SURE_OF_DOMAIN)
-        domain = changed_domain(previous, record.state, record.domain) or domains[0]
+            meant = torch.tensor([name in offered or is_named(name, message, schema) for name in schema.domains])
+            probability, likeliest = (tracking.focus_logits[row].float().cpu().softmax(0) * meant).max(0)
+            focus, is_sure = list(schema.domains)[int(likeliest)], bool(probability >= _SURE_OF_DOMAIN)
+        domain = changed_domain(previous, state, focus) or offered[0]
         # A question about a row that is already in play comes before anything new.
-        in_play = [other for other in requested if other in previous and (other in record.offers or other == last)]
-        domain = record.domain = domain if domain in requested or not in_play else in_play[0]
-        slots = self.model.schema.domains[domain].slots
+        in_play = [other for other in requested if other in previous and other in (*record.offers, record.domain)]
+        domain = domain if domain in requested or not in_play else in_play[0]
+        if tracking and self.today:
+            hear_day(previous, state, domain, message, self.today(), schema)
+        record.domain, record.state, record.ages = domain, state, next_ages(previous, record.ages, state)
+        slots = schema.domains[domain].slots
         elsewhere = [slot for other in requested.values() for slot in other if slot in slots and slot != REFERENCE]
-        situation = assess(
-            record, domain, message, requested.get(domain) or list(dict.fromkeys(elsewhere)), self.database
-        )
+        asked = requested.get(domain) or list(dict.fromkeys(elsewhere))
+        situation = assess(record, domain, message, asked, self.database, offered)
         situation.is_off_topic = not (is_sure or situation.values or situation.is_closing or domain in record.offers)
         return situation
 
@@ -231,15 +296,7 @@ class Conversation:
         return {domain: dict(slots) for domain, slots in self.record.state.items()}
 
     def say(self, message: str) -> AgentTurn:
-        message = _as_text(message)
-        if len(message) > MAX_MESSAGE_CHARACTERS:
-            refusal = f"That message is too long: please keep to {MAX_MESSAGE_CHARACTERS:,} characters."
-            return AgentTurn(refusal, self.state)
-        if not message:
-            return AgentTurn("I didn't catch that. What can I help you with?", self.state)
-        with torch.inference_mode():
-            [turn], [self.record] = self.agent.answer(self.agent.understand([self], [message]))
-        return turn
+        return self.agent.say([self], [message])[0]
 
     def observe(self, user: str, system: str) -> None:
         """Replays a finished turn with no side effect: offers and bookings follow the given reply."""
@@ -248,6 +305,12 @@ class Conversation:
             raise UniConvError(f"A turn to observe has over {MAX_MESSAGE_CHARACTERS:,} characters; shorten it.")
         with torch.inference_mode():
             [self.record] = self.agent.follow(self.agent.understand([self], [user]), [system])
+
+
+def _refusal(message: str) -> str | None:
+    if len(message) > MAX_MESSAGE_CHARACTERS:
+        return f"That message is too long: please keep to {MAX_MESSAGE_CHARACTERS:,} characters."
+    return None if message else "I didn't catch that. What can I help you with?"
 
 
 def _as_text(message: str) -> str:

@@ -45,6 +45,7 @@ def complete(kept: list[Sentence], situation: Situation, plain: Plain) -> list[S
     if situation.finds_nothing:
         if not situation.is_closing:
             body = body if any(sentence.denies_match for sentence in body) else [plain.no_match()]
+            body += plain.known_places()
             questions = questions or [plain.relax()]
         return [*notices, *body, *questions]
 
@@ -103,6 +104,8 @@ def _notices(situation: Situation, plain: Plain) -> list[Sentence]:
     notices = [plain.cannot_cancel()] if situation.has_cancellation else []
     if situation.set_aside and situation.row and situation.spec.key in situation.changed:
         notices += plain.differences()
+    if unchecked := [slot for slot in situation.unchecked if slot in situation.changed]:
+        notices.append(plain.cannot_check(unchecked))
     if situation.has_unfit_id and not situation.finds_nothing:
         notices.append(plain.unfit_id())
     if situation.no_other:

@@ -84,7 +84,7 @@ def try_booking(situation: Situation, record: ConversationRecord, book: Book) ->
     if not wanted and _asks_for_reference(situation) and not situation.booking:
         references = [b.values.get(REFERENCE) for b in (record.bookings if spec.booking is None else earlier)]
         situation.recalled = references[-1] if references else None
-    if situation.finds_nothing or situation.lacks_table:
+    if situation.finds_nothing or situation.is_unavailable:
         return
     if situation.row is None and (wanted or situation.requested):
         situation.missing = spec.unmet(spec.needs, situation.values)

@@ -90,6 +90,8 @@ class Grounding:
             return False
         if english.ASKS_FOR_A_VALUE.search(text):
             sentence.asks = {name for name in self._cued(text) if self._slots[name].tracked}
+        if situation.matches and any(self._lacks_column(name) for name in sentence.asks):
+            return False
         if situation.finds_nothing:
             if not self._would_help(text):
                 return False
@@ -261,9 +263,12 @@ class Grounding:
         rest = {name: value for name, value in situation.constraints.items() if name not in cued}
         return self._database.count(situation.domain, rest) > 0
 
+    def _lacks_column(self, name: str) -> bool:
+        return self._slots[name].filters and not self._database.values(self._situation.domain, name)
+
     def _may_propose_booking(self) -> bool:
         situation = self._situation
-        is_possible = situation.spec.booking is not None and not (situation.booking or situation.lacks_table)
+        is_possible = situation.spec.booking is not None and not (situation.booking or situation.is_unavailable)
         return is_possible and not english.DECLINES.search(situation.message)
 
     def _names_another_domain(self, text: str) -> bool:

@@ -6,20 +6,19 @@ from uniconv_hf.agent import english
 from uniconv_hf.agent.grounding import Sentence
 from uniconv_hf.agent.situation import Situation
 from uniconv_hf.database import Database
-from uniconv_hf.schema import COUNT, REFERENCE
+from uniconv_hf.schema import COUNT, REFERENCE, Schema
 from uniconv_hf.text import PLACEHOLDER, split_template
 
 _ORDER = ("name", "code", "text", "place", "count", "time", "choice", "boolean")
 """The order in which values follow a noun: "for 2 people at 19:00 on Friday"."""
+_MOST_LISTED = 8
 
 
 def _listed(items: list[str], conjunction: str = "and") -> str:
     return f"{', '.join(items[:-1])} {conjunction} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
-def capabilities(database: Database) -> Sentence:
-    schema = database.schema
-    domains = [domain for domain, spec in schema.domains.items() if spec.key is None or domain in database.domains]
+def capabilities(domains: list[str], schema: Schema) -> Sentence:
     things = _listed([f"a {schema.noun(domain)}" for domain in domains], "or")
     return Sentence(" ".join(split_template(f"i can help you find {things} .")), is_generated=False)
 
@@ -30,10 +29,24 @@ class Plain:
         self._noun, self._key = self._schema.noun(situation.domain), f"[{situation.spec.key}]"
 
     def capabilities(self) -> Sentence:
-        return capabilities(self._database)
+        return capabilities(self._situation.offered_domains, self._schema)
 
-    def no_table(self) -> Sentence:
+    def unavailable(self) -> Sentence:
         return self._sentence(f"sorry , i cannot look up a {self._noun} here .")
+
+    def cannot_check(self, slots: list[str]) -> Sentence:
+        return self._sentence(f"i have no information on {_listed([self._label(slot) for slot in slots], 'or')} .")
+
+    def known_places(self) -> list[Sentence]:
+        """Where the user names a place that the table lacks, and it has only a few."""
+        domain = self._situation.domain
+        for slot, value in self._situation.constraints.items():
+            known = self._database.values(domain, slot)
+            is_lacking = self._schema.canonical(domain, slot, value) not in known
+            if self._schema.slot(domain, slot).kind == "place" and is_lacking and len(known) <= _MOST_LISTED:
+                places = _listed(sorted(known.values()), "or")
+                return [self._sentence(f"the {self._label(slot)} can be [{slot}] .", {slot: places})]
+        return []
 
     def no_match(self) -> Sentence:
         constraints, key = self._situation.constraints, self._situation.spec.key

@@ -73,8 +73,8 @@ class Policy:
         plain = Plain(situation, self._database)
         if situation.is_off_topic and not (situation.recalled or situation.has_cancellation):
             return Choice([plain.capabilities(), plain.anything_else()])
-        if situation.lacks_table and not situation.is_closing:
-            return Choice([plain.no_table(), plain.capabilities()])
+        if situation.is_unavailable and not situation.is_closing:
+            return Choice([plain.unavailable(), plain.capabilities()])
         if situation.failure is not None:
             return Choice([plain.failure(), *plain.facts(owed(situation), with_name=False), plain.try_again()])
         grounding = Grounding(situation, self._database)

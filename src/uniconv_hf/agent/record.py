@@ -30,6 +30,8 @@ class ConversationRecord(BaseModel):
 
     format_version: int = FORMAT_VERSION
     id: str = Field(default_factory=lambda: uuid.uuid4().hex)
+    salt: str = ""
+    """Sets its bookings' keys apart from those of an erased conversation with the same id."""
     turns: list[tuple[str, str]] = []
     """The recent turns, each the user's words and the reply."""
     state: State = {}
@@ -63,7 +65,9 @@ class ConversationRecord(BaseModel):
         return self.turns[-1][1] if self.turns else ""
 
     def booking_key(self, domain: str, row: Row | None, details: dict[str, str]) -> str:
-        return hashlib.sha256(json.dumps([self.id, domain, row, details], sort_keys=True).encode()).hexdigest()[:32]
+        return hashlib.sha256(
+            json.dumps([self.id, self.salt, domain, row, details], sort_keys=True).encode()
+        ).hexdigest()[:32]
 
     def booking(self, key: str) -> Booked | None:
         return next((booked for booked in self.bookings if booked.key == key), None)

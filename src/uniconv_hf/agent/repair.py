@@ -57,6 +57,7 @@ class StateRepair:
         separate_ends(self._schema, before, state, utterance)
         if domain := changed_domain(record.state, nest(state), record.domain):
             hear_ends(self._database, domain, state, utterance)
+        self._hear_own_values(domain or next(iter(self._database.domains), ""), before, state, utterance)
         resolve_venues(self._schema, before, state, utterance, self._venues(record, state))
         return nest(state)
 
@@ -96,6 +97,23 @@ class StateRepair:
         taken = {held for other, held in state.items() if other[0] == pair[0] or held != before.get(other)}
         if len(fresh := said - rejected - taken - {before.get(pair)}) == 1:
             state[pair] = fresh.pop()
+
+    def _hear_own_values(self, domain: str, before: dict[Pair, str], state: dict[Pair, str], utterance: str) -> None:
+        """A user's table may go beyond a closed set, with areas such as Soho, which the model has never been taught."""
+        for pair in (pair for pair in self._schema.tracked_pairs if pair[0] == domain):
+            spec = self._schema.slot(*pair)
+            listed = set(map(self._schema.spelling, spec.values))
+            if spec.kind != "choice" or self._database.values(*pair).keys() <= listed:
+                continue
+            names = [row.span for row in named_rows(utterance, self._database)]
+            for heard in heard_values(utterance, [pair], self._database):
+                value, is_in_name = heard.name.lower(), any(heard.span.start in span for span in names)
+                if self._schema.spelling(value) in listed or is_in_name:
+                    continue
+                if not english.REJECTS_NEXT.search(utterance[: heard.span.start]):
+                    for other in [other for other in state if state[other] == value != before.get(other)]:
+                        state[other] = before.get(other, "")  # It was taken for a name, or for a kind of food.
+                    state[pair] = value
 
     def _hold_name(self, row: Heard, before: dict[Pair, str], state: dict[Pair, str], texts: Sequence[str]) -> None:
         """A row that the user names belongs in the state whole, and in its own domain."""

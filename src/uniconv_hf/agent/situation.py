@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from uniconv_hf.agent import english
 from uniconv_hf.agent.hearing import named_rows
 from uniconv_hf.agent.record import MAX_PASSED_OVER, Booked, ConversationRecord
+from uniconv_hf.agent.scope import offered_domains
 from uniconv_hf.database import Database, Matches
 from uniconv_hf.dialogue import DONTCARE, Row
 from uniconv_hf.schema import REFERENCE, Domain
@@ -24,6 +25,7 @@ class Situation:
     """The domain's part of the state."""
     changed: list[str]
     requested: list[str]
+    offered_domains: list[str]
     is_off_topic: bool = False
     """Nothing says that the user means this domain, or any."""
 
@@ -31,6 +33,8 @@ class Situation:
     """What the table was asked for."""
     set_aside: list[str] = field(default_factory=list)
     """Earlier wishes that the row which the user has since named does not meet."""
+    unchecked: list[str] = field(default_factory=list)
+    """Wishes that the table has no column for."""
     matches: Matches | None = None
     """None where there is no table."""
     row: Row | None = None
@@ -62,8 +66,8 @@ class Situation:
         return self.matches is not None and self.matches.count == 0
 
     @property
-    def lacks_table(self) -> bool:
-        return self.matches is None and self.spec.key is not None
+    def is_unavailable(self) -> bool:
+        return self.domain not in self.offered_domains
 
     @property
     def is_idle(self) -> bool:
@@ -98,14 +102,20 @@ class Situation:
 
 
 def assess(
-    record: ConversationRecord, domain: str, message: str, requested: list[str], database: Database
+    record: ConversationRecord,
+    domain: str,
+    message: str,
+    requested: list[str],
+    database: Database,
+    offered: list[str] | None = None,
 ) -> Situation:
     """Looks the state up and settles on a row. `record` holds this turn's state, which may lose an outdated value."""
     spec = database.schema.domains[domain]
     values = record.state.get(domain, {})
     changed = [slot for slot in values if record.ages.get(domain, {}).get(slot) == 0]
-    situation = Situation(domain, spec, message, record.last_reply, values, changed, list(requested))
-    if domain in database.domains:
+    offered = offered_domains(database) if offered is None else offered
+    situation = Situation(domain, spec, message, record.last_reply, values, changed, list(requested), offered)
+    if spec.key and domain in offered:
         named = [row.name for row in named_rows(message, database) if row.domain == domain and not row.is_aside]
         _hear_questions(situation, record)
         _look_up(situation, record, database, says_name=bool(named))
@@ -144,6 +154,8 @@ def _look_up(situation: Situation, record: ConversationRecord, database: Databas
     """When a name and another wish exclude each other, the newer wins, and the state or the reply shows it."""
     domain, key = situation.domain, str(situation.spec.key)
     constraints = {slot: value for slot, value in situation.wishes.items() if situation.spec.slots[slot].filters}
+    situation.unchecked = [slot for slot in constraints if not database.values(domain, slot)]
+    constraints = {slot: value for slot, value in constraints.items() if slot not in situation.unchecked}
     if key in constraints:
         name = {key: constraints[key]}
         conflicts = [slot for slot in constraints if not database.count(domain, name | {slot: constraints[slot]})]

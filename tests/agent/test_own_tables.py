@@ -1,0 +1,81 @@
+"""The packaged model on a builder's tables, with no training."""
+
+from datetime import date
+
+import pytest
+
+from uniconv_hf import Agent, Booking, Database, UniConvError
+
+ROWS = [
+    {"Restaurant": "Café Zbur", "Cuisine": "Georgian", "Price": "Cheap", "Location": "Soho", "Tel": "020 7946 0001"},
+    {"Restaurant": "Old Kiln", "Cuisine": "Italian", "Price": "Expensive", "Location": "Bell Quay", "Tel": ""},
+    {"Restaurant": "Nonna Pia", "Cuisine": "Italian", "Price": "Cheap", "Location": "Soho", "Tel": "020 7946 0003"},
+]
+
+
+@pytest.fixture
+def own(agent):
+    def make(tables=None, **options):
+        return Agent(agent.model, agent.processor, Database(tables or {"restaurant": ROWS}), **options)
+
+    return make
+
+
+def test_only_domains_that_have_what_they_need_are_offered(own, agent):
+    assert agent.domains == ["attraction", "hotel", "restaurant", "taxi", "train"]
+    assert own({"restaurant": ROWS, "hotel": [], "train": [{"trainid": "T1"}]}).domains == ["restaurant"]
+    assert own(book=lambda _: Booking("R")).domains == ["restaurant", "taxi"]
+    assert own(book=lambda _: Booking("R"), domains=["restaurant"]).greeting == "I can help you find a restaurant."
+    with pytest.raises(UniConvError, match="'hotel'"):
+        own(domains=["hotel"])
+    for message in ("I need a cheap hotel.", "Book me a taxi from Old Kiln to Nonna Pia at 17:15."):
+        turn = own().conversation().say(message)
+        assert ("cannot" in turn.reply, turn.booking, turn.matches) == (True, None, [])
+
+
+@pytest.mark.parametrize(
+    ("message", "state", "names"),
+    [
+        ("I'd like Georgian food.", {"food": "georgian"}, ["Café Zbur"]),
+        ("An Italian restaurant in Soho.", {"food": "italian", "area": "soho"}, ["Nonna Pia"]),
+        ("Is there a restaurant in Bell Quay?", {"area": "bell quay"}, ["Old Kiln"]),
+        ("I need somewhere expensive.", {"pricerange": "expensive"}, ["Old Kiln"]),
+        ("Tell me about cafe zbur", {"name": "café zbur"}, ["Café Zbur"]),
+    ],
+)
+def test_its_own_values_are_heard(own, message, state, names):
+    turn = own().conversation().say(message)
+    assert (turn.state, [row["name"] for row in turn.matches]) == ({"restaurant": state}, names)
+
+
+def test_leading_zeros_survive_and_an_empty_cell_is_not_known(own):
+    assert "020 7946 0001" in own().conversation().say("What is the phone number of Café Zbur?").reply
+    reply = own().conversation().say("What is the phone number of the restaurant Old Kiln?").reply
+    assert not any(map(str.isdigit, reply))
+    assert any(words in reply for words in ("n't", "not "))
+
+
+def test_a_wish_with_no_column_is_said_to_be_unchecked(own):
+    turn = (
+        own({"restaurant": [{"name": "Old Kiln", "food": "italian"}]}).conversation().say("Italian food in the north.")
+    )
+    assert (turn.reply.startswith("I have no information on area."), turn.match_count) == (True, 1)
+    assert "north" not in turn.reply
+
+
+@pytest.mark.parametrize(
+    ("messages", "day"),
+    [
+        (["Book Old Kiln for 2 people tomorrow at 7pm."], "saturday"),
+        (["Book a table at Old Kiln for two tonight at 8."], "friday"),
+        (["Can you help me find an Italian restaurant today?", "Thanks, that's all for today."], None),
+    ],
+)
+def test_tomorrow_is_a_day_of_the_week(own, messages, day):
+    chat = own(today=lambda: date(2027, 1, 1)).conversation()
+    assert [chat.say(message) for message in messages][-1].state["restaurant"].get("bookday") == day
+
+
+def test_an_unknown_station_gets_the_known_ones(agent):
+    reply = agent.conversation().say("I need a train from Wrenmouth to Norwich on Monday.").reply
+    assert all(station in reply for station in ("Kestrel Bay", "Tolvey Airport"))
