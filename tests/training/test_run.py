@@ -111,7 +111,7 @@ def test_the_best_validation_is_the_model_that_stays(small_archive, tmp_path, mo
         seen.append({name: weight.clone() for name, weight in model.state_dict().items()})
         return {"loss": next(losses)}
 
-    monkeypatch.setattr(loop, "validate", validate)
+    monkeypatch.setattr("uniconv_hf.training.run.validate", validate)
     train(small_archive, tmp_path, "tiny", ["max_steps=3", "validate_steps=1"])
     torch.testing.assert_close(weights(tmp_path), seen[1])
 

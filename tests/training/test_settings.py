@@ -1,8 +1,10 @@
 from pathlib import Path
 
 import pytest
+from transformers import AutoConfig
 
-from uniconv_hf import UniConvConfig, UniConvError
+from uniconv_hf import CSGConfig, UniConvError
+from uniconv_hf.models.architectures import ARCHITECTURES
 from uniconv_hf.training.progress import Progress
 from uniconv_hf.training.settings import Settings, model_fields, parse_assignments, preset_names, read_preset
 
@@ -37,15 +39,20 @@ def test_a_bad_assignment_is_named(assignment, message):
 def test_each_preset_is_valid_and_agrees_with_its_hub_config(name):
     preset = read_preset(name)
     Settings(**preset["training"])
-    assert preset["model"].keys() <= model_fields().keys()
-    ours, stored = UniConvConfig(**preset["model"]), UniConvConfig.from_pretrained(ROOT / "hub_configs" / name)
-    for field in (*model_fields(), "schema"):
+    kind = ARCHITECTURES[preset["model_type"]].config
+    assert preset["model"].keys() <= model_fields(kind).keys()
+    if name == "fine_tune":  # Its config is that of the model it starts from.
+        return
+    ours, stored = kind(**preset["model"]), AutoConfig.from_pretrained(ROOT / "hub_configs" / name)
+    for field in (*model_fields(kind), "schema"):
         assert getattr(stored, field) == getattr(ours, field), "run scripts/write_hub_configs.py"
 
 
 def test_every_key_is_documented():
-    docs = "".join((ROOT / "docs" / page).read_text(encoding="utf-8") for page in ("model.md", "training.md"))
-    assert [key for key in (*model_fields(), *Settings.model_fields) if f"`{key}`" not in docs] == []
+    docs = "".join((ROOT / "docs" / page).read_text(encoding="utf-8") for page in ("model.md", "training.md", "csg.md"))
+    assert [
+        key for key in (*model_fields(), *model_fields(CSGConfig), *Settings.model_fields) if f"`{key}`" not in docs
+    ] == []
 
 
 def test_the_linear_schedule_fits_the_time_budget():

@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from uniconv_hf.data.mentions import Lexicon
+from uniconv_hf.data.mentions import Lexicon, untabled_names
 from uniconv_hf.data.questions import corpus_questions
 from uniconv_hf.data.renaming import invent_names, rename
 from uniconv_hf.data.simulation import Simulation
@@ -55,7 +55,7 @@ class Batches:
     ) -> None:
         self._dialogues, self._database, self._processor, self._settings = dialogues, database, processor, settings
         self._schema = database.schema
-        self._lexicon = Lexicon.of(database)
+        self._lexicon = Lexicon.of(database, untabled_names(dialogues, database))
         self._questions = corpus_questions(dialogues) if settings.simulation_rate else {}
         vocabulary = processor.tokenizer.get_vocab() if processor.config.pretrained_encoder else {}
         self._real_words = sorted(
@@ -77,6 +77,10 @@ class Batches:
         batches = group(examples, self._settings.batch_turns)
         rng.shuffle(batches)
         return batches
+
+    @staticmethod
+    def turns(examples: Sequence[Example]) -> int:
+        return count_turns(examples)
 
     def collate(self, examples: Sequence[Example]) -> dict[str, Any]:
         inputs = self._processor.collate(examples)

@@ -1,7 +1,7 @@
 """Makes the model that a run starts from: a new one, or a trained one moved to this corpus."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import torch
@@ -17,6 +17,7 @@ from uniconv_hf.models.modeling import UniConvForDialogue
 from uniconv_hf.models.processor import UniConvProcessor
 from uniconv_hf.models.vocabulary import reply_vocabulary, value_vocabulary, word_tokenizer
 from uniconv_hf.schema import Schema
+from uniconv_hf.text import split_template
 from uniconv_hf.training.settings import Settings
 
 logger = logging.getLogger(__name__)
@@ -39,20 +40,28 @@ def build(
     dialogues: Sequence[Dialogue],
     settings: Settings,
     start: tuple[UniConvForDialogue, UniConvProcessor] | None = None,
+    withheld: Collection[str] = (),
 ) -> tuple[UniConvForDialogue, UniConvProcessor]:
     """A model with these config fields and vocabularies from `dialogues`. It takes what weights it can from `start`."""
     config = UniConvConfig(**fields, schema=schema.model_dump(exclude_defaults=True))
     bert = None
+    if withheld and (start is not None or config.pretrained_encoder):
+        raise UniConvError(
+            "An oov config withholds words that a pretrained encoder or an --init model already knows; "
+            "use a preset without one, such as trade or paper_dst."
+        )
     if start is not None:
+        config.schema = _with_foreign_words(schema, start[1].schema, dialogues).model_dump(exclude_defaults=True)
         if config.pretrained_encoder != start[0].config.pretrained_encoder:
             raise UniConvError("--init keeps its model's pretrained_encoder; leave out one or the other.")
         tokenizer = start[1].tokenizer
     elif config.pretrained_encoder:
         bert, tokenizer = _load_bert(config)
     else:
-        tokenizer = word_tokenizer(dialogues, schema, settings.min_word_count)
+        tokenizer = word_tokenizer(dialogues, schema, settings.min_word_count, withheld)
     values = value_vocabulary(dialogues, schema, settings.min_value_count, copies=config.value_head != "generate")
     replies = reply_vocabulary(dialogues, schema, settings.min_reply_count)
+    values, replies = values.without(withheld), replies.without(withheld)
     if start is not None:  # A small corpus must not make the model forget the words that it lacks.
         values, replies = start[1].values.extended(values), start[1].replies.extended(replies)
     config.vocab_size = tokenizer.get_vocab_size()
@@ -63,6 +72,15 @@ def build(
     if start is not None:
         _carry_over(start[0], model)
     return model, processor
+
+
+def _with_foreign_words(schema: Schema, old: Schema, dialogues: Sequence[Dialogue]) -> Schema:
+    """The old schema's places, domains and closed values stay in the reply vocabulary, and are false of the new one."""
+    templates = {word for d in dialogues for turn in d.turns for word in split_template(turn.template or "")}
+    dropped = [pair for pair in old.pairs if pair[0] not in schema.domains]
+    words = {word for domain, slot in dropped for word in (domain, f"{domain}s", *old.slot(domain, slot).values)}
+    foreign = sorted({*old.local_words, *words} - templates - {*schema.local_words, "yes", "no"})
+    return schema.model_copy(update={"local_words": [*schema.local_words, *foreign]})
 
 
 def _load_bert(config: UniConvConfig) -> tuple[Any, Tokenizer]:

@@ -3,42 +3,45 @@
 import logging
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from datetime import timedelta
+from typing import Any, Protocol
 
 import torch
 from accelerate import Accelerator
 from accelerate.utils import broadcast_object_list, send_to_device
 
-from uniconv_hf.dialogue import Dialogue
 from uniconv_hf.errors import UniConvError
-from uniconv_hf.models.modeling import UniConvForDialogue
-from uniconv_hf.models.processor import UniConvProcessor
-from uniconv_hf.models.transcript import Example
-from uniconv_hf.training.batches import Batches, count_turns
+from uniconv_hf.models.base import BaseModel
 from uniconv_hf.training.progress import Progress
 from uniconv_hf.training.run_folder import RunFolder
 from uniconv_hf.training.settings import Settings
-from uniconv_hf.training.validation import validate
 
 logger = logging.getLogger(__name__)
 
 _REPORT_SECONDS = 30
 
 
+class BatchSource(Protocol):
+    def epoch(self, number: int) -> Sequence[Any]: ...
+
+    def turns(self, batch: Any) -> int: ...
+
+    def collate(self, batch: Any) -> dict[str, Any]: ...
+
+
 class Loop:
     def __init__(
         self,
-        model: UniConvForDialogue,
-        processor: UniConvProcessor,
-        batches: Batches,
-        validation: Sequence[Dialogue],
+        model: BaseModel,
+        batches: BatchSource,
+        validate: Callable[[], dict[str, float]],
         settings: Settings,
         folder: RunFolder,
         accelerator: Accelerator,
     ) -> None:
-        self.model, self.processor, self.batches, self.validation = model, processor, batches, validation
+        self.model, self.batches, self.validate = model, batches, validate
         self.settings, self.folder, self.accelerator = settings, folder, accelerator
         self.optimizer = _optimizer(model.to(accelerator.device).train(), settings)
         self.progress = folder.read_checkpoint(model, self.optimizer) if folder.has_checkpoint else Progress()
@@ -50,14 +53,14 @@ class Loop:
         if progress.work_share(settings) >= 1:
             if progress.best is None:  # Its limit was lowered before the first validation wrote a model.
                 self._validate()
-            logger.info("The run is complete; to train on, add --set epochs=N or max_steps=N with a larger N.")
+            logger.info("The run is complete; to train on, --set a larger epochs, max_steps or patience.")
             return progress
         progress.set_budget(max_minutes, settings)
         self._checkpoint()
         clock_zero = time.monotonic() - progress.seconds
         first = reported = progress.model_copy()
         batches_per_step = settings.gradient_accumulation * self.accelerator.num_processes
-        epoch: list[list[Example]] = []
+        epoch: Sequence[Any] = []
         while not progress.finished:
             epoch = epoch or self.batches.epoch(progress.epoch)
             self._step(epoch[progress.batch : progress.batch + batches_per_step])
@@ -71,20 +74,21 @@ class Loop:
             if progress.finished or progress.seconds - reported.seconds >= _REPORT_SECONDS or reported is first:
                 self._report(first, reported)
                 reported = progress.model_copy()
-            validates = progress.finished or progress.step % settings.validate_steps == 0
+            is_due = progress.step % settings.validate_steps == 0 if settings.validate_steps else not epoch
+            validates = progress.finished or is_due
             if validates:
                 self._validate()
             if validates or progress.step % settings.checkpoint_steps == 0:
                 self._checkpoint()
         return progress
 
-    def _step(self, batches: list[list[Example]]) -> None:
+    def _step(self, batches: Sequence[Any]) -> None:
         """One update from all processes' batches, each weighted by its turns, as if they were one batch."""
         accelerator, progress, settings = self.accelerator, self.progress, self.settings
-        turns = sum(map(count_turns, batches))
+        turns = sum(map(self.batches.turns, batches))
         places = range(accelerator.process_index, len(batches), accelerator.num_processes)
         # A process with no batch left still has to join the exchange of gradients: it adds zeros.
-        work = [(place, count_turns(batches[place]) / turns) for place in places] or [(0, 0.0)]
+        work = [(place, self.batches.turns(batches[place]) / turns) for place in places] or [(0, 0.0)]
         for place, weight in work:
             torch.manual_seed(hash((settings.seed, progress.step, place)))
             with nullcontext() if place == work[-1][0] else accelerator.no_sync(self._wrapped):
@@ -110,6 +114,10 @@ class Loop:
         speed = (progress.turns - last.turns) / (progress.seconds - last.seconds)
         self._recent.clear()
         progress.history.append({"step": progress.step, "epoch": progress.epochs_done, "training_loss": loss})
+        rate = self.settings.learning_rate * progress.rate_factor(self.settings)
+        self.accelerator.log(
+            {"train/loss": loss, "train/learning_rate": rate, "train/turns_a_second": speed}, progress.step
+        )
         if self.accelerator.is_main_process:
             logger.info(
                 "%3.0f%%  step %d  epoch %.2f  loss %.3f  %.0f turns/s  ETA %s",
@@ -117,16 +125,13 @@ class Loop:
             )
 
     def _validate(self) -> None:
-        progress, select_by = self.progress, self.settings.select_by
-        scores = validate(self.model, self.processor, self.validation, self.accelerator) if self.validation else {}
-        progress.history.append({"step": progress.step, "epoch": progress.epochs_done} | scores)
-        merit = scores.get(select_by, progress.step) * (-1 if select_by == "loss" and scores else 1)
-        is_best = progress.best is None or merit >= progress.best
-        if is_best:
-            progress.best = merit
+        progress, scores = self.progress, self.validate()
+        is_best = progress.note_validation(scores, self.settings)
+        self.accelerator.log({f"validation/{name}": score for name, score in scores.items()}, progress.step)
         if self.accelerator.is_main_process:
             if is_best:
                 self.folder.write_model(self.model)
+            self.folder.write_card(self.model, progress)
             figures = "  ".join(f"{name} {score:.3f}" for name, score in scores.items()) or "no validation split"
             logger.info("validation at step %d: %s%s", progress.step, figures, "  (saved)" * is_best)
 
@@ -136,7 +141,7 @@ class Loop:
         self.accelerator.wait_for_everyone()
 
 
-def _optimizer(model: UniConvForDialogue, settings: Settings) -> torch.optim.AdamW:
+def _optimizer(model: BaseModel, settings: Settings) -> torch.optim.AdamW:
     """The encoder has a rate of its own, but for its projections, which are never pretrained."""
     encoder_rate = settings.learning_rate if settings.encoder_learning_rate is None else settings.encoder_learning_rate
     groups: dict[tuple[float, float], list[torch.nn.Parameter]] = {}
@@ -147,6 +152,6 @@ def _optimizer(model: UniConvForDialogue, settings: Settings) -> torch.optim.Ada
         groups.setdefault(key, []).append(parameter)
     return torch.optim.AdamW(
         [{"params": members, "peak": rate, "weight_decay": decay} for (rate, decay), members in groups.items()],
-        betas=(0.9, 0.98),
+        betas=(0.9, settings.adam_beta2),
         fused=True,
     )

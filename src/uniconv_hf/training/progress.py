@@ -16,6 +16,11 @@ class Progress(BaseModel):
     turns: int = 0
     seconds: float = 0.0
     best: float | None = None
+    kept: dict[str, float] = {}
+    """The validation whose model is in the folder."""
+    stale: int = 0
+    """How many validations in a row were no better than the best."""
+    halvings: int = 0
     history: list[dict[str, float]] = []
     finished: bool = False
 
@@ -26,6 +31,8 @@ class Progress(BaseModel):
     warmup_start: int = 0
 
     def work_share(self, settings: Settings) -> float:
+        if self.stale >= (settings.patience or math.inf):
+            return 1.0
         return max(self.epochs_done / settings.epochs, self.step / (settings.max_steps or math.inf))
 
     def share(self, settings: Settings) -> float:
@@ -35,6 +42,8 @@ class Progress(BaseModel):
         return min(1.0, max(self.work_share(settings), by_time))
 
     def rate_factor(self, settings: Settings) -> float:
+        if settings.schedule == "plateau":
+            return 0.5**self.halvings
         step = self.step - self.warmup_start + 1
         if settings.schedule == "inverse_sqrt":
             return min(step / settings.warmup_steps, math.sqrt(settings.warmup_steps / step))
@@ -42,6 +51,19 @@ class Progress(BaseModel):
         # A short run must not spend itself warming up: the warm-up takes at most a tenth of it.
         warm = max(step / settings.warmup_steps, 10 * (share - self.share_at_start) / (1 - self.share_at_start))
         return min(1.0, warm) * (1 - share)
+
+    def note_validation(self, scores: dict[str, float], settings: Settings) -> bool:
+        """Whether this is the model to keep. Every second validation in a row that is not halves a plateau's rate."""
+        entry = {"step": self.step, "epoch": self.epochs_done} | scores
+        merit = scores.get(settings.select_by, self.step) * (-1 if settings.select_by == "loss" and scores else 1)
+        self.history.append(entry)
+        self.stale = 0 if self.best is None or merit > self.best else self.stale + 1
+        self.halvings += self.stale > 0 and self.stale % 2 == 0
+        self.finished = self.finished or self.work_share(settings) >= 1
+        if self.best is not None and merit < self.best:
+            return False
+        self.best, self.kept = merit, entry
+        return True
 
     def set_budget(self, minutes: float | None, settings: Settings) -> None:
         """An interrupted run keeps the rest of its budget, unless given another. A finished one starts a new one."""

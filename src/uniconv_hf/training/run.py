@@ -6,6 +6,8 @@ import os
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
 import torch
@@ -13,27 +15,27 @@ from accelerate import Accelerator, PartialState
 from accelerate.utils import broadcast_object_list, parse_flag_from_env
 from filelock import FileLock, Timeout
 
-from uniconv_hf.data.loading import load_corpus, with_targets
+from uniconv_hf.data.corpus import Corpus
+from uniconv_hf.data.loading import OWN_FORMATS, data_format, load_corpus, with_targets
 from uniconv_hf.database import Database
+from uniconv_hf.dialogue import Dialogue
 from uniconv_hf.errors import UniConvError
-from uniconv_hf.models.config import UniConvConfig
-from uniconv_hf.models.folder import model_folder
-from uniconv_hf.models.modeling import UniConvForDialogue
-from uniconv_hf.models.processor import UniConvProcessor
+from uniconv_hf.models.architectures import ARCHITECTURES, CSG, load
 from uniconv_hf.training.batches import Batches
 from uniconv_hf.training.building import build
-from uniconv_hf.training.loop import Loop
+from uniconv_hf.training.csg import TurnBatches, build_tracker, validate_tracker
+from uniconv_hf.training.loop import BatchSource, Loop
+from uniconv_hf.training.plan import Plan, new_plan, resumed_plan
 from uniconv_hf.training.progress import Progress
-from uniconv_hf.training.run_folder import Plan, RunFolder
-from uniconv_hf.training.settings import DEFAULT_PRESET, Settings, model_fields, parse_assignments, read_preset
+from uniconv_hf.training.run_folder import RunFolder
+from uniconv_hf.training.settings import DEFAULT_PRESET, FINE_TUNE, Settings
+from uniconv_hf.training.validation import validate
 
 logger = logging.getLogger(__name__)
 
-_FREE_ON_RESUME = {"epochs", "max_steps", "validate_steps", "checkpoint_steps", "mixed_precision"}
-
 
 def train(
-    data: str | Path,
+    data: str | Path | Corpus,
     output: str | Path,
     preset: str | None = None,
     assignments: Sequence[str] = (),
@@ -41,39 +43,45 @@ def train(
     max_minutes: float | None = None,
     resume: bool = False,
     overwrite: bool = False,
+    data_config: str | None = None,
 ) -> Progress:
     """What `uniconv train` does. `output` is then a loadable model."""
     if max_minutes is not None and not 0 < max_minutes < math.inf:
         raise UniConvError(f"--max-minutes cannot be {max_minutes}; give a number above 0.")
     processes = PartialState(cpu=parse_flag_from_env("ACCELERATE_USE_CPU"))
     folder = RunFolder(Path(output).expanduser())
-    resuming = _check_output(folder, resume, overwrite, init)
-    plan = _resumed_plan(folder.read_plan(), preset, assignments) if resuming else _new_plan(preset, assignments, init)
-    settings = plan.settings
-
-    logger.info("Reading %s.", data)
-    corpus = load_corpus(data)
-    if resuming and plan.data_fingerprint != corpus.fingerprint:
-        raise UniConvError(f"{data} is not the data that {output} was trained on; give that, or use --init instead.")
-    plan.data_fingerprint = corpus.fingerprint
-    with processes.main_process_first():
-        dialogues = with_targets(corpus, "train", settings.train_dialogues)
-        has_validation = bool(corpus.splits.get("validation"))
-        validation = with_targets(corpus, "validation", settings.validation_dialogues) if has_validation else []
-    database = Database(corpus.tables, corpus.schema)
-
-    torch.manual_seed(settings.seed)
-    continues = resuming and folder.has_checkpoint
-    if continues:
-        processor = UniConvProcessor.from_pretrained(folder.path)
-        model = UniConvForDialogue(processor.config)
+    if resuming := _check_output(folder, resume, overwrite, init):
+        plan = resumed_plan(folder.read_plan(), preset, assignments, data_config)
     else:
-        model, processor = build(plan.model, corpus.schema, dialogues, settings, _load(plan.init))
+        is_own = init is not None and not isinstance(data, Corpus) and data_format(data) in OWN_FORMATS
+        plan = new_plan(preset, FINE_TUNE if is_own else DEFAULT_PRESET, assignments, init)
+        plan.data_config = data_config
+    settings, is_csg = plan.settings, plan.model_type == CSG
+    if settings.report_to != "none" and not find_spec(settings.report_to):
+        raise UniConvError(f"report_to={settings.report_to} needs that package; pip install {settings.report_to}.")
+
+    with processes.main_process_first():
+        corpus, dialogues, validation = _read(data, plan, resuming)
+    torch.manual_seed(settings.seed)
+    if continues := resuming and folder.has_checkpoint:
+        processor = ARCHITECTURES[plan.model_type].processor.from_pretrained(folder.path)
+        model = ARCHITECTURES[plan.model_type].model(processor.config)
+    elif is_csg:
+        model, processor = build_tracker(plan.model, corpus.schema, dialogues, settings, corpus.withheld)
+    else:
+        start = None if plan.init is None else load(Path(plan.init))
+        model, processor = build(plan.model, corpus.schema, dialogues, settings, start, corpus.withheld)
+    database = None if is_csg else Database(corpus.tables, corpus.schema)
+    batches: BatchSource = (
+        Batches(dialogues, database, processor, settings) if database else TurnBatches(dialogues, processor, settings)
+    )
     precision = broadcast_object_list([_precision(settings, processes.device)])[0]
-    accelerator = Accelerator(mixed_precision=precision)
+    tracker = None if settings.report_to == "none" else settings.report_to
+    accelerator = Accelerator(mixed_precision=precision, log_with=tracker, project_dir=folder.logs.parent)
     logger.info(
-        "Training %.1fM parameters on %d dialogues; device %s, %d process(es), mixed precision: %s.",
-        *(model.num_parameters() / 1e6, len(dialogues), accelerator.device, accelerator.num_processes, precision),
+        "Training %.1fM parameters on %d dialogues; preset %s, device %s, %d process(es), mixed precision: %s.",
+        *(model.num_parameters() / 1e6, len(dialogues), plan.preset),
+        *(accelerator.device, accelerator.num_processes, precision),
     )
 
     with _locked(folder) if accelerator.is_main_process else nullcontext():
@@ -84,10 +92,31 @@ def train(
             if not continues:
                 folder.write_processor(processor, database)
         accelerator.wait_for_everyone()
-        batches = Batches(dialogues, database, processor, settings)
-        progress = Loop(model, processor, batches, validation, settings, folder, accelerator).run(max_minutes)
+        accelerator.init_trackers(folder.logs.name)
+        check = partial(validate_tracker if is_csg else validate, model, processor, validation, accelerator)
+        progress = Loop(model, batches, check, settings, folder, accelerator).run(max_minutes)
     accelerator.end_training()
     return progress
+
+
+def _read(data: str | Path | Corpus, plan: Plan, resuming: bool) -> tuple[Corpus, list[Dialogue], list[Dialogue]]:
+    """The corpus, and its training and validation dialogues. Notes in the plan what they are."""
+    if not isinstance(data, Corpus):
+        logger.info("Reading %s.", data)
+    corpus = data if isinstance(data, Corpus) else load_corpus(data, plan.data_config)
+    if resuming and plan.data_fingerprint != corpus.fingerprint:
+        raise UniConvError(
+            f"{corpus.name} is not the data that the run was trained on; give that, or use --init instead."
+        )
+
+    def part(split: str, limit: int | None) -> list[Dialogue]:
+        return corpus.split(split)[:limit] if plan.model_type == CSG else with_targets(corpus, split, limit)
+
+    dialogues = part("train", plan.settings.train_dialogues)
+    validation = part("validation", plan.settings.validation_dialogues) if corpus.splits.get("validation") else []
+    plan.data_fingerprint, plan.data_name = corpus.fingerprint, corpus.name
+    plan.dialogues, plan.validation_dialogues = len(dialogues), len(validation)
+    return corpus, dialogues, validation
 
 
 def _check_output(folder: RunFolder, resume: bool, overwrite: bool, init: str | Path | None) -> bool:
@@ -109,41 +138,6 @@ def _check_output(folder: RunFolder, resume: bool, overwrite: bool, init: str | 
     if overwrite and init is not None and Path(init).resolve() == folder.path.resolve():
         raise UniConvError(f"--overwrite would erase {init}, which --init starts from; give another --output.")
     return resume
-
-
-def _new_plan(preset: str | None, assignments: Sequence[str], init: str | Path | None) -> Plan:
-    """With `init` and no preset, the model keeps its design. With both, the preset's fields change it."""
-    chosen = read_preset(preset or DEFAULT_PRESET)
-    model, training = parse_assignments(assignments)
-    fields = chosen["model"]
-    if init is not None:
-        init = model_folder(init, "config.json").resolve()
-        config = UniConvConfig.from_pretrained(init)
-        fields = {name: getattr(config, name) for name in model_fields()} | (fields if preset else {})
-    UniConvConfig(**fields | model)  # Refuses a bad combination before the data is read.
-    return Plan(
-        preset=preset or DEFAULT_PRESET,
-        init=None if init is None else str(init),
-        data_fingerprint="",
-        model=fields | model,
-        settings=Settings(**chosen["training"] | training),
-    )
-
-
-def _resumed_plan(plan: Plan, preset: str | None, assignments: Sequence[str]) -> Plan:
-    model, training = parse_assignments(assignments)
-    stored = UniConvConfig(**plan.model).to_dict() | plan.settings.model_dump() | {"preset": plan.preset}
-    for key, value in (model | training | {"preset": preset or plan.preset}).items():
-        if value != stored[key] and key not in _FREE_ON_RESUME:
-            raise UniConvError(f"The run has {key}={stored[key]}, not {value}; keep it, or start anew with --init.")
-    return plan.model_copy(update={"settings": plan.settings.model_copy(update=training)})
-
-
-def _load(name: str | None) -> tuple[UniConvForDialogue, UniConvProcessor] | None:
-    if name is None:
-        return None
-    folder = model_folder(name, "model.safetensors")
-    return UniConvForDialogue.from_pretrained(folder), UniConvProcessor.from_pretrained(folder)
 
 
 @contextmanager

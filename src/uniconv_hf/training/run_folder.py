@@ -12,31 +12,17 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 
 from uniconv_hf.database import Database
 from uniconv_hf.errors import UniConvError, first_problem
-from uniconv_hf.models.folder import TABLES
-from uniconv_hf.models.modeling import UniConvForDialogue
-from uniconv_hf.models.processor import UniConvProcessor
+from uniconv_hf.models.base import BaseModel
+from uniconv_hf.models.folder import MODEL_FILES, SCHEMA, TABLES
+from uniconv_hf.training.card import write_card
+from uniconv_hf.training.plan import FORMAT_VERSION, Plan
 from uniconv_hf.training.progress import Progress
-from uniconv_hf.training.settings import Settings
-
-FORMAT_VERSION = 1
-_MODEL_FILES = ("model.safetensors", "config.json", "tokenizer.json", "processor_config.json")
-
-
-class Plan(BaseModel):
-    """What a run was asked to do."""
-
-    format_version: int = FORMAT_VERSION
-    preset: str
-    init: str | None
-    data_fingerprint: str
-    model: dict[str, Any]
-    settings: Settings
 
 
 class RunFolder:
@@ -65,6 +51,10 @@ class RunFolder:
     def lock_file(self) -> Path:
         return self._own / "lock"
 
+    @property
+    def logs(self) -> Path:
+        return self._own / "logs"
+
     def read_plan(self) -> Plan:
         try:
             raw = json.loads(self._plan.read_bytes())
@@ -82,22 +72,32 @@ class RunFolder:
 
     def clear(self) -> None:
         """Removes an earlier run's files, and no others."""
-        for file in (*(self.path / name for name in _MODEL_FILES), self._checkpoint, self._own / "history.json"):
+        own = [file for pattern in MODEL_FILES for file in self.path.glob(pattern)]
+        for file in (*own, self._checkpoint, self._own / "history.json"):
             file.unlink(missing_ok=True)
-        shutil.rmtree(self.path / TABLES, ignore_errors=True)
+        for folder in (self.path / TABLES, self.logs):
+            shutil.rmtree(folder, ignore_errors=True)
 
-    def write_processor(self, processor: UniConvProcessor, database: Database) -> None:
-        with self._replacing(self.path / TABLES) as partial:
-            database.save(partial)
+    def write_processor(self, processor: Any, database: Database | None) -> None:
+        if database is not None:
+            with self._replacing(self.path / TABLES) as partial:
+                database.save(partial)
         with self._replacing(self.path) as partial:
             processor.save_pretrained(partial)
+            if database is not None:
+                database.schema.save(partial / SCHEMA)
 
-    def write_model(self, model: UniConvForDialogue) -> None:
+    def write_card(self, model: BaseModel, progress: Progress) -> None:
+        with self._replacing(self.path) as partial:
+            write_card(partial, self.read_plan(), progress, list(model.schema.domains))
+
+    def write_model(self, model: BaseModel) -> None:
         with self._replacing(self.path) as partial:
             model.save_pretrained(partial)
 
-    def write_checkpoint(self, model: UniConvForDialogue, optimizer: torch.optim.Optimizer, progress: Progress) -> None:
-        tensors = {f"model/{name}": weight for name, weight in model.state_dict().items()}
+    def write_checkpoint(self, model: BaseModel, optimizer: torch.optim.Optimizer, progress: Progress) -> None:
+        # Copies, as cuDNN keeps a GRU's weights in one buffer, which safetensors refuses.
+        tensors = {f"model/{name}": weight.to("cpu", copy=True) for name, weight in model.state_dict().items()}
         for name, parameter in model.named_parameters():
             tensors |= {f"{part}/{name}": value for part, value in optimizer.state.get(parameter, {}).items()}
         metadata = {"format_version": str(FORMAT_VERSION), "progress": progress.model_dump_json()}
@@ -105,22 +105,30 @@ class RunFolder:
             save_file(tensors, partial / self._checkpoint.name, metadata)
             (partial / "history.json").write_text(json.dumps(progress.history, indent=1) + "\n", encoding="utf-8")
 
-    def read_checkpoint(self, model: UniConvForDialogue, optimizer: torch.optim.Optimizer) -> Progress:
+    def read_progress(self) -> Progress:
+        with self._opened("cpu") as file:
+            return Progress.model_validate_json(file.metadata()["progress"])
+
+    def read_checkpoint(self, model: BaseModel, optimizer: torch.optim.Optimizer) -> Progress:
         parts: dict[str, dict[str, torch.Tensor]] = {}
+        with self._opened(str(model.device)) as file:
+            for key in file.keys():  # noqa: SIM118 (the file is not a dict)
+                part, name = key.split("/")
+                parts.setdefault(part, {})[name] = file.get_tensor(key).clone()
+        model.load_state_dict(parts.pop("model"))
+        for name, parameter in model.named_parameters():
+            optimizer.state[parameter] = {part: values[name] for part, values in parts.items() if name in values}
+        return self.read_progress()
+
+    @contextmanager
+    def _opened(self, device: str) -> Iterator[Any]:
         try:
-            with safe_open(self._checkpoint, "pt", device=str(model.device)) as file:
-                progress = Progress.model_validate_json(file.metadata()["progress"])
-                for key in file.keys():  # noqa: SIM118 (the file is not a dict)
-                    part, name = key.split("/")
-                    parts.setdefault(part, {})[name] = file.get_tensor(key).clone()
+            with safe_open(self._checkpoint, "pt", device=device) as file:
+                yield file
         except SafetensorError as error:
             raise UniConvError(
                 f"{self._checkpoint} is damaged ({error}); start anew with --init {self.path}."
             ) from None
-        model.load_state_dict(parts.pop("model"))
-        for name, parameter in model.named_parameters():
-            optimizer.state[parameter] = {part: values[name] for part, values in parts.items() if name in values}
-        return progress
 
     @contextmanager
     def _replacing(self, target: Path) -> Iterator[Path]:

@@ -22,7 +22,7 @@ from transformers import PretrainedConfig
 from uniconv_hf.errors import UniConvError, first_problem
 from uniconv_hf.models.config import UniConvConfig
 
-DEFAULT_PRESET = "packaged"
+DEFAULT_PRESET, FINE_TUNE = "packaged", "fine_tune"
 _PRESETS = Path(__file__).parents[1] / "presets"
 _FROM_DATA = {"format_version", "schema", "vocab_size", "value_vocab_size", "reply_vocab_size", "pad_token_id"}
 
@@ -42,17 +42,20 @@ class Settings(BaseModel):
     gradient_accumulation: PositiveInt = 1
     mixed_precision: Literal["auto", "no", "bf16", "fp16"] = "auto"
 
-    schedule: Literal["inverse_sqrt", "linear"] = "inverse_sqrt"
+    schedule: Literal["inverse_sqrt", "linear", "plateau"] = "inverse_sqrt"
     learning_rate: PositiveFloat = 5.5e-4  # The peak of Vaswani et al.'s schedule at this size and warm-up.
     encoder_learning_rate: NonNegativeFloat | None = None
     warmup_steps: PositiveInt = 13_000
     weight_decay: NonNegativeFloat = 0.0
+    adam_beta2: float = Field(default=0.98, ge=0, lt=1)
     max_grad_norm: PositiveFloat = 5.0
 
-    validate_steps: PositiveInt = 1000
-    validation_dialogues: PositiveInt = 200
+    validate_steps: PositiveInt | None = 1000
+    validation_dialogues: PositiveInt | None = 200
     select_by: Literal["loss", "joint_goal_accuracy", "last"] = "loss"
+    patience: PositiveInt | None = None
     checkpoint_steps: PositiveInt = 200
+    report_to: Literal["none", "tensorboard"] = "none"
 
     min_word_count: PositiveInt = 3
     min_value_count: PositiveInt = 2
@@ -68,24 +71,29 @@ class Settings(BaseModel):
 
 
 def preset_names() -> list[str]:
-    return sorted(file.stem for file in _PRESETS.glob("*.yaml"))
+    return sorted(file.stem for file in _PRESETS.glob("[!_]*.yaml"))
 
 
-def read_preset(name: str) -> dict[str, dict[str, Any]]:
+def read_preset(name: str) -> dict[str, Any]:
+    """Its `model_type`, its `model` fields and its `training` settings. It may take parts from a `base`."""
     if name not in preset_names():
         raise UniConvError(f"Unknown preset {name!r}; use one of {', '.join(preset_names())}.")
-    return {"model": {}, "training": {}} | yaml.safe_load((_PRESETS / f"{name}.yaml").read_bytes())
+    preset = yaml.safe_load((_PRESETS / f"{name}.yaml").read_bytes())
+    base = yaml.safe_load((_PRESETS / f"{preset.pop('base')}.yaml").read_bytes()) if "base" in preset else {}
+    return {"model_type": UniConvConfig.model_type, "model": {}, "training": {}} | base | preset
 
 
-def model_fields() -> dict[str, Any]:
+def model_fields(config_class: Any = UniConvConfig) -> dict[str, Any]:
     """The config fields that a user may set, with their types."""
     inherited = {field.name for field in dataclasses.fields(PretrainedConfig)}
-    return {f.name: f.type for f in dataclasses.fields(UniConvConfig) if f.name not in inherited | _FROM_DATA}
+    return {f.name: f.type for f in dataclasses.fields(config_class) if f.name not in inherited | _FROM_DATA}
 
 
-def parse_assignments(assignments: Sequence[str]) -> tuple[dict[str, Any], dict[str, Any]]:
+def parse_assignments(
+    assignments: Sequence[str], config_class: Any = UniConvConfig
+) -> tuple[dict[str, Any], dict[str, Any]]:
     """`KEY=VALUE` texts as typed values: the model's, and the training settings'."""
-    fields = model_fields()
+    fields = model_fields(config_class)
     model: dict[str, Any] = {}
     training: dict[str, Any] = {}
     for assignment in assignments:

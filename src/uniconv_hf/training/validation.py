@@ -1,7 +1,7 @@
 """What a run measures on the validation split."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import torch
 from accelerate import Accelerator
@@ -36,10 +36,15 @@ def validate(
             with accelerator.autocast():
                 totals["joint_goal_accuracy"] += 100 * _right_states(model, processor, examples)
     model.train()
+    return per_turn(totals)
+
+
+def per_turn(totals: Mapping[str, float]) -> dict[str, float]:
+    """The means over all processes, from each one's sums and its number of `turns`."""
     shares = gather_object([dict(totals)])
-    sums = {name: sum(share.get(name, 0) for share in shares) for name in shares[0]}
-    turns = sums.pop("turns")
-    return {name: total / turns for name, total in sums.items()}
+    sums = {name: sum(share.get(name, 0) for share in shares) for own in shares for name in own}
+    turns = sums.pop("turns", 0)
+    return {name: total / turns for name, total in sums.items()} if turns else {}
 
 
 def _right_states(model: UniConvForDialogue, processor: UniConvProcessor, examples: Sequence[Example]) -> int:

@@ -1,0 +1,18 @@
+"""Batches for `transformers.Trainer`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from uniconv_hf.dialogue import Dialogue
+from uniconv_hf.models.processor import UniConvProcessor
+from uniconv_hf.training.batches import to_example
+
+
+class DialogueCollator:
+    """Takes whole dialogues, as `with_targets` gives them. It does no augmentation."""
+
+    def __init__(self, processor: UniConvProcessor) -> None:
+        self.processor = processor
+
+    def __call__(self, dialogues: Sequence[Dialogue]) -> dict[str, Any]:
+        return self.processor.collate([to_example(dialogue) for dialogue in dialogues])
