@@ -1,5 +1,6 @@
 """Predicts a split and scores it."""
 
+import logging
 import time
 from collections import Counter
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 from uniconv_hf.agent.agent import Agent
+from uniconv_hf.agent.booking import demo_booking
 from uniconv_hf.data.corpus import Corpus
 from uniconv_hf.database import Database
 from uniconv_hf.dialogue import Dialogue
@@ -17,7 +19,10 @@ from uniconv_hf.evaluation.audit import Audit
 from uniconv_hf.evaluation.predict import Outcome, predict
 from uniconv_hf.metrics import Prediction, Predictions, score
 from uniconv_hf.models.folder import model_folder
+from uniconv_hf.models.modeling import UniConvForDialogue
 from uniconv_hf.models.processor import UniConvProcessor
+
+logger = logging.getLogger(__name__)
 
 _OF_REPLIES = ("inform", "success", "bleu", "combined")
 
@@ -31,18 +36,29 @@ class Evaluation:
 
 
 def load_agent(model: str | Path, corpus: Corpus, device: str = "cpu") -> Agent:
-    """An agent on the corpus's own tables."""
+    """An agent on the corpus's own tables. It is not told the date, which is not the corpus's."""
     folder = model_folder(model)
-    schema = UniConvProcessor.from_pretrained(folder).schema
-    return Agent.from_pretrained(folder, Database(corpus.tables, schema), device=device)
+    processor = UniConvProcessor.from_pretrained(folder)
+    if lacking := [" ".join(pair) for pair in corpus.schema.tracked_pairs if pair not in processor.schema.pairs]:
+        logger.warning("The model lacks the data's %s, and is wrong wherever that has a value.", ", ".join(lacking))
+    domains = processor.schema.domains
+    tables = {domain: rows for domain, rows in corpus.tables.items() if domain in domains and domains[domain].key}
+    database = Database(tables, processor.schema)
+    network = UniConvForDialogue.from_pretrained(folder).to(device)
+    return Agent(network, processor, database, demo_booking(processor.schema), today=None)
 
 
-def evaluate(agent: Agent, corpus: Corpus, split: str = "test", limit: int | None = None) -> Evaluation:
+def evaluate(
+    agent: Agent, corpus: Corpus, split: str = "test", limit: int | None = None, bare: bool = True
+) -> Evaluation:
+    """`bare` adds the scores of the generator without the policy, which takes a second search in each turn."""
     config, dialogues = agent.model.config, [d for d in corpus.split(split)[:limit] if d.turns]
     started = time.perf_counter()
     with Progress(console=Console(stderr=True), transient=True) as progress:
         task = progress.add_task(f"Predicting {split}", total=sum(len(dialogue.turns) for dialogue in dialogues))
-        outcomes = predict(agent, dialogues, advance=lambda turns: progress.advance(task, turns))
+        outcomes = predict(
+            agent, dialogues, bare or not config.tracks, advance=lambda turns: progress.advance(task, turns)
+        )
     seconds = time.perf_counter() - started
 
     def predictions(bare: bool) -> Predictions:
@@ -63,8 +79,10 @@ def evaluate(agent: Agent, corpus: Corpus, split: str = "test", limit: int | Non
     figures = score(ours, dialogues, corpus.tables, corpus.schema).as_dict()
     figures |= {"task": config.task, "split": split, "seconds": seconds}
     if config.tracks and config.replies:
-        bare = score(predictions(bare=True), dialogues, corpus.tables, corpus.schema, intervals=False).as_dict()
-        figures |= {f"bare_{name}": bare[name] for name in _OF_REPLIES} | _grounding(outcomes, dialogues, agent, corpus)
+        if bare and any(figures[name] is not None for name in _OF_REPLIES):
+            own = score(predictions(bare=True), dialogues, corpus.tables, corpus.schema, intervals=False, quiet=True)
+            figures |= {f"bare_{name}": getattr(own, name) for name in _OF_REPLIES}
+        figures |= _grounding(outcomes, dialogues, agent, corpus)
     return Evaluation(figures, ours, outcomes)
 
 
@@ -74,4 +92,5 @@ def _grounding(
     sources = Counter(outcome.turn.source for turns in outcomes.values() for outcome in turns)
     heard = [(o.turn, d.turns[:number]) for d in dialogues for number, o in enumerate(outcomes[d.id])]
     rates = {f"{source}_rate": 100 * sources[source] / sources.total() for source in ("fallback", "completed")}
-    return rates | Audit(corpus.tables, agent.database.schema).count(heard)
+    tables = {domain: corpus.tables[domain] for domain in agent.database.domains}
+    return rates | Audit(tables, agent.database.schema).count(heard)

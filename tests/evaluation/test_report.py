@@ -1,0 +1,59 @@
+import re
+from dataclasses import replace
+
+import pytest
+
+from uniconv_hf import Agent
+from uniconv_hf.evaluation.breakdown import Breakdown, worst_slots
+from uniconv_hf.evaluation.evaluate import evaluate
+from uniconv_hf.evaluation.report import write_report
+from uniconv_hf.metrics import Prediction
+
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+def test_one_missed_value_shows_in_its_domain_turn_and_slot(small_corpus):
+    dialogues = small_corpus.splits["test"]
+    predictions = {d.id: [Prediction(state=turn.state) for turn in d.turns] for d in dialogues}
+    hotel = dialogues[1]
+    predictions[hotel.id][0] = Prediction(state={})
+    breakdown = Breakdown(predictions, dialogues, small_corpus)
+    accuracies = {name: counts.joint_goal_accuracy for name, counts in breakdown.states_by_domain().items()}
+    lowered = 100 * (len(hotel.turns) - 1) / len(hotel.turns)
+    assert {name: value for name, value in accuracies.items() if value < 100} == {
+        "Single-domain": lowered,
+        "hotel": lowered,
+    }
+    assert [round(scores.joint_goal_accuracy) for scores in breakdown.by_turn().values()][:2] == [67, 100]
+    assert dict(worst_slots(breakdown.wrong_turns())) == {
+        ("hotel", slot): {"missed": 1} for slot in hotel.turns[0].state["hotel"]
+    }
+
+
+@pytest.mark.parametrize(
+    "fields", [{}, *({"paper": True, "task": t} for t in ("dst", "context_to_text", "end_to_end"))]
+)
+def test_the_report_is_self_contained_and_escapes_dialogue_text(
+    make_model, small_corpus, small_database, tmp_path, fields
+):
+    marked = [
+        replace(d, id=d.id + MARKUP, turns=[replace(turn, user=turn.user + MARKUP) for turn in d.turns])
+        for d in small_corpus.splits["test"]
+    ]
+    corpus = replace(small_corpus, splits={"test": marked})
+    agent = Agent(*make_model(max_reply_length=4, **fields), small_database)
+    page = write_report(tmp_path, evaluate(agent, corpus), agent, corpus, "m").read_text(encoding="utf-8")
+    assert (MARKUP in page, "&lt;img src=x" in page) == (False, True)
+    assert {address[:5] for address in re.findall(r'(?:src|href)="([^"]*)', page)} == {"data:"}
+    config = agent.model.config
+    assert ['id="states"' in page, "Wrong turns" in page, "slot.0." in page] == [config.tracks] * 3
+    assert ['id="replies"' in page, "reply.0." in page] == [config.replies] * 2
+
+
+def test_the_wrong_turns_can_be_filtered_in_a_browser(uniconv, overfitted, small_archive, tmp_path, browser):
+    assert uniconv("evaluate", "--model", overfitted, "--data", small_archive, "--report", tmp_path)[0] == 0
+    page = browser.new_page()
+    page.goto((tmp_path / "index.html").as_uri())
+    assert page.locator("#turns details:visible").count() > 0
+    page.fill("#filter", "no such words")
+    assert page.locator("#turns details:visible").count() == 0
