@@ -1,5 +1,6 @@
 import io
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -100,3 +101,16 @@ def uniconv(capsys, monkeypatch):
         return stop.value.code, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture
+def browser():
+    """Headless Chromium: the system's, or else Playwright's own."""
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+        if not (path or Path(playwright.chromium.executable_path).exists()):
+            pytest.skip("install Chromium, or run `playwright install chromium`")
+        with playwright.chromium.launch(executable_path=path) as chromium:
+            yield chromium

@@ -14,7 +14,16 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 SOURCE = ROOT / "src" / "uniconv_hf"
-LAYERS = [{"cli"}, {"training"}, {"evaluation"}, {"agent"}, {"models"}, {"data"}, {"database", "metrics"}]
+LAYERS = [
+    {"cli"},
+    {"serve", "study"},
+    {"training"},
+    {"evaluation"},
+    {"agent"},
+    {"models"},
+    {"data"},
+    {"database", "metrics"},
+]
 
 
 def test_the_wheel_chats_offline_outside_the_checkout(tmp_path):
@@ -39,9 +48,9 @@ def test_the_wheel_chats_offline_outside_the_checkout(tmp_path):
 
 def test_imports_point_down_and_models_know_no_data():
     rank = {name: number for number, layer in enumerate(LAYERS) for name in layer}
-    for file in SOURCE.glob("*/*.py"):
+    for file in SOURCE.glob("*/**/*.py"):
         modules = [n.module or "" for n in ast.walk(ast.parse(file.read_bytes())) if isinstance(n, ast.ImportFrom)]
-        layer = file.parent.name
+        layer = file.relative_to(SOURCE).parts[0]
         used = {module.split(".")[1] for module in modules if module.startswith("uniconv_hf.")} & rank.keys() - {layer}
         assert all(rank[other] > rank[layer] for other in used), file
         assert layer != "models" or not used, file

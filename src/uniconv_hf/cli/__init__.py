@@ -7,7 +7,11 @@ import sys
 import typer
 
 from uniconv_hf.cli.chat import chat
+from uniconv_hf.cli.data import check, example, prepare
+from uniconv_hf.cli.push import push
 from uniconv_hf.cli.scoring import evaluate, score
+from uniconv_hf.cli.serve import serve
+from uniconv_hf.cli.study import study
 from uniconv_hf.cli.train import train
 from uniconv_hf.errors import UniConvError
 
@@ -18,7 +22,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (chat, train, evaluate, score):
+for command in (chat, serve, example, check, train, evaluate, score, prepare, study, push):
     app.command()(command)
 
 

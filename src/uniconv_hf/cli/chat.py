@@ -6,14 +6,13 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
 from rich.console import Console
 from rich.text import Text
 
-from uniconv_hf.cli.options import Json, Model
-from uniconv_hf.errors import UniConvError
+from uniconv_hf.cli.agent import load_agent
+from uniconv_hf.cli.options import Book, Domains, Json, Model, Tables
 
 if TYPE_CHECKING:
     from uniconv_hf.agent.agent import AgentTurn
@@ -23,16 +22,10 @@ _NAMES_SHOWN = 4
 
 
 def chat(
-    model: Model = None,
-    database: Annotated[str | None, typer.Option(help="A folder of tables. Default: the model's own.")] = None,
-    as_json: Json = False,
+    model: Model = None, database: Tables = None, book: Book = None, domains: Domains = None, as_json: Json = False
 ) -> None:
     """Talk on the terminal, or answer lines from a pipe. /reset starts again and /quit leaves."""
-    from uniconv_hf.agent.agent import Agent
-
-    agent = Agent.from_pretrained(model, database)
-    if not agent.model.config.tracks:
-        raise UniConvError(f"{model} is a context-to-text model, which tracks no state; chat with an end_to_end one.")
+    agent = load_agent(model, database, book, domains)
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

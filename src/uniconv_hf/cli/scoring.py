@@ -2,13 +2,12 @@
 
 import json
 import logging
-import os
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from uniconv_hf.cli.options import Data, Json, Model, Split
+from uniconv_hf.cli.options import Data, DataConfig, Json, Model, Split, check_writable
 from uniconv_hf.errors import UniConvError
 
 logger = logging.getLogger(__name__)
@@ -20,31 +19,52 @@ def evaluate(
     split: Split = "test",
     limit: Annotated[int | None, typer.Option(min=1, help="Take only the split's first dialogues.")] = None,
     predictions: Annotated[Path | None, typer.Option(help="Also write the predictions to this file.")] = None,
+    report: Annotated[Path | None, typer.Option(help="Also write an HTML report into this folder.")] = None,
+    data_config: DataConfig = None,
     rename_venues: Annotated[
         bool, typer.Option("--rename-venues", help="Give every venue an invented name first.")
     ] = False,
+    bare: Annotated[bool, typer.Option(help="Also score the generator without the policy, which takes longer.")] = True,
     as_json: Json = False,
 ) -> None:
     """Run a model over a split, and score it."""
     if predictions is not None:
-        _check_writable(predictions)
+        check_writable(predictions, "predictions")
+    if report is not None:
+        check_writable(report / "index.html", "the report")
     import torch
 
     from uniconv_hf.data.loading import load_corpus
     from uniconv_hf.evaluation import evaluate as evaluation
     from uniconv_hf.evaluation import renamed
+    from uniconv_hf.evaluation.csg import evaluate_tracker
     from uniconv_hf.metrics import write_predictions
-    from uniconv_hf.models.folder import model_folder, pretrained_path
+    from uniconv_hf.models.architectures import CSG, load
+    from uniconv_hf.models.folder import PACKAGED, model_folder, model_type, pretrained_path
 
-    folder = model_folder(model or pretrained_path(), "config.json")
-    corpus = load_corpus(data)
+    folder, device = (
+        model_folder(model or pretrained_path(), "config.json"),
+        "cuda" if torch.cuda.is_available() else "cpu",
+    )
+    if (is_csg := model_type(folder) == CSG) and (predictions or report):
+        raise UniConvError("A CSG tracker predicts only some turns and slots; leave out --predictions and --report.")
+    corpus = load_corpus(data, data_config)
     corpus = renamed.rename_venues(corpus, split) if rename_venues else corpus
     logger.info("Evaluating on %d dialogues of the %s split.", len(corpus.split(split)[:limit]), split)
-    agent = evaluation.load_agent(folder, corpus, "cuda" if torch.cuda.is_available() else "cpu")
-    result = evaluation.evaluate(agent, corpus, split, limit)
-    _print(result.figures | {"data": data, "model": model or "packaged"}, as_json)
+    about = {"data": data, "model": model or PACKAGED}
+    if is_csg:
+        tracker, processor = load(folder)
+        _print(evaluate_tracker(tracker.to(device), processor, corpus, split, limit) | about, as_json)
+        return
+    agent = evaluation.load_agent(folder, corpus, device)
+    result = evaluation.evaluate(agent, corpus, split, limit, bare)
+    _print(result.figures | about, as_json)
     if predictions is not None:
         write_predictions(result.predictions, predictions)
+    if report is not None:
+        from uniconv_hf.evaluation.report import write_report
+
+        logger.info("Wrote %s.", write_report(report, result, agent, corpus, Path(about["model"]).resolve().name))
 
 
 def score(
@@ -62,19 +82,17 @@ def score(
     _print(metrics.score(found, corpus.split(split), corpus.tables, corpus.schema).as_dict(), as_json)
 
 
-def _check_writable(file: Path) -> None:
-    """Before minutes of work, not after them."""
-    nearest = next(path for path in (file, *file.absolute().parents) if path.exists())
-    if nearest.is_dir() == (nearest == file) or not os.access(nearest, os.W_OK):
-        raise UniConvError(f"Cannot write predictions to {file}; give the path of a file in a writable folder.")
-
-
 def _print(figures: dict[str, Any], as_json: bool) -> None:
     if as_json:
         print(json.dumps(figures))
         return
-    intervals = figures["intervals"]
+    intervals, left_out = figures.pop("intervals"), figures.pop("left_out")
     for name, value in figures.items():
-        if name != "intervals" and value is not None:
+        if isinstance(value, dict):
+            for group, share in value.items():
+                print(f"{f'{name} {group}':<25} {share['accuracy']:>7.1f}  ({share['values']} values)")
+        elif value is not None:
             interval = "  (95%: {:.1f} to {:.1f})".format(*intervals[name]) if name in intervals else ""
             print(f"{name:<22} {f'{value:.1f}' if isinstance(value, float) else value:>10}{interval}")
+    for reason in dict.fromkeys(left_out.values()):
+        print(f"Left out, as {reason}: {', '.join(name for name in left_out if left_out[name] == reason)}.")

@@ -1,0 +1,1 @@
+"""The HTTP API and the chat page. It needs the `serve` extra."""
