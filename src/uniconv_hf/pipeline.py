@@ -28,8 +28,8 @@ BATCH_SIZE = 32
 class DialoguePipeline(Pipeline):
     """Answers a conversation's last message, after replaying the earlier ones with no side effect."""
 
-    _load_processor = _load_tokenizer = _load_feature_extractor = False
-    _load_image_processor = _load_video_processor = False
+    _load_processor = _load_tokenizer = _load_feature_extractor = False  # type: ignore[assignment]
+    _load_image_processor = _load_video_processor = False  # type: ignore[assignment]
 
     def __init__(
         self,
@@ -48,7 +48,7 @@ class DialoguePipeline(Pipeline):
         """`messages` is a list of `{"role", "content"}`, or one message's text; or a list of either."""
         listed = [messages] if isinstance(messages, str | Mapping) else list(messages)
         single = isinstance(messages, str) or not listed or isinstance(listed[0], Mapping)
-        conversations = [messages if isinstance(messages, str) else listed] if single else listed
+        conversations: list[Any] = [messages if isinstance(messages, str) else listed] if single else listed
         size, options = batch_size or self._batch_size or BATCH_SIZE, self._forward_params | options
         turns = []
         for first in range(0, len(conversations), size):
@@ -59,7 +59,7 @@ class DialoguePipeline(Pipeline):
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
         return {}, options, {}
 
-    def preprocess(self, input_: str | Messages, **_: Any) -> Any:
+    def preprocess(self, input_: str | Messages, **options: Any) -> Any:
         exchanges = exchanges_of([{"role": "user", "content": input_}] if isinstance(input_, str) else input_)
         # The same messages get the same id, so a repeated call asks for a booking under the same idempotency key.
         chat = self.agent.conversation(id=hashlib.sha256(json.dumps(exchanges).encode()).hexdigest()[:32])

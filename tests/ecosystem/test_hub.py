@@ -49,7 +49,7 @@ def test_the_card_is_written_from_the_run(overfitted, capsys):
     last = json.loads((overfitted / "training" / "history.json").read_text())[-1]
     scores = {result.metric_type: result.metric_value for result in card.data.eval_results}
     assert scores == {name: round(last[name], 3) for name in ("loss", "joint_goal_accuracy")}
-    assert all(words in card.text for words in ('"learning_rate": 0.005', "6 dialogues of small", "Apache", "Limits"))
+    assert all(words in card.text for words in ('"learning_rate": 0.005', "12 dialogues of small", "Apache", "Limits"))
     assert str(overfitted.parent) not in card.content
     assert (overfitted / "curves.png").read_bytes().startswith(b"\x89PNG")
     exec(card.text.split("```python")[1].split("```")[0], {"MODEL": overfitted})

@@ -49,7 +49,7 @@ def test_padding_changes_nothing(host):
     for row, history in enumerate(HISTORIES):
         alone = model.generate(**processor.collate([history]))
         torch.testing.assert_close(alone.gate_logits[0], together.gate_logits[row])
-        assert alone.values[0] == together.values[row]
+        assert alone.value_ids[0] == together.value_ids[row]
 
 
 def test_a_gru_with_one_flat_buffer_is_saved_whole(tmp_path):

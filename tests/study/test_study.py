@@ -8,7 +8,7 @@ from uniconv_hf.study.report import write_report
 from uniconv_hf.training.progress import Progress
 from uniconv_hf.training.settings import Settings
 
-SMALL = ["--set=hidden_size=8", "--set=epochs=2", "--domain=restaurant", "--host=trade", "--ratio=100"]
+SMALL = ["--set=hidden_size=8", "--set=epochs=2", "--domain=train", "--host=trade", "--ratio=100"]
 
 
 def test_the_grids():
@@ -31,7 +31,7 @@ def test_a_study_resumes_and_skips_finished_cells(uniconv, small_archive, tmp_pa
         patch.setattr(run, "evaluate_tracker", stop_at_the_second)
         assert uniconv(*command)[0] == 2
     code, output, _ = uniconv(*command)
-    assert (code, trained) == (0, [f"restaurant-trade-{scheme}-oov_100-seed0" for scheme in ("none", "sum")])
+    assert (code, trained) == (0, [f"train-trade-{scheme}-oov_100-seed0" for scheme in ("none", "sum")])
     accuracy = results.read_results(tmp_path)[1].figures["joint_goal_accuracy"]
     assert f"| TRADE + sum | {accuracy:.1f} (52.7) |" in output
     assert all((tmp_path / f"figure{number}.png").stat().st_size > 5000 for number in (3, 4))
@@ -53,7 +53,7 @@ def test_the_report_weighs_the_gain_against_the_seeds(tmp_path, with_csg, verdic
 
 def test_a_tracker_trains_from_an_archive_and_is_scored_by_unknown_words(uniconv, small_archive, tmp_path):
     data = ["--data", small_archive, "--data-config=oov_100"]
-    settings = ["--set=hidden_size=32", "--set=learning_rate=0.02", "--set=epochs=40", "--set=validate_steps=1000"]
+    settings = ["--set=hidden_size=32", "--set=learning_rate=0.02", "--set=epochs=150", "--set=validate_steps=1000"]
     assert uniconv("train", *data, "--output", tmp_path, "--preset=seqptr", "--set=csg_scheme=sum", *settings)[0] == 0
     figures = json.loads(uniconv("evaluate", *data, "--model", tmp_path, "--split=train", "--json")[1])
     assert figures["joint_goal_accuracy"] > 60

@@ -149,7 +149,9 @@ class Agent:
         record = record or ConversationRecord()
         schema = self.model.schema
         unknown = [" ".join(pair) for pair in flatten(record.state) if pair not in schema.pairs]
-        if unknown := unknown or [domain for domain in [record.domain] if domain not in (None, *schema.domains)]:
+        if record.domain and record.domain not in schema.domains:
+            unknown.append(record.domain)
+        if unknown:
             raise UniConvError(f"The conversation is about {unknown[0]}, which this model lacks; start a new one.")
         return Conversation(self, record if id is None else record.model_copy(update={"id": id}))
 

@@ -36,7 +36,8 @@ def should_name(situation: Situation) -> bool:
 
 def complete(kept: list[Sentence], situation: Situation, plain: Plain) -> list[Sentence]:
     """Notices come first, then what the generator says, then missing facts, and the questions last."""
-    body, questions = list(kept), []
+    body = list(kept)
+    questions: list[Sentence] = []
     while body and english.QUESTION.search(body[-1].template) and not body[-1].tells:
         questions.insert(0, body.pop())
     notices = _notices(situation, plain)

@@ -58,6 +58,11 @@ DECLINES = _any(
 )
 GOES_ON = _any(r"also|(?:can|could) you|(?:am|'m) looking|i need an?|recommend\w*")
 LEAVES = _any(r"(?:good ?-?)?bye|never ?mind")
+IMPLIES_A_COUNT = _any(
+    r"myself|me|alone|solo|single|own|us|both|couple|pair|dozen|same|plus|including|and (?:i|my)|with (?:my|an?|the)",
+    r"an? (?:\w+ )?(?:ticket|seat|night|person)|tonight|overnight|weekend",
+)
+"""Words from which a number may follow that nobody says, as two does from "my wife and I"."""
 WEEK = _any(r"(?:a|one) (?:whole )?week")
 ONLY_THANKS = re.compile(r"\W*(?:(?:ok|okay|great)\W+)?thank(?:s| you)\W*", re.IGNORECASE)
 ASKS_FOR_REFERENCE = _any(r"reference|ref|(?:confirmation|booking) (?:number|code)")

@@ -1,5 +1,6 @@
 """Brings a decoded state into line with the tables and with what was really said."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from rapidfuzz import fuzz, process
@@ -67,7 +68,8 @@ class StateRepair:
         if spec.kind == "time":
             return value if CLOCK.fullmatch(value) else None
         if spec.kind == "count":
-            return value if value.isdecimal() else None
+            is_said = any(value in re.findall(r"\d+", " ".join(value_keys(text))) for text in texts)
+            return value if value.isdecimal() and (is_said or english.IMPLIES_A_COUNT.search(texts[-1])) else None
         if spec.kind == "choice" and probability < _SURE_OF_UNSAID and value[:4] not in " ".join(texts).lower():
             return None
         if known := known_spelling(self._database, *pair, value) or _listed(value, spec.values):
@@ -137,7 +139,7 @@ class StateRepair:
 
     def _venues(self, record: ConversationRecord, state: dict[Pair, str]) -> dict[str, str]:
         """The name that the conversation has settled on, or last offered, in each domain."""
-        venues = {}
+        venues: dict[str, str] = {}
         for domain, spec in self._schema.domains.items():
             if spec.key and spec.slots[spec.key].kind == "name":
                 name = state.get((domain, spec.key)) or record.offers.get(domain, {}).get(spec.key, DONTCARE)

@@ -86,7 +86,7 @@ def _identify(source: str | Path) -> tuple[Path, str, PurePosixPath]:
     if not marks and path.is_dir() and (path / "data.zip").is_file():  # As in ConvLab-3's repository.
         return _identify(path / "data.zip")
     if not marks:
-        raise UniConvError(f"{path} has no train.jsonl, no dialogues.json and no data.json; see docs/data.md.")
+        raise UniConvError(f"{path} has no train.jsonl, no dialogues.json and no data.json; see docs/own-data.md.")
     if rivals := [inner for depth, inner, _ in marks if depth == marks[0][0] and inner != marks[0][1]]:
         raise UniConvError(f"{path} holds both {marks[0][1]} and {rivals[0]}; give a place with only one corpus.")
     kinds = [kind for _, inner, kind in marks if inner == marks[0][1]]

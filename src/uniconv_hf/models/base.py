@@ -93,7 +93,7 @@ class BaseModel(PreTrainedModel):
         super().save_pretrained(save_directory, *args, **kwargs)
         self._write_card(Path(save_directory))
 
-    def push_to_hub(self, repo_id: str, *, processor: Any = None, **options: Any) -> str:  # type: ignore[override]
+    def push_to_hub(self, repo_id: str, *, processor: Any = None, **options: Any) -> str:
         """Uploads the model with its processor, tables and card. `options` are `private`, `token` and the commit's."""
         with tempfile.TemporaryDirectory() as scratch:
             self.save_pretrained(scratch)
@@ -127,8 +127,8 @@ class BaseModel(PreTrainedModel):
         source = self.source_folder
         if source is None or (target / files.CARD).exists():
             return
-        known = [source / files.CARD, source / _WEIGHTS, target / _WEIGHTS]
-        if all(file.is_file() for file in known) and filecmp.cmp(*known[1:], shallow=False):
+        old, new = source / _WEIGHTS, target / _WEIGHTS
+        if all(file.is_file() for file in (source / files.CARD, old, new)) and filecmp.cmp(old, new, shallow=False):
             for name in (name for name in (files.CARD, files.CURVES) if (source / name).is_file()):
                 shutil.copyfile(source / name, target / name)
         else:

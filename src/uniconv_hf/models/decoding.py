@@ -1,6 +1,6 @@
 """Beam search and sampling over replies, batched across dialogues, with a key-value cache."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
 import torch
@@ -36,9 +36,8 @@ class Search:
         if unknown := options.keys() - (known := [field.name for field in fields(cls)]):
             usual = ", ".join(name for name in known if name not in ("token_bias", "once"))
             raise UniConvError(f"Unknown generation option {min(unknown)!r}; use one of {usual}.")
-        own = {"num_beams": config.num_beams, "max_new_tokens": config.max_reply_length}
-        chosen = {name: option for name, option in options.items() if option is not None}
-        return cls(**own | {"length_penalty": config.length_penalty} | chosen)
+        own = cls(config.num_beams, config.max_reply_length, config.length_penalty)
+        return replace(own, **{name: option for name, option in options.items() if option is not None})
 
     def __post_init__(self) -> None:
         returned = self.num_beams if self.num_return_sequences is None else self.num_return_sequences

@@ -61,9 +61,9 @@ def model_type(folder: Path) -> str | None:
 def upload(folder: Path, repo_id: str, private: bool | None = None, token: Any = None, **options: Any) -> str:
     """Uploads a model's files in one commit, and returns its address. `options` are `upload_folder`'s."""
     api = HfApi(token=token)
-    defaults = {"allow_patterns": [*MODEL_FILES, f"{TABLES}/*"], "delete_patterns": [f"{TABLES}/*", CURVES]}
+    options = {"allow_patterns": [*MODEL_FILES, f"{TABLES}/*"], "delete_patterns": [f"{TABLES}/*", CURVES]} | options
     try:
         repo_id = api.create_repo(repo_id, private=private, repo_type=options.get("repo_type"), exist_ok=True).repo_id
-        return api.upload_folder(repo_id=repo_id, folder_path=folder, **defaults | options).commit_url
+        return api.upload_folder(repo_id=repo_id, folder_path=folder, **options).commit_url
     except (HFValidationError, OSError) as error:
         raise UniConvError(f"Could not push to {repo_id!r} ({error}); check the name, and `hf auth login`.") from None

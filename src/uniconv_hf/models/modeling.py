@@ -112,7 +112,8 @@ class UniConvForDialogue(BaseModel):
         losses = {name: total / (batch.turns >= 0).sum() for name, total in losses.items()}
         weights = {"reply_loss": self.config.reply_loss_weight, "act_loss": self.config.act_loss_weight}
         loss = torch.stack([weights.get(name, 1.0) * part for name, part in losses.items()]).sum()
-        return UniConvOutput(loss=loss, **outputs | losses)
+        outputs |= losses
+        return UniConvOutput(loss=loss, **outputs)
 
     @torch.no_grad()
     def generate(

@@ -160,7 +160,7 @@ class UniConvProcessor:
         return inputs
 
     def tokens(self, ids: Sequence[int]) -> list[str]:
-        return [self.tokenizer.id_to_token(id) for id in ids]
+        return [self.tokenizer.id_to_token(id) or "" for id in ids]
 
     def _one_each(self, given: State | Sequence[State] | None, count: int) -> Sequence[State | None]:
         states = [given] * count if given is None or isinstance(given, Mapping) else given

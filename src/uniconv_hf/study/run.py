@@ -53,8 +53,10 @@ def run_study(
     for domain in {cell.domain for cell in cells} - {ALL_DOMAINS}:
         open_pairs(whole.schema, domain)
     chosen = sorted(f"{key}={'null' if value is None else value}" for key, value in (fields | settings).items())
-    shared = {"assignments": chosen, "max_minutes": max_minutes}
-    results.start(output, results.Manifest(data=whole.name, data_fingerprint=whole.fingerprint, **shared))
+    manifest = results.Manifest(
+        data=whole.name, data_fingerprint=whole.fingerprint, assignments=chosen, max_minutes=max_minutes
+    )
+    results.start(output, manifest)
     for number, cell in enumerate(cells, 1):
         try:
             lock = FileLock(output / "runs" / f"{cell.name}.lock").acquire(blocking=False)
@@ -76,8 +78,8 @@ def _run_cell(corpus: Corpus, output: Path, cell: Cell, assignments: list[str], 
     run = RunFolder(folder)
     progress = run.read_progress() if run.has_checkpoint else None
     if progress is None or not progress.finished:  # Resuming a finished run would grant it a second time limit.
-        options = {"resume": not run.is_unused, "data_config": config_name(cell.ratio)}
-        progress = train(corpus, folder, cell.host, own, max_minutes=max_minutes, **options)  # type: ignore[arg-type]
+        split = config_name(cell.ratio)
+        progress = train(corpus, folder, cell.host, own, None, max_minutes, not run.is_unused, data_config=split)
     model, processor = load(folder)
     result = results.Result(
         cell=cell,

@@ -14,7 +14,7 @@ class InformSuccessBleu(base.JsonMetric):
 
     def score(
         self, predictions: list[Any], references: list[Any], data: str = "multiwoz21", split: str = "test"
-    ) -> dict[str, Any]:  # type: ignore[override]
+    ) -> dict[str, Any]:
         if len(set(references)) < len(references):
             raise UniConvError("A dialogue's id is among the references twice; add each dialogue once.")
         corpus = load_corpus(data)

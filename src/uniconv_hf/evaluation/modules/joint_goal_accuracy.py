@@ -11,7 +11,7 @@ from uniconv_hf.schema import Schema, multiwoz_schema
 class JointGoalAccuracy(base.JsonMetric):
     """Percentages, from one predicted and one true state for each turn. `schema` defaults to MultiWOZ's."""
 
-    def score(self, predictions: list[Any], references: list[Any], schema: Schema | None = None) -> dict[str, Any]:  # type: ignore[override]
+    def score(self, predictions: list[Any], references: list[Any], schema: Schema | None = None) -> dict[str, Any]:
         schema = schema or multiwoz_schema()
         raw = {"predictions": predictions, "references": references}
         read = reading.parse_predictions({k: [{"state": s} for s in v] for k, v in raw.items()}, schema, "The states")

@@ -30,7 +30,7 @@ class CSGOutput(ModelOutput):
 @dataclass
 class CSGGeneration(ModelOutput):
     gate_logits: Tensor | None = None
-    values: list[list[list[int]]] | None = None  # For each history and pair, the value's word ids.
+    value_ids: list[list[list[int]]] | None = None  # For each history and pair, the value's word ids.
     histories: list[History] | None = None
     single: bool | None = None
 
@@ -119,7 +119,7 @@ class CSGForStateTracking(BaseModel):
                 values[row] = ids
         pairs = len(self.schema.pairs)
         by_history = [values[first : first + pairs] for first in range(0, len(values), pairs)]
-        return CSGGeneration(gate_logits=logits, values=by_history, histories=histories, single=single)
+        return CSGGeneration(gate_logits=logits, value_ids=by_history, histories=histories, single=single)
 
     def _encode(self, input_ids: Tensor) -> tuple[Tensor, Tensor]:
         return self.encoder(self.dropout(self.words(input_ids)), (input_ids != PAD).sum(1))

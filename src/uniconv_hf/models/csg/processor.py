@@ -122,7 +122,7 @@ class CSGProcessor:
     def decode(self, output: "CSGGeneration") -> State | list[State]:
         """One state, or a list if the processor was given a list of conversations."""
         states = []
-        for history, values in zip(output.histories or (), output.values or (), strict=True):
+        for history, values in zip(output.histories or (), output.value_ids or (), strict=True):
             texts = zip(self.schema.pairs, map(history.text, values), strict=True)
             states.append(nest({pair: self.schema.normalise(*pair, text) for pair, text in texts if text}))
         return states[0] if output.single else states
