@@ -70,6 +70,7 @@ def test_a_schema_survives_json():
         ("domains: {}", "domains"),
         ("{format_version: 2, domains: {film: {slots: {}}}}", "version 2 is newer"),
         ("domains: {film: {key: title, slots: {}}}", "'title' is not among"),
+        ("domains: {film: {key: , slots: {}}}", "'' is not among"),
         ("domains: {film: {booking: [], slots: {}}}", "'ref' is not among"),
         ("domains: {film: {slots: {title: {kind: colour}}}}", "film.slots.title.kind"),
         ("domains: {film: {slots: {title: {knid: name}}}}", "knid"),

@@ -87,7 +87,7 @@ class Domain(_Record):
     @model_validator(mode="after")
     def _names_its_own_slots(self) -> Self:
         named = [slot for need in self.needs + (self.booking or []) for slot in need.split("|")]
-        named += [self.key] if self.key else []
+        named += [] if self.key is None else [self.key]
         named += [REFERENCE] if self.booking is not None else []
         if unknown := [slot for slot in named if slot not in self.slots]:
             raise ValueError(f"{unknown[0]!r} is not among the domain's slots; add it there")

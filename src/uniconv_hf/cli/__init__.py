@@ -1,5 +1,6 @@
 """The `uniconv` command. Each command imports its libraries when it runs, so that none waits for another's."""
 
+import io
 import logging
 import os
 import sys
@@ -29,6 +30,8 @@ for command in (chat, serve, example, check, train, evaluate, score, prepare, st
 def main(arguments: list[str] | None = None) -> None:
     """Results go to standard output, and progress to standard error. A user's mistake is one line and exit code 2."""
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     logging.basicConfig(format="%(message)s")
     logging.getLogger("uniconv_hf").setLevel(logging.INFO)
     try:

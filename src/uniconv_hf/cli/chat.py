@@ -26,9 +26,8 @@ def chat(
 ) -> None:
     """Talk on the terminal, or answer lines from a pipe. /reset starts again and /quit leaves."""
     agent = load_agent(model, database, book, domains)
-    for stream in (sys.stdin, sys.stdout):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
     console, notes = Console(highlight=False, soft_wrap=True), Console(stderr=True, highlight=False, markup=False)
     if sys.stdin.isatty():
         notes.print(f"{agent.greeting} (/reset starts again, /quit leaves.)")
