@@ -3,14 +3,10 @@
 import ast
 import json
 import os
-import re
-import runpy
 import shutil
 import subprocess
 import sys
 from pathlib import Path
-
-import pytest
 
 ROOT = Path(__file__).parents[1]
 SOURCE = ROOT / "src" / "uniconv_hf"
@@ -54,18 +50,3 @@ def test_imports_point_down_and_models_know_no_data():
         used = {module.split(".")[1] for module in modules if module.startswith("uniconv_hf.")} & rank.keys() - {layer}
         assert all(rank[other] > rank[layer] for other in used), file
         assert layer != "models" or not used, file
-
-
-@pytest.mark.parametrize(
-    ("example", "printed"), [("book_a_table.py", "Reservations made: 1"), ("generate.py", "'pricerange': 'cheap'")]
-)
-def test_an_example_runs(capsys, example, printed):
-    runpy.run_path(str(ROOT / "examples" / example))
-    assert printed in capsys.readouterr().out
-
-
-def test_the_readmes_transcript_is_what_the_packaged_model_says(uniconv):
-    transcript = re.search(r"```text\n(you> .*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL)[1]
-    lines = "".join(re.findall(r"^you> (.*\n)", transcript, re.MULTILINE))
-    said, shown = uniconv("chat", lines=lines)[1], re.sub(r"(?m)^you> .*\n", "", transcript)
-    assert re.sub(r"DEMO\w+", "", said) == re.sub(r"DEMO\w+", "", shown)

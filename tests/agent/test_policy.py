@@ -161,3 +161,16 @@ def test_a_cell_that_is_not_known_is_not_called_a_difference():
 def test_any_day_will_do_for_a_search(desk):
     reply = desk.reply({"train": JOURNEY["train"] | {"day": "dontcare"}})
     assert "TR1001, with departure time 09:15, arrival time 09:55 and day Monday." in reply
+
+
+def test_a_goodbye_gets_no_further_question(desk):
+    for _ in range(2):  # The second time, the state holds nothing new.
+        reply = desk.reply(CHEAP, "is there anything else ?", message="Bye!")
+    assert reply == "Goodbye."
+    assert desk.reply(CHEAP, "is there anything else ?", message="Thanks!") == "Is there anything else?"
+
+
+def test_a_booking_is_not_put_in_question_as_it_is_confirmed(desk):
+    candidate = "i have booked [name] . [booktime] , correct ? would you like ? your reference is [ref] ."
+    reply = desk.reply(TABLE, candidate, message="Please book it", requested=["ref"])
+    assert reply == "I have booked Amber Spoon. Your reference is REF1."

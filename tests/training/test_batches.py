@@ -31,3 +31,19 @@ def test_planted_errors_change_the_inputs_and_never_the_labels(make_model, small
     [example] = Batches(small_dialogues[1:2], small_database, make_model()[1], settings).epoch(0)[0]
     assert example.turns == small_dialogues[1].turns
     assert [len(flatten(prior.state)) for prior in example.priors] == [0, 1, 1, 1]
+
+
+def test_titles_are_everyday_words_in_text_and_labels_alike(agent, small_dialogues, small_database):
+    def names(title_rate):
+        batches = Batches(
+            small_dialogues, small_database, agent.processor, Settings(rename_rate=1, title_rate=title_rate)
+        )
+        for example in (example for batch in batches.epoch(0) for example in batch):
+            said = " ".join(text for exchange in example.exchanges for text in exchange)
+            yield from ((v, said) for (_, slot), v in flatten(example.turns[-1].state).items() if slot == "name")
+
+    def is_everyday(name):
+        return all((agent.processor.tokenizer.token_to_id(word) or 5000) < 5000 for word in name.split())
+
+    assert all(is_everyday(name) and name in said for name, said in names(1))
+    assert not all(is_everyday(name) for name, _ in names(0))

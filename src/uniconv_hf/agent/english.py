@@ -57,6 +57,7 @@ DECLINES = _any(
     r"^\W*(?:no|nope|nah)\W*(?:thanks|thank you)?\W*$",
 )
 GOES_ON = _any(r"also|(?:can|could) you|(?:am|'m) looking|i need an?|recommend\w*")
+SAYS_GOODBYE = _any(r"(?:good ?-?)?bye")
 LEAVES = _any(r"(?:good ?-?)?bye|never ?mind")
 IMPLIES_A_COUNT = _any(
     r"myself|me|alone|solo|single|own|us|both|couple|pair|dozen|same|plus|including|and (?:i|my)|with (?:my|an?|the)",
@@ -126,7 +127,7 @@ UNFOUNDED = _any(
 )
 """Claims that no table backs."""
 MALFORMED = re.compile(
-    r"^[,.?!:;]|: (?!\[)|\ban? (?:\[\w+\] (?:-ly )?)?(?:priced |star )[.,]"
+    r"^[,.?!:;]|^(?:would|do) you \w+ \?|: (?!\[)|\ban? (?:\[\w+\] (?:-ly )?)?(?:priced |star )[.,]"
     r"|preference (?:on|for|of|in) (?:the |a )?\[|\b(?:an?|the|and) [.?]|\b(\w{4,}) (?:and|or) \1\b"
 )
 EARLIEST, LATEST = _any("earliest|first"), _any("latest|last|closest")

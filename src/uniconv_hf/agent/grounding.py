@@ -88,6 +88,8 @@ class Grounding:
         situation, text = self._situation, sentence.template
         if english.NEGATION.search(english.HARMLESS_NEGATION.sub("", text)) or english.UNFOUNDED.search(text):
             return False
+        if situation.says_goodbye or (situation.just_booked and "[" in text):  # It is settled.
+            return False
         if english.ASKS_FOR_A_VALUE.search(text):
             sentence.asks = {name for name in self._cued(text) if self._slots[name].tracked}
         if situation.matches and any(self._lacks_column(name) for name in sentence.asks):

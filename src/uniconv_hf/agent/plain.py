@@ -152,6 +152,8 @@ class Plain:
 
     def next_step(self) -> Sentence:
         situation = self._situation
+        if situation.says_goodbye:
+            return self._sentence("goodbye .")
         is_declined = english.DECLINES.search(situation.message) or english.CLOSES.search(situation.message)
         if situation.row and situation.spec.booking is not None and not (situation.booking or is_declined):
             return self._sentence("would you like me to book it ?")

@@ -83,6 +83,10 @@ class Situation:
         return self.is_idle and self.takes_leave
 
     @property
+    def says_goodbye(self) -> bool:
+        return self.is_closing and bool(english.SAYS_GOODBYE.search(self.message))
+
+    @property
     def wishes(self) -> dict[str, str]:
         return {slot: value for slot, value in self.values.items() if value != DONTCARE}
 

@@ -12,6 +12,7 @@ _ONSETS = "b bl br c ch cl cr d dr f fl g gl gr h j k kr l m n p pl pr qu r s sh
 _VOWELS = "a a e e i i o o u ai ea ee ia oo ou y".split()
 _CODAS = [*"b ck d g l ll m n nd ng nt p r rd rn rt s sh st t th x z".split(), *[""] * 16]
 _PLACE_ENDINGS = "borough bridge bury by combe dale field ford gate ham haven ley mouth port ton wick worth".split()
+_LINKS = ("a", "and", "in", "in the", "of", "of the", "on the", "the", "to", "with")
 _ACCENTS = str.maketrans("aeiounc", "àéïöüñç")
 
 
@@ -40,6 +41,16 @@ def invent_name(rng: Random, kind: str, real_words: Sequence[str] = (), like: st
         words[0] += "'s"
     if " " in like and len(words) < 3 and rng.random() < 0.45:
         words.append(like.split()[-1])
+    return " ".join(words)
+
+
+def invent_title(rng: Random, everyday_words: Sequence[str]) -> str:
+    """A name such as films, books and courses have, which only its place in the sentence tells from ordinary speech."""
+    words = rng.choices(everyday_words, k=rng.choice((1, 1, 2, 2, 2, 2, 3, 3, 4)))
+    if len(words) > 1 and rng.random() < 0.3:
+        words.insert(rng.randrange(1, len(words)), rng.choice(_LINKS))
+    if rng.random() < 0.1:
+        words.insert(rng.randint(1, len(words)), str(rng.randint(2, 30)))
     return " ".join(words)
 
 

@@ -38,6 +38,7 @@ training:
   min_reply_count: 8
   word_dropout: 0.02
   rename_rate: 0.3
+  title_rate: 0.25
   typing_rate: 0.2
   simulation_rate: 0.16
   truncation_rate: 0.08

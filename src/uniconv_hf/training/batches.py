@@ -1,7 +1,7 @@
 """An epoch's batches of whole dialogues, augmented. They depend on seed and epoch alone, so a run can resume."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any
 
@@ -9,13 +9,14 @@ import torch
 
 from uniconv_hf.data.mentions import Lexicon, untabled_names
 from uniconv_hf.data.questions import corpus_questions
-from uniconv_hf.data.renaming import invent_names, rename
+from uniconv_hf.data.renaming import invent_names, invent_title, rename
 from uniconv_hf.data.simulation import Simulation
 from uniconv_hf.data.typing_noise import type_carelessly
 from uniconv_hf.database import Database
 from uniconv_hf.dialogue import Dialogue, flatten, nest, next_ages
 from uniconv_hf.models.processor import UniConvProcessor
 from uniconv_hf.models.transcript import Example, Prior
+from uniconv_hf.text import value_keys
 from uniconv_hf.training.settings import Settings
 
 _COMMON_WORDS = 2500
@@ -49,6 +50,13 @@ def count_turns(examples: Sequence[Example]) -> int:
     return sum(len(example.priors) for example in examples)
 
 
+def _everyday_words(vocabulary: Mapping[str, int], dialogues: Sequence[Dialogue]) -> list[str]:
+    """Frequent words, but for those that users often say here: a title made of them could not be told from a wish."""
+    said = Counter(key for d in dialogues for key in {key for turn in d.turns for key in value_keys(turn.user)})
+    words = (word for word, id in vocabulary.items() if id < 2 * _COMMON_WORDS and word.isascii() and word.isalpha())
+    return sorted(word for word in words if len(word) > 2 and said[word] <= len(dialogues) / 100)
+
+
 class Batches:
     def __init__(
         self, dialogues: Sequence[Dialogue], database: Database, processor: UniConvProcessor, settings: Settings
@@ -63,6 +71,7 @@ class Batches:
             for word, id in vocabulary.items()
             if id > _COMMON_WORDS and len(word) > 3 and word.isascii() and word.isalpha() and not word.endswith("ly")
         )
+        self._everyday_words = _everyday_words(vocabulary, dialogues) if settings.title_rate else []
         self._values: dict[tuple[str, str], list[str]] = defaultdict(list)
         for dialogue in dialogues:
             for pair, value in flatten(dialogue.turns[-1].state).items():
@@ -97,6 +106,9 @@ class Batches:
         if rng.random() >= self._settings.rename_rate:
             return dialogue
         names = invent_names(dialogue, self._lexicon, self._schema, rng, self._real_words)
+        for old in names if self._everyday_words else ():
+            if rng.random() < self._settings.title_rate:
+                names[old] = invent_title(rng, self._everyday_words)
         return rename(dialogue, names, self._lexicon, self._schema)
 
     def _example(self, dialogue: Dialogue, rng: Random) -> Example:

@@ -63,6 +63,7 @@ class Settings(BaseModel):
 
     word_dropout: Share = 0.0
     rename_rate: Share = 0.0
+    title_rate: Share = 0.0
     typing_rate: Share = 0.0
     simulation_rate: NonNegativeFloat = 0.0
     truncation_rate: Share = 0.0

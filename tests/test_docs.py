@@ -1,0 +1,103 @@
+"""Runs the examples of the README and the docs. The corpus is a small invented one, and a run is cut to a few steps."""
+
+import re
+import runpy
+import shutil
+from pathlib import Path
+
+import pytest
+import yaml
+from accelerate.commands.config.config_args import load_config_from_file
+from pages import ROOT, blocks, commands
+
+from uniconv_hf import Agent, Schema, pretrained_path
+from uniconv_hf.models.config import UniConvConfig
+from uniconv_hf.training.settings import parse_assignments, read_preset
+
+PAGES = [ROOT / "README.md", ROOT / "hub_configs" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+SHORT = {
+    "train": ["--set=max_steps=2"],
+    "study": ["--dry-run"],
+    "evaluate": ["--limit=2"],
+}
+
+
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if blocks(page, "python", "sh") and page.name != "tutorial.md"],
+    ids=lambda page: str(page.relative_to(ROOT)),
+)
+def test_a_pages_examples_run(page, uniconv, small_archive, tmp_path, monkeypatch):
+    """Servers start and uploads are accepted here; tests/serve and tests/ecosystem give them real traffic."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("uniconv_hf.data.loading.locate", lambda s: small_archive if s == "multiwoz21" else Path(s))
+    monkeypatch.setattr("uniconv_hf.models.folder.upload", lambda folder, *_, **__: folder)
+    monkeypatch.setattr("uvicorn.Server.run", lambda *_: None)
+    for setting in ("datasets.config.HF_DATASETS_CACHE", "evaluate.config.HF_METRICS_CACHE"):
+        monkeypatch.setattr(setting, tmp_path / "cache")
+    shutil.copytree(pretrained_path() / "tables", "tables")
+    shutil.copytree(ROOT / "hub_configs", "hub_configs")
+    names = {}
+    for language, code in blocks(page, "python", "sh"):
+        if language == "python":
+            exec(code, names)
+        for command in commands(code) if language == "sh" else ():
+            downloads = command[0] == "train" and not {"--preset", "--init"} & set(command)
+            status, _, errors = uniconv(*command, *SHORT.get(command[0], ()), *["--preset=tiny"] * downloads)
+            assert status == 0, (command, errors)
+
+
+def test_the_schema_example_loads(tmp_path):
+    [(_, text)] = blocks(ROOT / "docs" / "schema.md", "yaml")
+    (tmp_path / "schema.yaml").write_text(text, encoding="utf-8")
+    assert list(Schema.load(tmp_path / "schema.yaml").domains) == list(yaml.safe_load(text)["domains"])
+
+
+def test_the_own_data_example_is_a_dialogue(uniconv, tmp_path):
+    [(_, line)] = blocks(ROOT / "docs" / "own-data.md", "json")
+    (tmp_path / "train.jsonl").write_text(line, encoding="utf-8")
+    assert "0 error(s), 0 warning(s)" in uniconv("check", tmp_path)[1]
+
+
+def test_each_row_of_table_5_is_a_config():
+    text = (ROOT / "docs" / "uniconv-paper.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| `(paper_\w+)` \|([^|]*)\|", text, re.MULTILINE)
+    fields = [read_preset(name)["model"] | parse_assignments(re.findall("`(.*?)`", keys))[0] for name, keys in rows]
+    assert len({UniConvConfig(**changed).to_json_string() for changed in fields}) == 15
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+            target = page.parent / file if file else page
+            assert target.exists(), (page, file)
+            if anchor:
+                titles = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8"))
+                assert anchor in [re.sub(r"[^\w -]", "", t).lower().replace(" ", "-") for t in titles], (page, anchor)
+
+
+@pytest.mark.parametrize(
+    ("example", "printed"), [("book_a_table.py", "Reservations made: 1"), ("generate.py", "'pricerange': 'cheap'")]
+)
+def test_an_example_runs(capsys, example, printed):
+    runpy.run_path(str(ROOT / "examples" / example))
+    assert printed in capsys.readouterr().out
+
+
+def test_the_trainer_example_leaves_a_whole_model(small_archive, tmp_path, monkeypatch, agent):
+    monkeypatch.setattr("sys.argv", ["trainer.py", str(small_archive), str(tmp_path), "2"])
+    runpy.run_path(str(ROOT / "examples" / "trainer.py"))
+    trained = Agent.from_pretrained(tmp_path)
+    assert trained.domains == agent.domains
+    assert not trained.model.tracker.request.weight.equal(agent.model.tracker.request.weight)
+
+
+def test_accelerate_reads_the_multi_gpu_config():
+    assert load_config_from_file(str(ROOT / "examples" / "multi_gpu.yaml")).distributed_type == "MULTI_GPU"
+
+
+def test_the_readmes_transcript_is_what_the_packaged_model_says(uniconv):
+    [(_, transcript)] = blocks(ROOT / "README.md", "text")
+    lines = "".join(re.findall(r"^you> (.*\n)", transcript, re.MULTILINE))
+    said, shown = uniconv("chat", lines=lines)[1], re.sub(r"(?m)^you> .*\n", "", transcript)
+    assert re.sub(r"DEMO\w+", "", said) == re.sub(r"DEMO\w+", "", shown)
