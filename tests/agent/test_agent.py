@@ -147,4 +147,4 @@ def test_an_added_row_can_be_asked_for_at_once_with_its_accents(agent):
 def test_a_domain_without_a_table_is_not_pretended(agent):
     database = Database({"restaurant": agent.database.rows("restaurant")})
     turn = Agent(agent.model, agent.processor, database).conversation().say("I need a cheap hotel in the north.")
-    assert turn.reply == "Sorry, I cannot look up a hotel here. I can help you find a restaurant or a taxi."
+    assert turn.reply == "Sorry, I cannot look up a hotel here. I can help you find a restaurant."

@@ -153,7 +153,7 @@ def test_a_cell_is_never_read_as_a_template():
 
 
 def test_a_cell_that_is_not_known_is_not_called_a_difference():
-    desk = Desk(Database({"hotel": [{"name": "Elm House"}]}))
+    desk = Desk(Database({"hotel": [{"name": "Elm House"}, {"name": "Oak House", "parking": "yes"}]}))
     reply = desk.reply({"hotel": {"name": "elm house", "parking": "yes"}}, message="Elm House with parking")
     assert reply.startswith("I don't know the parking for Elm House.")
 
@@ -172,5 +172,5 @@ def test_a_goodbye_gets_no_further_question(desk):
 
 def test_a_booking_is_not_put_in_question_as_it_is_confirmed(desk):
     candidate = "i have booked [name] . [booktime] , correct ? would you like ? your reference is [ref] ."
-    reply = desk.reply(TABLE, candidate, message="Please book it", requested=["ref"])
+    reply = desk.reply(TABLE, candidate, message="Please book a table", requested=["ref"])
     assert reply == "I have booked Amber Spoon. Your reference is REF1."

@@ -76,7 +76,7 @@ def test_each_of_the_papers_tasks_is_scored_on_what_it_predicts(
 
 def test_renaming_leaves_no_old_name(small_corpus):
     renamed = rename_venues(small_corpus, "test")
-    old, new = (corpus.tables["restaurant"][1]["name"] for corpus in (small_corpus, renamed))
+    old, new = (corpus.tables["restaurant"][0]["name"] for corpus in (small_corpus, renamed))
     taxi = renamed.splits["test"][0].turns[2]
     assert old in small_corpus.splits["test"][0].turns[2].user
     assert (old in taxi.user, new in taxi.user, taxi.state["taxi"]["destination"]) == (False, True, new)

@@ -27,6 +27,7 @@ def absent(scores):
 def test_every_figure(caplog):
     scores = figures({"a": [RIGHT, RIGHT], "B.json": [RIGHT, WRONG]})
     intervals = scores.pop("intervals")
+    assert scores.pop("left_out") == {}
     states = {"joint_goal_accuracy": 75, "slot_accuracy": 100 * 119 / 120, "slot_f1": 75}
     replies = {"inform": 50, "success": 50, "bleu": 100, "combined": 150}
     sizes = {"mean_length": 4, "distinct_trigrams": 2, "dialogues": 2, "turns": 4}

@@ -247,7 +247,7 @@ def test_save_and_load_give_the_same_output_in_a_fresh_process(make_model, tmp_p
         inputs = processor([{"role": "user", "content": "A cheap hotel."}], {"train": {"day": "monday"}})
         output = model.generate(**inputs, lookup=lambda state: {"hotel": 2}, max_new_tokens=6)
         expected.append((vars(processor.decode(output)), output.request_logits, output.sequences_scores))
-        assert {file.suffix for file in folder.iterdir()} == {".json", ".safetensors"}
+        assert {file.suffix for file in folder.iterdir()} == {".json", ".py", ".safetensors"}
     run = subprocess.run([sys.executable, "-c", LOAD_AND_GENERATE, *folders], capture_output=True, check=True)
     for (decoded, *numbers), (our_decoded, *ours) in zip(json.loads(run.stdout), expected, strict=True):
         assert decoded == our_decoded

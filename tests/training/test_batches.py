@@ -40,7 +40,8 @@ def test_titles_are_everyday_words_in_text_and_labels_alike(agent, small_dialogu
         )
         for example in (example for batch in batches.epoch(0) for example in batch):
             said = " ".join(text for exchange in example.exchanges for text in exchange)
-            yield from ((v, said) for (_, slot), v in flatten(example.turns[-1].state).items() if slot == "name")
+            values = flatten(example.turns[-1].state)
+            yield from ((value, said) for (_, slot), value in values.items() if slot == "destination")
 
     def is_everyday(name):
         return all((agent.processor.tokenizer.token_to_id(word) or 5000) < 5000 for word in name.split())

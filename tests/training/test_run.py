@@ -179,3 +179,9 @@ def test_accelerate_launch_on_two_processes_matches_accumulation_on_one(small_ar
     assert "ETA" in run.stderr
     validation = json.loads((tmp_path / "two" / "training" / "history.json").read_text())[-1]
     assert validation == pytest.approx(alone.history[-1], rel=1e-3)
+
+
+def test_two_runs_in_one_process_may_differ_in_precision(small_archive, tmp_path):
+    for precision in ("bf16", "no"):
+        progress = train(small_archive, tmp_path / precision, "tiny", ["max_steps=1", f"mixed_precision={precision}"])
+        assert progress.step == 1

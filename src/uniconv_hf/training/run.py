@@ -12,6 +12,7 @@ from pathlib import Path
 
 import torch
 from accelerate import Accelerator, PartialState
+from accelerate.state import AcceleratorState
 from accelerate.utils import broadcast_object_list, parse_flag_from_env
 from filelock import FileLock, Timeout
 
@@ -77,6 +78,7 @@ def train(
     )
     precision = broadcast_object_list([_precision(settings, processes.device)])[0]
     tracker = None if settings.report_to == "none" else settings.report_to
+    AcceleratorState._reset_state()  # As transformers does, or an earlier run in this process would fix the precision.
     accelerator = Accelerator(mixed_precision=precision, log_with=tracker, project_dir=folder.logs.parent)
     logger.info(
         "Training %.1fM parameters on %d dialogues; preset %s, device %s, %d process(es), mixed precision: %s.",
