@@ -68,7 +68,8 @@ def test_a_failed_booking_is_told_as_one_and_can_be_retried(desk, result):
 def test_a_bookings_own_fields_reach_the_reply(desk):
     desk.result = Booking("T1", {"car": "orange van", "phone": "07700 900001"})
     assert desk.reply(TAXI, "a [car] will pick you up at [departure] .") == (
-        "An orange van will pick you up at Amber Spoon. The phone number is 07700 900001. Your reference number is T1."
+        "An orange van will pick you up at Amber Spoon. I have booked your taxi from Amber Spoon to Linnet Lodge "
+        "leaving at 17:15. The phone number is 07700 900001. Your reference number is T1."
     )
     assert desk.requests[0].row is None
 
@@ -144,3 +145,30 @@ def test_an_id_that_does_not_match_books_no_other_row(desk, id):
     reply = desk.reply({"train": JOURNEY["train"] | {"bookpeople": "2"}}, message=f"Book {id}", requested=["ref"])
     assert reply.startswith("That train is not among those that match. I suggest TR1001")
     assert desk.requests == []
+
+
+def test_a_new_wish_books_no_row_unseen(desk):
+    desk.reply(TABLE, "how about [name] ?")
+    chinese = {"restaurant": TABLE["restaurant"] | {"food": "chinese"}}
+    desk.reply(chinese, BOOKED, message="And Chinese?", requested=["ref"], last_reply="Shall I book it?")
+    assert desk.requests == []
+
+
+def test_a_confirmation_names_the_route_and_the_day(desk):
+    reply = desk.reply({"train": JOURNEY["train"] | {"bookpeople": "2"}}, message="Book one", requested=["ref"])
+    assert "TR1001 at 09:15 from Wrenmouth to Oxbury for 2 people on Monday." in reply
+
+
+def test_a_user_who_disputes_a_booking_hears_what_it_holds(desk):
+    booked(desk)
+    assert "for 2 people at 19:00" in desk.reply(TABLE, BOOKED, message="No, we are three", requested=["ref"])
+
+
+def test_one_of_several_rows_of_a_name_is_chosen_before_it_is_booked():
+    desk = Desk(Database({"restaurant": [{"name": "Pizza Co", "area": area} for area in ("north", "south")]}))
+    table = {"name": "pizza co", "bookpeople": "2", "bookday": "friday", "booktime": "19:00"}
+    question = desk.reply({"restaurant": table}, BOOKED, message="Book Pizza Co")
+    assert (question[-1], desk.requests) == ("?", [])
+    reply = desk.reply({"restaurant": table | {"area": "south"}}, BOOKED, message="South", last_reply=question)
+    assert [request.row["area"] for request in desk.requests] == ["south"]
+    assert "in the south" in reply

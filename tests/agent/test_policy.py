@@ -174,3 +174,28 @@ def test_a_booking_is_not_put_in_question_as_it_is_confirmed(desk):
     candidate = "i have booked [name] . [booktime] , correct ? would you like ? your reference is [ref] ."
     reply = desk.reply(TABLE, candidate, message="Please book a table", requested=["ref"])
     assert reply == "I have booked Amber Spoon. Your reference is REF1."
+
+
+def test_a_yes_no_question_about_a_named_row_is_answered():
+    desk = Desk(Database({"hotel": [{"name": "Elm House", "parking": "no"}]}))
+    state = {"hotel": {"name": "elm house", "parking": "yes"}}
+    reply = desk.reply(state, "they do .", message="Does Elm House have parking?")
+    assert "It does not have parking." in reply
+    assert desk.record.state == {"hotel": {"name": "elm house"}}
+
+
+@pytest.mark.parametrize("candidate", ["they do .", "it is .", "yes , it sure does !"])
+def test_a_bare_yes_that_nothing_has_checked_is_dropped(desk, candidate):
+    desk.reply(CHEAP, "how about [name] ?")
+    desk.reply(CHEAP, candidate, message="Is it romantic?")
+    assert desk.source == "fallback"
+
+
+def test_a_no_that_goes_on_to_say_yes_is_no_denial(desk):
+    assert desk.reply({"restaurant": {"name": "jaws"}}, "no , we have [name] .").startswith("Sorry, I found no")
+
+
+@pytest.mark.parametrize(("area", "words"), [("north", "in the north of town."), ("Soho", "in the Soho area.")])
+def test_a_users_own_area_is_not_a_side_of_town(area, words):
+    desk = Desk(Database({"restaurant": [{"name": "Mo's", "area": area, "pricerange": "cheap"}]}))
+    assert words in desk.reply(CHEAP, "[name] is in the [area] of town .")

@@ -1,5 +1,6 @@
 import pytest
 
+from uniconv_hf.agent.days import keep_days
 from uniconv_hf.agent.hearing import Speller
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.repair import StateRepair
@@ -33,6 +34,12 @@ from uniconv_hf.agent.repair import StateRepair
         ("Book a table", {"restaurant": {"bookpeople": "1"}}, {}),
         ("A table for four", {"restaurant": {"bookpeople": "4"}}, {"restaurant": {"bookpeople": "4"}}),
         ("My wife and I", {"restaurant": {"bookpeople": "2"}}, {"restaurant": {"bookpeople": "2"}}),
+        ("Me and my wife", {"restaurant": {"bookpeople": "1"}}, {}),
+        ("7.30", {"restaurant": {"booktime": "19:00"}}, {"restaurant": {"booktime": "19:30"}}),
+        ("Leaving 1745", {"train": {"leaveat": "17:45"}}, {"train": {"leaveat": "17:45"}}),
+        ("In the evening", {"train": {"leaveat": "17:45"}}, {}),
+        ("Book 0 seats", {"train": {"bookpeople": "0"}}, {}),
+        ("A train to Oxbury", {}, {"train": {"destination": "oxbury"}}),
         ("Today", {"hotel": {"bookday": "today"}}, {}),
         ("Eastern", {"hotel": {"area": "eastern"}}, {"hotel": {"area": "east"}}),
         ("After lunch", {"train": {"leaveat": "lunch", "bookpeople": "lunch"}}, {}),
@@ -88,3 +95,21 @@ def test_an_open_end_is_filled_from_the_conversations_venues(small_database):
 )
 def test_only_an_unknown_word_near_a_closed_value_is_corrected(small_database, typed, corrected):
     assert Speller(small_database, knows={"chat", "about"}.__contains__)(typed) == corrected
+
+
+@pytest.mark.parametrize(("message", "area"), [("Anything in the north?", "north"), ("Is it in the north?", "centre")])
+def test_a_new_wish_that_the_tracker_missed_is_heard(small_database, message, area):
+    record = ConversationRecord(state={"hotel": {"area": "centre"}}, domain="hotel")
+    assert StateRepair(small_database)(record, record.state, ["", message], {}) == {"hotel": {"area": area}}
+
+
+@pytest.mark.parametrize(("earlier", "state"), [("A train tomorrow", {"train": {"day": "sunday"}}), ("A train", {})])
+def test_a_day_that_came_from_tomorrow_is_kept(small_database, earlier, state):
+    decoded = {}
+    keep_days({"train": {"day": "sunday"}}, decoded, [earlier], small_database.schema)
+    assert decoded == state
+
+
+def test_too_expensive_is_no_wish_for_expensive(small_database):
+    decoded, updated = {"hotel": {"pricerange": "expensive"}}, {("hotel", "pricerange"): 0.9}
+    assert StateRepair(small_database)(ConversationRecord(), decoded, ["", "Too expensive"], updated) == {}

@@ -72,6 +72,20 @@ def test_a_written_schema_reads_back_the_same_and_is_never_overwritten(uniconv, 
         ({"test": [dialogue("c"), "{'id': 1}"]}, 2, ["test.jsonl, line 2", "not valid JSON"]),
         ({"test": [{"turns": [{"user": "Hi"}]}]}, 2, ["test.jsonl, line 1", "state"]),
         ({"test": ['{"turns": ' + "[" * 100_000]}, 2, ["test.jsonl, line 1", "too deep"]),
+        ({"test": [{"turns": [{"user": "Hi", "state": {"a": "b"}}]}]}, 2, ["line 1, turn 1", '{"DOMAIN": {"SLOT"']),
+        (
+            {"test": [{"turns": [{"user": "Hi", "state": {}, "requested": {"film": ["cost"]}}]}]},
+            0,
+            ["test.jsonl, line 1", "'cost' is requested", "Ticket Price"],
+        ),
+        (
+            {
+                "train": [dialogue(id) for id in "abcd"],
+                "test": [{"turns": [{"user": "Up", "state": {"films": {"title": "up"}}}]}],
+            },
+            0,
+            ["test.jsonl, line 1", "'films' is rare", "'film'"],
+        ),
         ({"testing": [dialogue("c")]}, 0, ["testing.jsonl", "not read"]),
     ],
 )
@@ -151,3 +165,11 @@ def test_evaluation_says_which_metrics_the_data_cannot_support(uniconv, folder, 
     assert figures["left_out"].keys() == {"inform", "success", "bleu", "combined"}
     assert (figures["turns"], figures["bleu"], type(figures["joint_goal_accuracy"])) == (2, None, float)
     assert "has no goal in the data: inform, success" in uniconv("evaluate", "--data", data, "--model", model)[1]
+
+
+@pytest.mark.parametrize("reference", ["EV7931", "AB-100", "48210", "7QX2K"])
+def test_a_reference_leaves_no_part_of_itself_in_the_template(folder, reference):
+    booked = dialogue("a")
+    booked["turns"][1]["system"] = f"It is booked. Your reference is {reference}."
+    [found] = with_targets(load_corpus(folder(train=[booked])), "train")
+    assert found.turns[1].template == "it is booked . your reference is [ref] ."

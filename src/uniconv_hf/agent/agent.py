@@ -13,7 +13,7 @@ from accelerate.utils import send_to_device
 
 from uniconv_hf.agent.booking import Book, demo_booking
 from uniconv_hf.agent.consent import try_booking
-from uniconv_hf.agent.days import hear_day
+from uniconv_hf.agent.days import hear_day, keep_days
 from uniconv_hf.agent.filling import fill
 from uniconv_hf.agent.hearing import Speller
 from uniconv_hf.agent.observation import follow_reply
@@ -247,6 +247,7 @@ class Agent:
         in_play = [other for other in requested if other in previous and other in (*record.offers, record.domain)]
         domain = domain if domain in requested or not in_play else in_play[0]
         if tracking and self.today:
+            keep_days(previous, state, [user for user, _ in record.turns], schema)
             hear_day(previous, state, domain, message, self.today(), schema)
         record.domain, record.state, record.ages = domain, state, next_ages(previous, record.ages, state)
         slots = schema.domains[domain].slots

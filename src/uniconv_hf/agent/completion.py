@@ -5,6 +5,7 @@ from uniconv_hf.agent.grounding import Sentence
 from uniconv_hf.agent.plain import Plain
 from uniconv_hf.agent.situation import Situation
 from uniconv_hf.schema import REFERENCE
+from uniconv_hf.text import value_keys
 
 
 def owed(situation: Situation) -> list[str]:
@@ -51,7 +52,10 @@ def complete(kept: list[Sentence], situation: Situation, plain: Plain) -> list[S
         return [*notices, *body, *questions]
 
     key = situation.spec.key
-    if situation.just_booked and not any(s.confirms and (key in s.tells or not key) for s in body):
+    confirmed = _told([sentence for sentence in body if sentence.confirms])
+    is_restated = confirmed >= ({key, *situation.tells_apart} if key else situation.details.keys())
+    is_disputed = any(s.confirms for s in body) and any(map(str.isdecimal, value_keys(situation.message)))
+    if (situation.just_booked or is_disputed) and not is_restated:
         # The user should see what was booked: at once, or after a bare "booking was successful".
         body.insert(bool(body and body[0].confirms and REFERENCE not in body[0].values), plain.confirmation())
     is_about_row = bool(must_name(situation) or situation.missing or situation.proposes or any(map(_implies_row, kept)))

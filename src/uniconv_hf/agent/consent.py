@@ -49,7 +49,10 @@ def _asks_to_book(situation: Situation, record: ConversationRecord, waiting: boo
     if english.ONLY_ENQUIRES.match(message):
         return False
     needed = [slot for need in spec.needs + (spec.booking or []) for slot in need.split("|")]
-    gives_details = bool(set(needed).intersection(situation.changed))
+    gives_details = bool({*needed, *situation.tells_apart * waiting}.intersection(situation.changed))
+    searches = any(slot != spec.key and spec.slots[slot].filters for slot in situation.changed)
+    if searches and not (gives_details or situation.is_offered or english.SPEAKS_OF_BOOKING.search(message)):
+        return False  # A new wish has led to another row, which the user should hear of first.
     if waiting and (gives_details or model_agrees):
         return True
     if any(booked.domain == situation.domain for booked in record.bookings):  # A second one takes a clear yes.
@@ -94,7 +97,7 @@ def try_booking(situation: Situation, record: ConversationRecord, book: Book) ->
         is_unwanted = english.DECLINES.search(situation.message) or situation.takes_leave
         situation.proposes = bool(earlier and details_moved and is_ready and not is_unwanted)
         return
-    situation.missing = situation.missing + spec.unmet(spec.booking or [], situation.wishes)
+    situation.missing = situation.missing + situation.undecided + spec.unmet(spec.booking or [], situation.wishes)
     if situation.missing or (spec.key and situation.row is None):
         return
     if spec.key and not situation.is_offered and not _has_described_row(situation):

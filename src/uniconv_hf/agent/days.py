@@ -1,6 +1,7 @@
 """Reads "tomorrow" and its like as a day of the week, for a domain that has a slot for one."""
 
 import re
+from collections.abc import Sequence
 from datetime import date
 
 from uniconv_hf.agent import english
@@ -14,8 +15,7 @@ _RELATIVE = re.compile(rf"\b(?:{'|'.join(_DAYS_AHEAD)})\b", re.IGNORECASE)
 
 def hear_day(previous: State, state: State, domain: str, message: str, today: date, schema: Schema) -> None:
     """Writes the day into `state`. "That's all for today" and "a museum today" ask for none."""
-    specs = schema.domains[domain].slots
-    slots = [name for name, slot in specs.items() if slot.tracked and set(_WEEKDAYS) <= set(slot.values)]
+    specs, slots = schema.domains[domain].slots, _day_slots(schema, domain)
     found = _RELATIVE.search(message)
     if not found or len(slots) != 1 or english.WEEKDAY.search(message.lower()):
         return
@@ -26,3 +26,15 @@ def hear_day(previous: State, state: State, domain: str, message: str, today: da
     )
     if has_details or not (is_filler or english.CLOSES.search(message)):
         state.setdefault(domain, {})[slots[0]] = _WEEKDAYS[(today.weekday() + _DAYS_AHEAD[found[0].lower()]) % 7]
+
+
+def keep_days(previous: State, state: State, messages: Sequence[str], schema: Schema) -> None:
+    """Puts back a day that the tracker dropped because it finds no weekday in the user's earlier `messages`."""
+    for domain, values in previous.items() if any(map(_RELATIVE.search, messages)) else ():
+        for slot in values.keys() & _day_slots(schema, domain):
+            state.setdefault(domain, {}).setdefault(slot, values[slot])
+
+
+def _day_slots(schema: Schema, domain: str) -> list[str]:
+    slots = schema.domains[domain].slots
+    return [name for name, slot in slots.items() if slot.tracked and set(_WEEKDAYS) <= set(slot.values)]

@@ -15,8 +15,10 @@ _NOT = r"(?:do ?n[o'’]?t|not|never|no need to|without|wo ?n[o'’]?t)"
 # What a user says.
 ASKS = re.compile(r"\?|\b(?:what|when|how|tell|give|please)\b", re.IGNORECASE)
 ASKS_ABOUT_IT = _any(
-    r"(?:does|has|is) (?:it|that|this)|(?:do|have) they|(?:if|whether) (?:it|they)|^is there(?! an?\b| one)"
+    r"(?:does|has|is) (?:it|that|this)|(?:do|have) they|(?:if|whether) (?:it|they)",
+    r"(?:^is there|(?:if|whether) there(?: is|['’]s))(?! an?\b| one)",
 )
+ASKS_WHETHER = _any(r"does|^has|do they|is there|if|whether")
 ASKS_FOR_ANOTHER = _any(
     r"(?:another|a different|any other|some other|the other|a later|the next|an alternat\w+)"
     r"(?! (?:day|night|time|date|area|part|side|type|kind|question|thing|price|ticket|person|booking|reservation))",
@@ -64,6 +66,7 @@ IMPLIES_A_COUNT = _any(
     r"an? (?:\w+ )?(?:ticket|seat|night|person)|tonight|overnight|weekend",
 )
 """Words from which a number may follow that nobody says, as two does from "my wife and I"."""
+HAS_COMPANY = _any(r"(?:and|with|plus) my|my \w+ and (?:i|me|myself)|of us|both")
 WEEK = _any(r"(?:a|one) (?:whole )?week")
 ONLY_THANKS = re.compile(r"\W*(?:(?:ok|okay|great)\W+)?thank(?:s| you)\W*", re.IGNORECASE)
 ASKS_FOR_REFERENCE = _any(r"reference|ref|(?:confirmation|booking) (?:number|code)")
@@ -75,7 +78,7 @@ CLOSES = _any(
     r"i(?:['’]?m| am) (?:good|done|fine)|^\W*(?:no|nope)\W*$",
 )
 REJECTS_NEXT = re.compile(
-    r"\b(?:not|nothing|except|(?:any|every)\w+ but|instead of) (?:too |very |the |in the )?$", re.IGNORECASE
+    r"\b(?:not|nothing|except|too|(?:any|every)\w+ but|instead of) (?:very |the |in the )?$", re.IGNORECASE
 )
 BOTH_PLACES = _any(r"between|both|commut\w+|(?:two|2) (?:places|locations)")
 SETS_NEXT_ASIDE = re.compile(
@@ -86,6 +89,7 @@ SETS_NEXT_ASIDE = re.compile(
 QUESTION = re.compile(r"\?|^(?:\w+ , )?(?:would|shall|should|do you|did you|can i|may i|what|which|how|when|where)\b")
 ASKS_FOR_A_VALUE = _any(r"what|which|when|where|how (?:many|long)|prefer\w*|in mind|do you need|particular|specific")
 PROPOSES_A_CHANGE = _any(r"try|another|different|other|else|chang\w+|instead|broaden|expand")
+BARE_YES = re.compile(r"(?:yes(?: ,)? )?(?:(?:it|they|that|there) (?:\w+ )?(?:do|does|is|are) ?)?[.!]?")
 ANYTHING_ELSE = _any("anything else")
 HARMLESS_NEGATION = _any(r"(?:no|not a) (?:problem|trouble|worries)|(?:don't|do not) hesitate|if not|why not")
 NEGATION = _any(r"no|not|\w+n't|none|nothing|neither|nor|cannot|unable|unavailable|unsuccess\w*")
@@ -120,7 +124,8 @@ PROMISES = _any(
 )
 UNFOUNDED = _any(
     r"near\w*|close|next to|walking|popular|famous|best|favou?rite|highly|reviews?|heard?|cheapest|cheaper|luxur\w+",
-    r"every (?:\w+ )?hours?|hourly|(?:an|half|the) hour|(?<!feel )free|same|open(?! \[| from \[)|closed|full",
+    r"every (?:\w+ )?hours?|hourly|(?:an|half|the) hour|(?<!feel )free(?! (?:on|at) \[)",
+    r"same|open(?! \[| from \[)|closed|full",
     r"(?:is|it's) an? (?:very )?(?:great|nice|lovely|good|wonderful|excellent|fantastic|beautiful) "
     r"(?!choice|option|fit)\w+",
     r"(?<!our )system|e ?-? ?mail|total|(?<!no )(?<!not a )problem",
@@ -147,10 +152,12 @@ REWORDINGS = [
         ),
         (r"\btotal (?:fee|cost|price|fare|charge)((?: \w+){0,2} (?:is|of|will be)(?: :)? \[\w+\])", r"fee\1 each"),
         (r"\b(?:very |really )?(?:great|nice|lovely|wonderful|excellent|fantastic|good) (?=\[)", ""),
-        (r"\] (?=\w+ number (?::|is))", "] . "),
+        (r"\] (?=(?:your |the )?\w+ number (?::|is))", "] . "),
     )
 ]
 """The corpus's habits that are true only of its own town, or of no table at all; and a stop that it leaves out."""
+
+OF_TOWN = r"(?: (?:part|side|area))?(?: of (?:the )?(?:town|city))?"
 
 # How a value is capitalised.
 PROPER_ADJECTIVE = re.compile(

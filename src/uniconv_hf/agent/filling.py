@@ -34,6 +34,11 @@ def fill_all(sentences: list[Sentence], domain: str, database: Database) -> str:
 def fill(sentence: Sentence, domain: str, database: Database) -> str:
     """Values go in last, so that no cell's or user's text is ever read as part of the template."""
     text = sentence.template
+    for slot, value in sentence.values.items():
+        spec = database.schema.domains[domain].slots.get(slot) if domain else None
+        if spec and spec.values and value.lower() not in spec.values:  # "The north of town", but "the Soho area".
+            label = database.schema.label(domain, slot)
+            text = re.sub(rf"(in the {re.escape(f'[{slot}]')}){english.OF_TOWN}", rf"\1 {label}", text)
     for old, new in _SPACING:
         text = old.sub(new, text)
     if text[-1] not in ".?!":
@@ -52,6 +57,8 @@ def fill(sentence: Sentence, domain: str, database: Database) -> str:
             and unit.strip() in ("person", "night", "ticket")
         ):
             unit = " people" if unit == " person" else f"{unit}s"
+        elif unit and value.lower().endswith(unit.strip()) and len(unit) > 4:  # "seafood food"
+            unit = ""
         if found["ending"] == "ly" and value.islower():
             value += "ly"
         elif found["ending"] == "s" and not value.endswith("s"):

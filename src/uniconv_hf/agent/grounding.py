@@ -123,7 +123,8 @@ class Grounding:
         cued, used = self._cued(text), self._placeholders(text)
         if situation.finds_nothing:
             if (
-                situation.is_closing
+                not english.NEGATION.search(text.removeprefix("no , "))
+                or situation.is_closing
                 or english.ABOUT_BOOKING.search(text)
                 or re.search(r"\b(?:but|however|only|other)\b", text)
             ):
@@ -239,6 +240,8 @@ class Grounding:
         general = self._is_general(text) and situation.spec.key not in sentence.values
         if not names and re.match(r"yes\b|(?:it|they) do(?:es)?\b", text):
             names = [name for name in situation.requested if self._slots[name].kind == "boolean"]
+        if not names and english.BARE_YES.fullmatch(text):  # It answers a question that nothing has checked.
+            return False
         for name in names:
             if (self._common(name) if general else self._facts.get(name)) != ("no" if negated else "yes"):
                 return False

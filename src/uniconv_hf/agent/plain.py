@@ -86,9 +86,10 @@ class Plain:
     def differences(self) -> list[Sentence]:
         """How a named row stands to the wishes that were set aside for it."""
         slots, facts = self._situation.set_aside, self._situation.facts
-        labels = _listed([self._label(slot) for slot in slots if slot in facts])
+        plainly = [slot for slot in slots if slot not in facts or self._situation.spec.slots[slot].kind == "boolean"]
+        labels = _listed([self._label(slot) for slot in slots if slot not in plainly])
         known = [self._sentence(f"{self._key} differs in {labels} from what you asked for .")] if labels else []
-        return known + self.facts([slot for slot in slots if slot not in facts], with_name=not known)
+        return known + self.facts(plainly, with_name=not known)
 
     def unfit_id(self) -> Sentence:
         return self._sentence(f"that {self._noun} is not among those that match .")
@@ -119,8 +120,8 @@ class Plain:
         situation = self._situation
         subject = self._key if situation.row else f"your {self._noun}"
         starts = [s for s, slot in situation.spec.slots.items() if (slot.kind, slot.filter) == ("time", "at_least")]
-        start = "".join(f" at [{slot}]" for slot in starts if slot in situation.facts)
-        return self._sentence(f"i have booked {subject}{start} {self._describe(situation.details)} .")
+        start = "".join(f" at [{slot}]" for slot in starts if slot in situation.facts.keys() - situation.particulars)
+        return self._sentence(f"i have booked {subject}{start} {self._describe(situation.particulars)} .")
 
     def reference(self, value: str) -> Sentence:
         return self._sentence(f"your reference number is [{REFERENCE}] .", {REFERENCE: value})

@@ -8,11 +8,13 @@ from rapidfuzz import fuzz, process
 from uniconv_hf.agent import english
 from uniconv_hf.agent.hearing import Heard, heard_values, named_rows
 from uniconv_hf.agent.record import ConversationRecord
+from uniconv_hf.agent.scope import is_named
 from uniconv_hf.agent.trips import Pair, hear_ends, resolve_venues, separate_ends
 from uniconv_hf.database import Database
 from uniconv_hf.dialogue import DONTCARE, State, changed_domain, changes, flatten, nest
 from uniconv_hf.schema import NAMED_KINDS
-from uniconv_hf.text import CLOCK, value_keys
+from uniconv_hf.text import CLOCK, NUMBERS, value_keys
+from uniconv_hf.times import parse_time, rewrite_times
 
 _NEAR_A_LISTED_VALUE = 80
 _SURE_OF_UNSAID = 0.85
@@ -51,12 +53,13 @@ class StateRepair:
             if value != DONTCARE:
                 state[pair] = self._checked(pair, value, texts, updated.get(pair, 1.0)) or before.get(pair, "")
         unknown = [pair for pair, value in before.items() if self._finds_nothing(pair, value)]
-        for pair in [*updated, *unknown]:
+        for pair in [*updated, *unknown, *self._overheard(record, decoded, utterance)]:
             self._prefer_the_said(pair, before, state, utterance)
         for row in named_rows(utterance, self._database):
             self._hold_name(row, before, state, texts)
         separate_ends(self._schema, before, state, utterance)
-        if domain := changed_domain(record.state, nest(state), record.domain):
+        named = [domain for domain in self._schema.domains if is_named(domain, utterance, self._schema)]
+        if domain := changed_domain(record.state, nest(state), named[0] if len(named) == 1 else record.domain):
             hear_ends(self._database, domain, state, utterance)
         self._hear_own_values(domain or next(iter(self._database.domains), ""), before, state, utterance)
         resolve_venues(self._schema, before, state, utterance, self._venues(record, state))
@@ -66,10 +69,14 @@ class StateRepair:
         """The value as the tables spell it; None if it is not of its kind, or if nothing that was said backs it."""
         domain, spec = self._schema.domains[pair[0]], self._schema.slot(*pair)
         if spec.kind == "time":
-            return value if CLOCK.fullmatch(value) else None
+            return _said_time(value, texts, spec.earliest) if CLOCK.fullmatch(value) else None
         if spec.kind == "count":
             is_said = any(value in re.findall(r"\d+", " ".join(value_keys(text))) for text in texts)
-            return value if value.isdecimal() and (is_said or english.IMPLIES_A_COUNT.search(texts[-1])) else None
+            is_implied = english.IMPLIES_A_COUNT.search(texts[-1]) and not (
+                value == "1" and english.HAS_COMPANY.search(texts[-1])
+            )
+            is_possible = value.isdecimal() and (int(value) > 0 or spec.filters)  # Nobody books for 0 people.
+            return value if is_possible and (is_said or is_implied) else None
         if spec.kind == "choice" and probability < _SURE_OF_UNSAID and value[:4] not in " ".join(texts).lower():
             return None
         if known := known_spelling(self._database, *pair, value) or _listed(value, spec.values):
@@ -83,6 +90,16 @@ class StateRepair:
         """A value that its column lacks is waiting to be corrected, whatever the gate says."""
         column = self._database.values(*pair)
         return bool(column) and value != DONTCARE and self._schema.canonical(*pair, value) not in column
+
+    def _overheard(self, record: ConversationRecord, decoded: State, utterance: str) -> list[Pair]:
+        """The wishes in focus that may have changed unnoticed: the tracker saw nothing new, in more than a question."""
+        domain = record.domain or ""
+        if changes(record.state, decoded).keys() - {domain} or english.ONLY_ENQUIRES.match(utterance):
+            return []
+        if english.ASKS_ABOUT_IT.search(utterance) or any(named_rows(utterance, self._database)):
+            return []
+        held = [(domain, slot) for slot in record.state.get(domain, {})]
+        return [pair for pair in held if self._schema.slot(*pair).kind in ("choice", "text")]
 
     def _prefer_the_said(self, pair: Pair, before: dict[Pair, str], state: dict[Pair, str], utterance: str) -> None:
         """An update that the utterance does not hold gives way to the one new value of its slot that it does."""
@@ -152,6 +169,19 @@ def _listed(value: str, values: Sequence[str]) -> str | None:
     alike = [listed for listed in values if listed[0] == value[0]]
     close = process.extractOne(value, alike, scorer=fuzz.ratio, score_cutoff=_NEAR_A_LISTED_VALUE)
     return close[0] if close else next((listed for listed in alike if value.startswith(listed)), None)
+
+
+def _said_time(value: str, texts: Sequence[str], earliest: str | None) -> str | None:
+    """A time whose digits are in no message gives way to the utterance's one time, if it has one."""
+    hour, minute = value.split(":")
+    hours = f"(?<!\\d)0?(?:{int(hour)}|{int(hour) % 12 or 12})"
+    digits = rf"{hours}\D{{0,3}}{minute}" + rf"|{hours}(?![:.]?\d)" * (minute == "00")
+    is_said = any(re.search(digits, re.sub(r"[a-z]+", _as_digits, rewrite_times(text).lower())) for text in texts)
+    return value if is_said else parse_time(texts[-1], earliest)
+
+
+def _as_digits(word: re.Match[str]) -> str:
+    return str(NUMBERS.get(word[0], word[0]))
 
 
 def _as_said(value: str, texts: Sequence[str]) -> str:

@@ -41,6 +41,10 @@ class Situation:
     """The row to speak of. None if nothing matches, or if too little is known to choose."""
     is_offered: bool = False
     """Whether the user has already been told of this row."""
+    tells_apart: list[str] = field(default_factory=list)
+    """The slots in which rows of this name differ, as a film's showings do in day and time."""
+    undecided: list[str] = field(default_factory=list)
+    """Those of them that the user has yet to choose among."""
     wants_another: bool = False
     no_other: bool = False
     has_unfit_id: bool = False
@@ -104,6 +108,12 @@ class Situation:
         slots = {slot for need in self.spec.booking or () for slot in need.split("|")}
         return {slot: value for slot, value in self.wishes.items() if slot in slots}
 
+    @property
+    def particulars(self) -> dict[str, str]:
+        """What a user must hear, beside the row's name, to know what is booked."""
+        facts = self.facts
+        return {slot: facts[slot] for slot in (*self.spec.needs, *self.tells_apart) if slot in facts} | self.details
+
 
 def assess(
     record: ConversationRecord,
@@ -121,9 +131,10 @@ def assess(
     situation = Situation(domain, spec, message, record.last_reply, values, changed, list(requested), offered)
     if spec.key and domain in offered:
         named = [row.name for row in named_rows(message, database) if row.domain == domain and not row.is_aside]
-        _hear_questions(situation, record)
+        _hear_questions(situation, record, database.find(domain, {}, named[0]) if named else None)
         _look_up(situation, record, database, says_name=bool(named))
         _choose_row(situation, record, database, named)
+        _compare_namesakes(situation, database)
     situation.has_cancellation = bool(record.bookings and english.CANCELS.search(message))
     situation.booking = record.booking(record.booking_key(domain, situation.row, situation.details))
     return situation
@@ -138,15 +149,17 @@ def _forget(situation: Situation, record: ConversationRecord, slot: str) -> None
         del record.state[situation.domain]
 
 
-def _hear_questions(situation: Situation, record: ConversationRecord) -> None:
-    """Questions about the offered row that name a slot. "Does it have parking?" must not rule that row out."""
-    offered, message = record.offers.get(situation.domain), situation.message.lower()
+def _hear_questions(situation: Situation, record: ConversationRecord, named: Row | None) -> None:
+    """Questions about the named or offered row that name a slot. "Does it have parking?" must not rule that row out."""
+    offered, message = named or record.offers.get(situation.domain), situation.message.lower()
     if not offered or english.CLOSES.search(message):
         return
     for name, slot in situation.spec.slots.items():
         if not slot.cue or not re.search(slot.cue, message):
             continue
-        is_yes_no = slot.kind == "boolean" and english.ASKS_ABOUT_IT.search(message)
+        is_yes_no = slot.kind == "boolean" and (english.ASKS_WHETHER if named else english.ASKS_ABOUT_IT).search(
+            message
+        )
         if is_yes_no and name in situation.changed and offered.get(name) != situation.values[name]:
             _forget(situation, record, name)
         is_fact = not slot.tracked and name != REFERENCE and english.ASKS.search(message)
@@ -179,6 +192,19 @@ def _look_up(situation: Situation, record: ConversationRecord, database: Databas
             constraints = {slot: value for slot, value in constraints.items() if slot not in conflicts}
     situation.constraints = constraints
     situation.matches = database.query(domain, constraints, MAX_MATCHES)
+
+
+def _compare_namesakes(situation: Situation, database: Database) -> None:
+    domain, slots, key = situation.domain, situation.spec.slots, str(situation.spec.key)
+    if not (situation.row and slots[key].tracked) or database.count(domain, name := {key: situation.row[key]}) < 2:
+        return
+    known = [slot for slot in situation.row if slots[slot].filters and slots[slot].kind != "boolean"]
+    situation.tells_apart = [slot for slot in known if not database.shared(domain, name, slot)]
+    situation.undecided = [
+        slot
+        for slot in situation.tells_apart
+        if slot not in situation.values and not database.shared(domain, situation.constraints | name, slot)
+    ]
 
 
 def _asks_for_another(situation: Situation) -> bool:

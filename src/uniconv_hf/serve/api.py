@@ -68,6 +68,7 @@ def create_app(
 def _routes(dispatcher: Dispatcher) -> APIRouter:
     router = APIRouter()
 
+    @router.head("/health", include_in_schema=False)
     @router.get("/health")
     @router.get("/webhooks/rest/")
     @router.get("/webhooks/rest", include_in_schema=False)
@@ -113,4 +114,5 @@ def _refuse(_: Request, error: Any) -> JSONResponse:
     if problem["type"] == "json_invalid" or problem["loc"] == ("body",):
         reason = 'The body must be a JSON object like {"sender": "ann", "message": "Hello"}, sent as application/json.'
         return JSONResponse({"detail": reason}, 400)
-    return JSONResponse({"detail": f"{problem['loc'][-1]}: {problem['msg']}."}, 422)
+    reason = "It must not be blank" if problem["type"] == "string_pattern_mismatch" else problem["msg"]
+    return JSONResponse({"detail": f"{problem['loc'][-1]}: {reason}."}, 422)

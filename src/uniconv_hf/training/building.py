@@ -75,10 +75,12 @@ def build(
 
 
 def _with_foreign_words(schema: Schema, old: Schema, dialogues: Sequence[Dialogue]) -> Schema:
-    """The old schema's places, domains and closed values stay in the reply vocabulary, and are false of the new one."""
+    """The old schema's places, domains, amenities and values stay in the reply vocabulary, and are false of the new."""
     templates = {word for d in dialogues for turn in d.turns for word in split_template(turn.template or "")}
     dropped = [pair for pair in old.pairs if pair[0] not in schema.domains]
     words = {word for domain, slot in dropped for word in (domain, f"{domain}s", *old.slot(domain, slot).values)}
+    amenities = [pair for pair in dropped if old.slot(*pair).kind == "boolean"]
+    words |= {word for pair in amenities for word in (pair[1], old.label(*pair))}
     foreign = sorted({*old.local_words, *words} - templates - {*schema.local_words, "yes", "no"})
     return schema.model_copy(update={"local_words": [*schema.local_words, *foreign]})
 

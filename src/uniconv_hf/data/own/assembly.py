@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from uniconv_hf.data.corpus import SPLITS, Corpus
-from uniconv_hf.data.own.checking import Conformer, check_misspelt_slots, check_repeats
+from uniconv_hf.data.own.checking import Conformer, check_misspelt_names, check_repeats, check_requests
 from uniconv_hf.data.own.draft import Draft
 from uniconv_hf.data.own.inference import infer_schema, labels_of
 from uniconv_hf.data.own.wording import with_wording
@@ -27,7 +27,9 @@ def assemble(draft: Draft, name: str) -> Corpus:
     sheets = _sheets(draft, tabled)
     if schema is None:
         schema = infer_schema(draft, labels, {domain: sheet for domain, (_, sheet) in sheets.items()})
-        check_misspelt_slots(draft, {} if draft.declared else labels)
+        if not draft.declared:
+            check_misspelt_names(draft, labels)
+            check_requests(draft, {domain: sheet.columns for domain, (_, sheet) in sheets.items()})
     tables = _tables(draft, schema, sheets)
     splits: dict[str, list[Dialogue]] = {split: [] for split in SPLITS}
     for entry in draft.entries:

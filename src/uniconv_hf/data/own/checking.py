@@ -1,13 +1,13 @@
 """Brings a draft's dialogues into line with a schema, and notes each problem with its place and its fix."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from uniconv_hf.data.own.draft import Draft, Entry
 from uniconv_hf.data.own.inference import Labels
 from uniconv_hf.dialogue import DONTCARE, Dialogue, Goal, Requests, Turn, changed_domain, flatten, is_dontcare, nest
-from uniconv_hf.schema import Schema
+from uniconv_hf.schema import REFERENCE, Schema
 from uniconv_hf.text import CLOCK, identifier, value_keys
 from uniconv_hf.times import rewrite_times
 
@@ -131,17 +131,37 @@ def check_repeats(draft: Draft) -> None:
             (draft.error if twin.dialogue.id == id or len(turns) > 2 else draft.warn)(entry.place, message)
 
 
-def check_misspelt_slots(draft: Draft, labels: Labels) -> None:
-    """Without a schema, a slip in a slot's name would quietly become a slot."""
+def check_misspelt_names(draft: Draft, labels: Labels) -> None:
+    """Without a schema, a slip in a name would quietly become a domain or a slot."""
+    sizes = {domain: sum(map(len, slots.values())) for domain, slots in labels.items()}
+    doubts: dict[tuple[str, str], str] = {}
     for domain, slots in labels.items():
         for slot in slots:
-            common = [other for other in slots if len(slots[other]) > 5 * max(1, len(slots[slot]))]
-            if not (close := difflib.get_close_matches(slot, common, 1, cutoff=0.8)):
-                continue
-            pair = identifier(domain), identifier(slot)
-            for entry in draft.entries:
-                if any(tuple(map(identifier, p)) == pair for turn in entry.dialogue.turns for p in flatten(turn.state)):
-                    draft.warn(entry.place, f"the slot {slot!r} is rare; did you mean {close[0]!r}?")
+            doubt = _rare("domain", domain, sizes) or _rare("slot", slot, {s: len(slots[s]) for s in slots})
+            doubts |= {(identifier(domain), identifier(slot)): doubt} if doubt else {}
+    for entry in draft.entries if doubts else ():
+        pairs = {(identifier(d), identifier(s)) for turn in entry.dialogue.turns for d, s in flatten(turn.state)}
+        for doubt in sorted({doubts[pair] for pair in pairs & doubts.keys()}):
+            draft.warn(entry.place, doubt)
+
+
+def check_requests(draft: Draft, columns: Mapping[str, Sequence[str]]) -> None:
+    """Without a schema, so would a request for a column under another name. `columns` are each table's."""
+    noted = set()
+    for entry in draft.entries:
+        for turn in entry.dialogue.turns:
+            held = {identifier(slot) for _, slot in flatten(turn.state)} | {REFERENCE}
+            for domain, slot in ((d, s) for d, slots in (turn.requested or {}).items() for s in slots):
+                known = columns.get(_find(domain, columns) or "")
+                if known and not _find(slot, [*known, *held]) and (domain, slot) not in noted:
+                    noted.add((domain, slot))
+                    draft.warn(entry.place, f"{slot!r} is requested, but is no column; use one of {', '.join(known)}.")
+
+
+def _rare(kind: str, name: str, sizes: Mapping[str, int]) -> str | None:
+    common = [other for other in sizes if sizes[other] > 5 * max(1, sizes[name])]
+    close = difflib.get_close_matches(name, common, 1, cutoff=0.8)
+    return f"the {kind} {name!r} is rare; did you mean {close[0]!r}?" if close else None
 
 
 def _find(name: str, known: Iterable[str]) -> str | None:

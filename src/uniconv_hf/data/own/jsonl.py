@@ -16,7 +16,12 @@ from uniconv_hf.errors import UniConvError, first_problem
 from uniconv_hf.schema import Schema
 
 SPLIT_NAMES = {split: split for split in SPLITS} | dict.fromkeys(("dev", "valid", "val"), "validation")
-_EXAMPLE = '{"id": "d1", "turns": [{"user": "...", "state": {}}]}'
+_EXAMPLE = '{"id": "d1", "turns": [{"user": "...", "state": {"DOMAIN": {"SLOT": "value"}}}]}'
+_FIXES = {
+    "state": 'write it like {"DOMAIN": {"SLOT": "value"}}, with "a|b" where either value is right',
+    "requested": 'write it like {"DOMAIN": ["SLOT"]}',
+    "acts": 'write it like ["DOMAIN-act"]',
+}
 
 
 def _as_value(value: object) -> object:
@@ -74,7 +79,12 @@ def _read_split(file: Path, split: str, draft: Draft) -> None:
             if line.strip():
                 draft.add(place, split, _dialogue(_Line.model_validate(json.loads(line)), place, draft, split, number))
         except ValidationError as error:
-            draft.error(place, f"{first_problem(error)}; write a line like {_EXAMPLE}.")
+            match error.errors()[0]["loc"]:
+                case ("turns", int(turn), str(field), *_):
+                    problem = first_problem(error).removeprefix(f"turns.{turn}.")
+                    draft.error(f"{place}, turn {turn + 1}", f"{problem}; {_FIXES.get(field, 'write it as text')}.")
+                case _:
+                    draft.error(place, f"{first_problem(error)}; write a line like {_EXAMPLE}.")
         except (ValueError, RecursionError) as error:
             draft.error(place, f"not valid JSON ({getattr(error, 'msg', 'too deep')}); write a line like {_EXAMPLE}.")
 

@@ -13,7 +13,9 @@ from uniconv_hf.times import rewrite_times
 _VAGUE = {"name", "num", "number", "no", "n", "of", "id", "book", "booking", "is", "has", "at", "by", "the"}
 _PREPOSITIONS = {"about", "at", "by", "called", "for", "from", "in", "on", "to", "with"}
 _NUMBER = "|".join([r"\d+", *NUMBERS])
-_REFERENCE = r"\b(?=[A-Z\d-]*\d)(?=[\d-]*[A-Z])[A-Z\d][A-Z\d-]{3,}\b|(?i:reference|confirmation)\D{0,16}(\d{3,})\b"
+_REFERENCE = (
+    r"\b(?=[A-Z\d-]*\d)(?=[\d-]*[A-Z])[A-Z\d][A-Z\d-]{3,}\b|(?i:reference|confirmation)\D{0,16}(?<![\w-])(\d{3,})\b"
+)
 _SYNONYMS = {"price": r"price|\bcost|\bfee\b|how much", "date": r"\bdate\b|\bday\b", "day": r"\bdate\b|\bday\b"}
 
 
