@@ -170,6 +170,18 @@ def test_a_goodbye_gets_no_further_question(desk):
     assert desk.reply(CHEAP, "is there anything else ?", message="Thanks!") == "Is there anything else?"
 
 
+def test_a_goodbye_ends_a_booking_that_lacks_details(desk):
+    state = {"taxi": {"departure": "amber spoon"}}
+    desk.reply(state, "where to ?", message="A taxi from Amber Spoon")
+    assert desk.reply(state, "where are you going ?", message="Thanks, bye!", requested=[]) == "Goodbye."
+    assert "?" not in desk.reply(state, "where are you going ?", "goodbye .", message="Bye!", requested=["ref"])
+
+
+def test_a_known_place_is_not_asked_for_again(desk):
+    state = {"taxi": {"departure": "amber spoon"}}
+    assert "departing" not in desk.reply(state, "where will you be departing from ?", message="From Amber Spoon")
+
+
 def test_a_booking_is_not_put_in_question_as_it_is_confirmed(desk):
     candidate = "i have booked [name] . [booktime] , correct ? would you like ? your reference is [ref] ."
     reply = desk.reply(TABLE, candidate, message="Please book a table", requested=["ref"])

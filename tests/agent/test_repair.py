@@ -86,6 +86,26 @@ def test_an_open_end_is_filled_from_the_conversations_venues(small_database):
 
 
 @pytest.mark.parametrize(
+    ("before", "reply", "message", "state"),
+    [
+        ({}, "", "A taxi from there to the train station", ("amber spoon", "train station")),
+        ({}, "", "From the restaurant to the airport, please", ("amber spoon", "airport")),
+        ({}, "", "To the restaurant from the harbour at 9", ("harbour", "amber spoon")),
+        ({}, "", "From the restaurant to the hotel", ("amber spoon", None)),
+        ({"departure": "amber spoon"}, "Where are you going?", "The airport.", ("amber spoon", "airport")),
+        ({"departure": "amber spoon"}, "Where are you going?", "Thanks, bye!", ("amber spoon", None)),
+        ({"departure": "amber spoon"}, "What time?", "The usual", ("amber spoon", None)),
+    ],
+)
+def test_a_venue_decoded_at_both_ends_keeps_the_one_it_was_meant_for(small_database, before, reply, message, state):
+    held = {"restaurant": {"name": "amber spoon"}}
+    record = ConversationRecord(state=held | {"taxi": before}, domain="taxi")
+    decoded = held | {"taxi": {"departure": "amber spoon", "destination": "amber spoon"}}
+    taxi = StateRepair(small_database)(record, decoded, ["Amber Spoon", reply, message], {})["taxi"]
+    assert (taxi.get("departure"), taxi.get("destination")) == state
+
+
+@pytest.mark.parametrize(
     ("typed", "corrected"),
     [
         ("a chep resturant", "a cheap restaurant"),

@@ -98,6 +98,9 @@ def try_booking(situation: Situation, record: ConversationRecord, book: Book) ->
         situation.proposes = bool(earlier and details_moved and is_ready and not is_unwanted)
         return
     situation.missing = situation.missing + situation.undecided + spec.unmet(spec.booking or [], situation.wishes)
+    if situation.missing and english.SAYS_GOODBYE.search(situation.message) and not situation.changed:
+        situation.missing, situation.requested = [], []  # The user has left it unfinished.
+        return
     if situation.missing or (spec.key and situation.row is None):
         return
     if spec.key and not situation.is_offered and not _has_described_row(situation):

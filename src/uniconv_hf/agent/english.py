@@ -80,6 +80,12 @@ CLOSES = _any(
 REJECTS_NEXT = re.compile(
     r"\b(?:not|nothing|except|too|(?:any|every)\w+ but|instead of) (?:very |the |in the )?$", re.IGNORECASE
 )
+THAT_PLACE = re.compile(r"(?<=\bfrom )t?here\b|(?<=\bto )t?here\b", re.IGNORECASE)
+SOME_PLACE = re.compile(
+    r"\bthe (?!(?:same|other|first|second|two)\b)([a-z]+(?: [a-z]+)??)(?=\s*(?:[,.!?]|$)"
+    r"| (?:to|from|at|by|for|on|after|before|and|please|leaving|arriving)\b)"
+)
+"""One or two words after "the", up to where a phrase ends."""
 BOTH_PLACES = _any(r"between|both|commut\w+|(?:two|2) (?:places|locations)")
 SETS_NEXT_ASIDE = re.compile(
     r"\b(?:not|but|except|besides|than|instead of|forget|from|near|(?:close|next) to)\W+(?:the )?$", re.IGNORECASE
@@ -88,6 +94,7 @@ SETS_NEXT_ASIDE = re.compile(
 # What a reply's sentence says. These see lower-case tokens with a space between each two.
 QUESTION = re.compile(r"\?|^(?:\w+ , )?(?:would|shall|should|do you|did you|can i|may i|what|which|how|when|where)\b")
 ASKS_FOR_A_VALUE = _any(r"what|which|when|where|how (?:many|long)|prefer\w*|in mind|do you need|particular|specific")
+ASKS_ONLY_WHERE = re.compile(r"(?!.*\b(?:when|time)\b).*\bwhere\b")
 PROPOSES_A_CHANGE = _any(r"try|another|different|other|else|chang\w+|instead|broaden|expand")
 BARE_YES = re.compile(r"(?:yes(?: ,)? )?(?:(?:it|they|that|there) (?:\w+ )?(?:do|does|is|are) ?)?[.!]?")
 ANYTHING_ELSE = _any("anything else")

@@ -92,6 +92,8 @@ class Grounding:
             return False
         if english.ASKS_FOR_A_VALUE.search(text):
             sentence.asks = {name for name in self._cued(text) if self._slots[name].tracked}
+        if english.ASKS_ONLY_WHERE.match(text):  # "Departing" is a cue for a time too.
+            sentence.asks = {name for name in sentence.asks if self._slots[name].kind != "time"}
         if situation.matches and any(self._lacks_column(name) for name in sentence.asks):
             return False
         if situation.finds_nothing:

@@ -9,7 +9,7 @@ from uniconv_hf.agent import english
 from uniconv_hf.agent.hearing import Heard, heard_values, named_rows
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.scope import is_named
-from uniconv_hf.agent.trips import Pair, hear_ends, resolve_venues, separate_ends
+from uniconv_hf.agent.trips import Pair, hear_ends, hear_free_ends, resolve_venues, separate_ends
 from uniconv_hf.database import Database
 from uniconv_hf.dialogue import DONTCARE, State, changed_domain, changes, flatten, nest
 from uniconv_hf.schema import NAMED_KINDS
@@ -57,12 +57,13 @@ class StateRepair:
             self._prefer_the_said(pair, before, state, utterance)
         for row in named_rows(utterance, self._database):
             self._hold_name(row, before, state, texts)
-        separate_ends(self._schema, before, state, utterance)
+        separate_ends(self._schema, before, state, utterance, self._venues(record, state))
         named = [domain for domain in self._schema.domains if is_named(domain, utterance, self._schema)]
         if domain := changed_domain(record.state, nest(state), named[0] if len(named) == 1 else record.domain):
             hear_ends(self._database, domain, state, utterance)
         self._hear_own_values(domain or next(iter(self._database.domains), ""), before, state, utterance)
         resolve_venues(self._schema, before, state, utterance, self._venues(record, state))
+        hear_free_ends(self._schema, domain or "", state, texts[-2], utterance)
         return nest(state)
 
     def _checked(self, pair: Pair, value: str, texts: Sequence[str], probability: float) -> str | None:

@@ -13,16 +13,25 @@ from uniconv_hf.times import rewrite_times
 Pair = tuple[str, str]
 
 
-def separate_ends(schema: Schema, before: Mapping[Pair, str], state: dict[Pair, str], utterance: str) -> None:
-    """One place or time fills one end: the end just set, or the one that the words before it point to."""
+def separate_ends(
+    schema: Schema, before: Mapping[Pair, str], state: dict[Pair, str], utterance: str, venues: Mapping[str, str]
+) -> None:
+    """One place or time fills one end: the end just set, or the one that the words before it point to.
+
+    A place that the utterance neither names nor refers to stays at the end that it had.
+    """
+    text = rewrite_times(utterance).lower()
     for kind in ("place", "time"):
         for ends in _ends(schema, kind):
             values = {state.get(end) for end in ends}
             new = [end for end in ends if state.get(end) != before.get(end)]
             if len(values) == 1 and new and (value := values.pop()) and value != DONTCARE:
-                lead = rewrite_times(utterance).lower().split(value.split()[0])[0]
-                kept = max(new, key=lambda end: _last_cue(schema, end, lead))
-                [other] = set(ends) - {kept}
+                lead = _words_before(schema, value, text, venues)
+                if lead is None and kind == "place" and len(new) == 1:
+                    [other] = new
+                else:
+                    kept = max(new, key=lambda end: _last_cue(schema, end, text if lead is None else lead))
+                    [other] = set(ends) - {kept}
                 state[other] = before.get(other, "") if other in new else ""
 
 
@@ -37,7 +46,7 @@ def resolve_venues(
         if schema.domains[domain].key or not is_spoken_of:
             continue
         for owner, name in venues.items():
-            if found := re.search(rf"\b(?:the|my|our) {re.escape(schema.noun(owner))}\b", text):
+            if found := _reference(schema, owner, text):
                 _fill_open_end(schema, ends, state, text[: found.start()].split()[-3:], name)
         held = [state[end] for end in ends if state.get(end)]
         others = [name for name in venues.values() if name not in held]
@@ -51,6 +60,30 @@ def hear_ends(database: Database, domain: str, state: dict[Pair, str], utterance
     for ends in (ends for ends in _ends(schema, "place") if ends[0][0] == domain):
         for place in heard_values(utterance, ends, database):
             _fill_open_end(schema, ends, state, utterance[: place.span.start].lower().split()[-1:], place.name.lower())
+
+
+def hear_free_ends(schema: Schema, domain: str, state: dict[Pair, str], reply: str, utterance: str) -> None:
+    """A trip without a table may end at a place that is nobody's name: "to the airport", or that alone as an answer."""
+    text, nouns = utterance.lower(), {noun for spec in schema.domains.values() for noun in spec.nouns}
+    for ends in (ends for ends in _ends(schema, "place") if ends[0][0] == domain and not schema.domains[domain].key):
+        for found in english.SOME_PLACE.finditer(text):
+            lead = text[: found.start()].split()[-1:]
+            is_answer = not lead and "where" in reply.lower()
+            if (is_answer or lead in (["from"], ["to"])) and found[1].split()[-1] not in nouns:
+                _fill_open_end(schema, ends, state, reply.lower().split() if is_answer else lead, found[1])
+
+
+def _words_before(schema: Schema, value: str, text: str, venues: Mapping[str, str]) -> str | None:
+    """The text up to where it names a value, or refers to it as "the hotel" or "there"."""
+    if value.split()[0] in text:
+        return text.split(value.split()[0])[0]
+    mentions = [_reference(schema, owner, text) for owner, name in venues.items() if name == value]
+    found = next(filter(None, mentions), None) or english.THAT_PLACE.search(text)
+    return text[: found.start()] if found else None
+
+
+def _reference(schema: Schema, domain: str, text: str) -> re.Match[str] | None:
+    return re.search(rf"\b(?:the|my|our) {re.escape(schema.noun(domain))}\b", text)
 
 
 def _fill_open_end(schema: Schema, ends: list[Pair], state: dict[Pair, str], lead: list[str], name: str) -> None:
