@@ -103,4 +103,4 @@ def test_the_real_splits_are_the_papers(multiwoz):
     test = list(oov.samples(multiwoz.splits["test"], pairs))
     assert (len(pairs), len(test)) == (7, pytest.approx(5568, rel=0.01))
     shares = oov.unknown_value_shares(test, set(oov.withheld_words(multiwoz, 100)))
-    assert sum(shares) == pytest.approx(TABLE_1["one"][-1] + TABLE_1["several"][-1], abs=1)
+    assert shares == pytest.approx((TABLE_1["one"][-1], TABLE_1["several"][-1]), abs=1)

@@ -76,7 +76,7 @@ def withheld_words(corpus: Corpus, ratio: int, seed: int = 0) -> list[str]:
 
 
 def unknown_value_shares(test: Sequence[Sample], withheld: Container[str]) -> tuple[float, float]:
-    """Table 1: the percentages of distinct test values with one withheld word, and with several."""
-    values = {tuple(value_words(value)) for sample in test for value in flatten(sample.state).values()} - {(DONTCARE,)}
+    """Table 1: the percentages of test values with one withheld word, and with several. Each turn's values count."""
+    values = [value_words(value) for sample in test for value in flatten(sample.state).values() if value != DONTCARE]
     counts = Counter(min(2, sum(word in withheld for word in words)) for words in values)
     return 100 * counts[1] / max(1, len(values)), 100 * counts[2] / max(1, len(values))
