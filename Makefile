@@ -4,14 +4,18 @@ VENV ?= .venv
 # The release that the project is tested with. Set TORCH to "torch --index-url ..." for a particular build.
 TORCH ?= torch==2.13.0
 BIN := $(VENV)/bin
+# Compiling every installed module takes minutes, so Python compiles and keeps only those that it imports.
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --no-compile
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: chat test lint
 
 chat: $(VENV)/.installed
 	@$(BIN)/uniconv chat $(ARGS)
 
+# The tests' models are too small to gain from threads, so each core runs its own tests.
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal $(ARGS)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
@@ -21,10 +25,10 @@ lint: $(VENV)/.installed-dev
 $(VENV)/.installed: pyproject.toml
 	@echo "Setting up $(VENV); this takes a few minutes, once." >&2
 	@$(PYTHON) -m venv $(VENV)
-	@$(BIN)/pip install --quiet --disable-pip-version-check $(TORCH) >&2 </dev/null
-	@$(BIN)/pip install --quiet --disable-pip-version-check --editable . >&2 </dev/null
+	@$(INSTALL) $(TORCH) >&2 </dev/null
+	@$(INSTALL) --editable . >&2 </dev/null
 	@touch $@
 
 $(VENV)/.installed-dev: $(VENV)/.installed
-	@$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]' >&2 </dev/null
+	@$(INSTALL) --editable '.[dev]' >&2 </dev/null
 	@touch $@

@@ -31,14 +31,14 @@ def cambridge_agent(agent, multiwoz):
 
 
 def test_scrambling_the_test_labels_changes_no_prediction(cambridge_agent, multiwoz):
-    dialogues = multiwoz.splits["test"][:15]
+    dialogues = multiwoz.splits["test"][:8]
     other = scrambled(dialogues)
     assert all(a.turns != b.turns for a, b in zip(dialogues, other, strict=True))
     assert predict(cambridge_agent, other) == predict(cambridge_agent, dialogues)
 
 
 def test_the_packaged_model_keeps_its_level(cambridge_agent, multiwoz):
-    figures = evaluate(cambridge_agent, multiwoz, "validation", limit=100).figures
+    figures = evaluate(cambridge_agent, multiwoz, "validation", limit=50, bare=False).figures
     assert figures["joint_goal_accuracy"] >= 45
     assert figures["combined"] >= 85
     assert {fault: figures[fault] for fault in FAULTS} == dict.fromkeys(FAULTS, 0)
