@@ -49,7 +49,8 @@ def _asks_to_book(situation: Situation, record: ConversationRecord, waiting: boo
     if english.ONLY_ENQUIRES.match(message):
         return False
     needed = [slot for need in spec.needs + (spec.booking or []) for slot in need.split("|")]
-    gives_details = bool({*needed, *situation.tells_apart * waiting}.intersection(situation.changed))
+    details = needed + situation.tells_apart if waiting else needed
+    gives_details = bool(set(details).intersection(situation.changed))
     searches = any(slot != spec.key and spec.slots[slot].filters for slot in situation.changed)
     if searches and not (gives_details or situation.is_offered or english.SPEAKS_OF_BOOKING.search(message)):
         return False  # A new wish has led to another row, which the user should hear of first.

@@ -30,7 +30,9 @@ def hear_day(previous: State, state: State, domain: str, message: str, today: da
 
 def keep_days(previous: State, state: State, messages: Sequence[str], schema: Schema) -> None:
     """Puts back a day that the tracker dropped because it finds no weekday in the user's earlier `messages`."""
-    for domain, values in previous.items() if any(map(_RELATIVE.search, messages)) else ():
+    if not any(map(_RELATIVE.search, messages)):
+        return
+    for domain, values in previous.items():
         for slot in values.keys() & _day_slots(schema, domain):
             state.setdefault(domain, {}).setdefault(slot, values[slot])
 

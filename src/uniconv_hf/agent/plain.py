@@ -120,8 +120,9 @@ class Plain:
         situation = self._situation
         subject = self._key if situation.row else f"your {self._noun}"
         starts = [s for s, slot in situation.spec.slots.items() if (slot.kind, slot.filter) == ("time", "at_least")]
-        start = "".join(f" at [{slot}]" for slot in starts if slot in situation.facts.keys() - situation.particulars)
-        return self._sentence(f"i have booked {subject}{start} {self._describe(situation.particulars)} .")
+        particulars = situation.particulars
+        start = "".join(f" at [{slot}]" for slot in starts if slot in situation.facts and slot not in particulars)
+        return self._sentence(f"i have booked {subject}{start} {self._describe(particulars)} .")
 
     def reference(self, value: str) -> Sentence:
         return self._sentence(f"your reference number is [{REFERENCE}] .", {REFERENCE: value})

@@ -63,7 +63,8 @@ class StateRepair:
             hear_ends(self._database, domain, state, utterance)
         self._hear_own_values(domain or next(iter(self._database.domains), ""), before, state, utterance)
         resolve_venues(self._schema, before, state, utterance, self._venues(record, state))
-        hear_free_ends(self._schema, domain or "", state, texts[-2], utterance)
+        if domain:
+            hear_free_ends(self._schema, domain, state, texts[-2], utterance)
         return nest(state)
 
     def _checked(self, pair: Pair, value: str, texts: Sequence[str], probability: float) -> str | None:
@@ -176,8 +177,11 @@ def _said_time(value: str, texts: Sequence[str], earliest: str | None) -> str | 
     """A time whose digits are in no message gives way to the utterance's one time, if it has one."""
     hour, minute = value.split(":")
     hours = f"(?<!\\d)0?(?:{int(hour)}|{int(hour) % 12 or 12})"
-    digits = rf"{hours}\D{{0,3}}{minute}" + rf"|{hours}(?![:.]?\d)" * (minute == "00")
-    is_said = any(re.search(digits, re.sub(r"[a-z]+", _as_digits, rewrite_times(text).lower())) for text in texts)
+    digits = rf"{hours}\D{{0,3}}{minute}"
+    if minute == "00":
+        digits += rf"|{hours}(?![:.]?\d)"
+    newest_first = (re.sub(r"[a-z]+", _as_digits, rewrite_times(text).lower()) for text in reversed(texts))
+    is_said = any(re.search(digits, text) for text in newest_first)
     return value if is_said else parse_time(texts[-1], earliest)
 
 

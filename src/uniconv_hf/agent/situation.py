@@ -154,12 +154,11 @@ def _hear_questions(situation: Situation, record: ConversationRecord, named: Row
     offered, message = named or record.offers.get(situation.domain), situation.message.lower()
     if not offered or english.CLOSES.search(message):
         return
+    asks_yes_no = english.ASKS_WHETHER if named else english.ASKS_ABOUT_IT
     for name, slot in situation.spec.slots.items():
         if not slot.cue or not re.search(slot.cue, message):
             continue
-        is_yes_no = slot.kind == "boolean" and (english.ASKS_WHETHER if named else english.ASKS_ABOUT_IT).search(
-            message
-        )
+        is_yes_no = slot.kind == "boolean" and asks_yes_no.search(message)
         if is_yes_no and name in situation.changed and offered.get(name) != situation.values[name]:
             _forget(situation, record, name)
         is_fact = not slot.tracked and name != REFERENCE and english.ASKS.search(message)

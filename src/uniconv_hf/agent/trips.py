@@ -57,26 +57,29 @@ def resolve_venues(
 def hear_ends(database: Database, domain: str, state: dict[Pair, str], utterance: str) -> None:
     """Fills an open end of the trip in focus with a place of its table that a cue leads up to: "from Oxbury"."""
     schema = database.schema
-    for ends in (ends for ends in _ends(schema, "place") if ends[0][0] == domain):
+    if ends := _ends_of(schema, domain, "place"):
         for place in heard_values(utterance, ends, database):
             _fill_open_end(schema, ends, state, utterance[: place.span.start].lower().split()[-1:], place.name.lower())
 
 
 def hear_free_ends(schema: Schema, domain: str, state: dict[Pair, str], reply: str, utterance: str) -> None:
     """A trip without a table may end at a place that is nobody's name: "to the airport", or that alone as an answer."""
+    ends = _ends_of(schema, domain, "place")
+    if not ends or schema.domains[domain].key:
+        return
     text, nouns = utterance.lower(), {noun for spec in schema.domains.values() for noun in spec.nouns}
-    for ends in (ends for ends in _ends(schema, "place") if ends[0][0] == domain and not schema.domains[domain].key):
-        for found in english.SOME_PLACE.finditer(text):
-            lead = text[: found.start()].split()[-1:]
-            is_answer = not lead and "where" in reply.lower()
-            if (is_answer or lead in (["from"], ["to"])) and found[1].split()[-1] not in nouns:
-                _fill_open_end(schema, ends, state, reply.lower().split() if is_answer else lead, found[1])
+    for found in english.SOME_PLACE.finditer(text):
+        lead = text[: found.start()].split()[-1:]
+        is_answer = not lead and "where" in reply.lower()
+        if (is_answer or lead in (["from"], ["to"])) and found[1].split()[-1] not in nouns:
+            _fill_open_end(schema, ends, state, reply.lower().split() if is_answer else lead, found[1])
 
 
 def _words_before(schema: Schema, value: str, text: str, venues: Mapping[str, str]) -> str | None:
     """The text up to where it names a value, or refers to it as "the hotel" or "there"."""
-    if value.split()[0] in text:
-        return text.split(value.split()[0])[0]
+    lead, named, _ = text.partition(value.split()[0])
+    if named:
+        return lead
     mentions = [_reference(schema, owner, text) for owner, name in venues.items() if name == value]
     found = next(filter(None, mentions), None) or english.THAT_PLACE.search(text)
     return text[: found.start()] if found else None
@@ -93,8 +96,13 @@ def _fill_open_end(schema: Schema, ends: list[Pair], state: dict[Pair, str], lea
 
 
 def _ends(schema: Schema, kind: str) -> list[list[Pair]]:
-    by_domain = ([(d, s) for s in spec.slots if spec.slots[s].kind == kind] for d, spec in schema.domains.items())
-    return [ends for ends in by_domain if len(ends) == 2]
+    return [ends for domain in schema.domains if (ends := _ends_of(schema, domain, kind))]
+
+
+def _ends_of(schema: Schema, domain: str, kind: str) -> list[Pair]:
+    """A domain's slots of this kind, if it has just two."""
+    ends = [(domain, name) for name, slot in schema.domains[domain].slots.items() if slot.kind == kind]
+    return ends if len(ends) == 2 else []
 
 
 def _last_cue(schema: Schema, end: Pair, text: str) -> int:

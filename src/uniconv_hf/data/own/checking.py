@@ -136,10 +136,13 @@ def check_misspelt_names(draft: Draft, labels: Labels) -> None:
     sizes = {domain: sum(map(len, slots.values())) for domain, slots in labels.items()}
     doubts: dict[tuple[str, str], str] = {}
     for domain, slots in labels.items():
+        of_domain, slot_sizes = _rare("domain", domain, sizes), {slot: len(slots[slot]) for slot in slots}
         for slot in slots:
-            doubt = _rare("domain", domain, sizes) or _rare("slot", slot, {s: len(slots[s]) for s in slots})
-            doubts |= {(identifier(domain), identifier(slot)): doubt} if doubt else {}
-    for entry in draft.entries if doubts else ():
+            if doubt := of_domain or _rare("slot", slot, slot_sizes):
+                doubts[identifier(domain), identifier(slot)] = doubt
+    if not doubts:
+        return
+    for entry in draft.entries:
         pairs = {(identifier(d), identifier(s)) for turn in entry.dialogue.turns for d, s in flatten(turn.state)}
         for doubt in sorted({doubts[pair] for pair in pairs & doubts.keys()}):
             draft.warn(entry.place, doubt)
