@@ -31,7 +31,7 @@ def cambridge_agent(agent, multiwoz):
 
 
 def test_scrambling_the_test_labels_changes_no_prediction(cambridge_agent, multiwoz):
-    dialogues = multiwoz.splits["test"][:8]
+    dialogues = multiwoz.splits["test"][:15]
     other = scrambled(dialogues)
     assert all(a.turns != b.turns for a, b in zip(dialogues, other, strict=True))
     assert predict(cambridge_agent, other) == predict(cambridge_agent, dialogues)
