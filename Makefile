@@ -13,7 +13,7 @@ unexport PYTHONDONTWRITEBYTECODE
 chat: $(VENV)/.installed
 	@$(BIN)/uniconv chat $(ARGS)
 
-# The tests' models are too small to gain from threads, so each core runs its own tests.
+# Each core runs its own tests, so each worker gets one thread.
 test: $(VENV)/.installed-dev
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal $(ARGS)
 
