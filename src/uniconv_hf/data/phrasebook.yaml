@@ -25,6 +25,10 @@ both:
   - "Find me {first}. I also want {second}."
   - "Can you get me {first} plus {second}?"
   - "We want {first}, then {second}."
+  - "I want {first} and {second}"
+  - "{first}, and {second}"
+  - "I'd like {first} as well as {second}."
+shared: ["{both}, both {phrase}", "{both}. Both should be {phrase}.", "{both}, each {phrase}"]
 named:
   - "Tell me about {value}"
   - "I'm looking for {value}."
@@ -62,6 +66,8 @@ change_bare:
   - "scratch that, {value}"
 indifferent: ["any", "Any is fine.", "whatever", "I don't mind", "I don't care.", "doesn't matter", "no preference",
               "either", "anything", "Not fussed.", "Whichever you like.", "any will do"]
+indifferent_but: ["{any}, but {phrase}", "{any}, as long as it is {phrase}.", "{any}. I'd like one {phrase}, though."]
+contrast: ["{value}, not {old}", "{value} rather than {old}, please.", "Not {old}. I'd like {value}."]
 indifferent_to:
   - "any {label} is fine"
   - "Any {label}."

@@ -47,11 +47,11 @@ class Simulation:
 
     def run(self, id: str, turns: int) -> Dialogue:
         moves: dict[Callable[[], None], float] = {
-            self._open: 1.5, self._open_two: 0.7, self._refer: 1.5, self._small_talk: 1.5,
+            self._open: 1.5, self._open_two: 1, self._refer: 1.5, self._small_talk: 1.5,
             self._answer: 4, self._add: 1, self._change: 3, self._relax: 1,
             self._name: 0.7, self._request: 1.5, self._book: 2, self._turn_down: 1,
         }  # fmt: skip
-        openings = [self._open] * 6 + [self._open_two] * 2 + [self._small_talk]
+        openings = [self._open] * 5 + [self._open_two] * 3 + [self._small_talk]
         for _ in range(20 * turns):
             if len(self.turns) < self._real_turns + turns:
                 (
@@ -66,8 +66,16 @@ class Simulation:
             self._turn(self._more(), self._say("open", thing=self._wish(domains[0])))
 
     def _open_two(self) -> None:
+        """Each domain keeps its own wishes, unless the user says that one holds for both."""
         if domains := self._new_domains(2):
-            self._turn(self._more(), self._say("both", first=self._wish(domains[0]), second=self._wish(domains[1])))
+            user = self._say("both", first=self._wish(domains[0]), second=self._wish(domains[1]))
+            first, second = (self._slots(domain, filled=False) for domain in domains)
+            common = [(slot, spec) for slot, spec in first if (slot, spec) in second and spec.kind == "choice"]
+            if common and self._rng.random() < 0.25:
+                slot, spec = self._rng.choice(common)
+                value = self._state[domains[0], slot] = self._set(domains[1], slot)
+                user = self._say("shared", both=user.rstrip(".?"), phrase=self._phrase(spec, value))
+            self._turn(self._more(), user)
 
     def _refer(self) -> None:
         """A new domain takes values from an earlier one: "the same day as the hotel", "a taxi to the hotel"."""
@@ -105,15 +113,28 @@ class Simulation:
     def _answer(self) -> None:
         for slot, spec in self._shuffled(self._slots(self._domain, filled=False))[:1]:
             if question := self._question(slot):
-                if spec.filters and spec.kind != "place" and self._rng.random() < 0.22:
-                    self._state[self._domain, slot], user = DONTCARE, self._say("indifferent")
+                if spec.filters and spec.kind != "place" and self._rng.random() < 0.26:
+                    user = self._not_mind(slot)
                 elif spec.kind == "boolean":
                     self._state[self._domain, slot], user = "yes", self._say("agree")
                 else:
                     value = self._set(self._domain, slot, bare=True)
                     user = self._say("answer", value=value, phrase=self._phrase(spec, value))
+                    others = [other for other in spec.values if other != value]
+                    if others and self._rng.random() < 0.12:
+                        user = self._say("contrast", value=value, old=self._rng.choice(others))
                 count = f"I have {self._rng.randint(2, 40)} options. " if self._rng.random() < 0.3 else ""
                 self._turn(count + question, user, requested=None)
+
+    def _not_mind(self, slot: str) -> str:
+        """Indifference to what was asked, at times with a wish of another slot."""
+        self._state[self._domain, slot], user = DONTCARE, self._say("indifferent")
+        others = [(s, spec) for s, spec in self._slots(self._domain, filled=False) if spec.filters]
+        if not others or self._rng.random() > 0.35:
+            return user
+        other, spec = self._rng.choice(others)
+        phrase = self._phrase(spec, self._set(self._domain, other))
+        return self._say("indifferent_but", any=user.rstrip("."), phrase=phrase)
 
     def _add(self) -> None:
         for slot, spec in self._shuffled(self._slots(self._domain, filled=False))[:1]:
