@@ -5,8 +5,9 @@ from invented_corpus import Script, corpus_files, write_corpus
 
 from uniconv_hf.data import sources
 from uniconv_hf.data.multiwoz import read_multiwoz
+from uniconv_hf.data.multiwoz_requests import derive_requests
 from uniconv_hf.database import Database
-from uniconv_hf.dialogue import Goal, Span
+from uniconv_hf.dialogue import Goal, Span, Turn
 from uniconv_hf.errors import UniConvError
 
 
@@ -135,6 +136,20 @@ def test_requests_come_from_text_and_goals(corpus):
     taxi = corpus.split("train")[4]
     assert taxi.goals["taxi"].requests == ["car", "phone"]
     assert taxi.turns[2].booked["taxi"] == [{"car": "blue skoda", "phone": "07700900123"}]
+
+
+@pytest.mark.parametrize(
+    ("domain", "slot", "asks", "does_not"),
+    [
+        ("attraction", "entrancefee", "What about entry?", "Something in the centre."),
+        ("hotel", "stars", "Stars?", "Starting on Monday."),
+        ("train", "leaveat", "And its departure?", "Departing from Oxbury."),
+    ],
+)
+def test_a_goals_request_is_not_heard_in_a_word_that_only_resembles_it(domain, slot, asks, does_not):
+    goals = {domain: Goal({}, [slot], books=False)}
+    assert derive_requests(Turn(asks, {}, domain=domain), Turn("", {}), goals) == {domain: [slot]}
+    assert derive_requests(Turn(does_not, {}, domain=domain), Turn("", {}), goals) == {}
 
 
 def test_the_schema_lists_only_acts_seen_in_training(tmp_path):
