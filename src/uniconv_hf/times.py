@@ -36,6 +36,7 @@ _FORMS = [
         rf"{_HOUR} (?P<minute>(?a:fifteen|(?:twenty|thirty|forty|fifty)(?:[- ]five)?))\b{_NO_UNIT}",
         rf"{_HOUR} ?o['’ ]?clock\b",
         rf"{_NO_PARTY}{_HOUR}(?:[:. ]?(?P<minute>[0-5]\d)(?::[0-5]\d)?)? ?(?P<half>{_HALF_OF_DAY})",
+        rf"(?=\d{{4}}){_HOUR}(?P<minute>[0-5]\d) ?(?:hrs|hours)\b",
         rf"{_BEFORE_TIME}{_HOUR}[.h](?P<minute>[0-5]\d)\b{_NO_UNIT}",
         rf"(?P<lead>^|\b(?:\w+day|tomorrow|tonight|said),? ){_HOUR}\.(?P<minute>[0-5]\d){_AFTER_TIME}",
         rf"{_BEFORE_TIME}{_HOUR}(?P<minute>[0-5]\d)?{_NO_UNIT}{_AFTER_TIME}",

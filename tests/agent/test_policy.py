@@ -5,6 +5,7 @@ from desk import CHEAP, JOURNEY, LINNET, MARLOW, NOTHING, TABLE, WORDS, Desk
 
 from uniconv_hf import Database
 from uniconv_hf.agent.grounding import Grounding
+from uniconv_hf.agent.observation import follow_reply
 from uniconv_hf.agent.policy import Policy
 
 
@@ -185,7 +186,7 @@ def test_a_known_place_is_not_asked_for_again(desk):
 def test_a_booking_is_not_put_in_question_as_it_is_confirmed(desk):
     candidate = "i have booked [name] . [booktime] , correct ? would you like ? your reference is [ref] ."
     reply = desk.reply(TABLE, candidate, message="Please book a table", requested=["ref"])
-    assert reply == "I have booked Amber Spoon. Your reference is REF1."
+    assert reply == "I have booked Amber Spoon for 2 people at 19:00 on Friday. Your reference is REF1."
 
 
 def test_a_yes_no_question_about_a_named_row_is_answered():
@@ -211,3 +212,62 @@ def test_a_no_that_goes_on_to_say_yes_is_no_denial(desk):
 def test_a_users_own_area_is_not_a_side_of_town(area, words):
     desk = Desk(Database({"restaurant": [{"name": "Mo's", "area": area, "pricerange": "cheap"}]}))
     assert words in desk.reply(CHEAP, "[name] is in the [area] of town .")
+
+
+@pytest.mark.parametrize(
+    ("question", "is_kept"),
+    [
+        ("what day and time would you like to travel ?", True),
+        ("where are you leaving from and what day would you like to travel ?", True),
+        ("where would you like to go and what day ?", False),
+    ],
+)
+def test_a_question_about_time_does_not_ask_for_a_known_place(desk, question, is_kept):
+    situation = desk.situation({"train": {"destination": "oxbury"}})
+    assert (Grounding(situation, desk.database).sentences(question) != [None]) == is_kept
+
+
+def test_a_preference_is_no_booking_reference(desk):
+    assert desk.reply(CHEAP, "do you have a food preference ?") == "Do you have a food preference?"
+
+
+def test_no_booking_is_proposed_before_there_is_a_row(desk):
+    assert desk.reply({"train": {"day": "monday"}}, "shall i book it ?") == "Where are you leaving from?"
+
+
+def test_a_confirmation_that_gives_the_details_needs_no_second(desk):
+    candidate = "[name] is booked for [bookpeople] on [bookday] at [booktime] . your reference is [ref] ."
+    reply = desk.reply(TABLE, candidate, message="Please book a table", requested=["ref"])
+    assert reply == "Amber Spoon is booked for 2 on Friday at 19:00. Your reference is REF1."
+
+
+def test_complete_details_without_a_request_lead_to_a_proposal(desk):
+    reply = desk.reply(TABLE, "is there anything else i can help with ?", message="Try 2 of us at 7pm on Friday")
+    assert reply == "I suggest Amber Spoon. Shall I book it for 2 people at 19:00 on Friday?"
+    assert desk.requests == []
+
+
+@pytest.mark.parametrize(
+    ("offer", "message", "requested"),
+    [
+        ("Would you like the address?", "Yes please", ["address"]),
+        ("Would you like more information?", "Sure", ["address", "phone", "postcode"]),
+        ("Would you like more information?", "No thanks", []),
+        ("Do you need information on anything else?", "Yes", []),
+        ("The address is on file. Would you like a map?", "Yes", []),
+    ],
+)
+def test_a_yes_to_an_offer_of_facts_asks_for_them(desk, offer, message, requested):
+    assert desk.situation(LINNET, message, last_reply=offer).requested == requested
+
+
+def test_an_observed_booking_without_a_reference_is_not_confirmed(desk):
+    follow_reply(desk.situation(TABLE), desk.record, "I have reserved your table at Amber Spoon.", desk.database)
+    reply = desk.reply(TABLE, "your booking was successful .", message="My reference, please?", requested=["ref"])
+    assert reply.startswith("I don't know the booking reference")
+    assert desk.requests == []
+
+
+def test_what_most_candidates_say_beats_a_slightly_likelier_quirk(desk):
+    usual = ["how about [name] in the [area] ?", "how about [name] in the [area] area ?", "how about [name] ?"]
+    assert desk.reply(CHEAP, "[name] it is .", *usual) == "How about Amber Spoon in the centre?"

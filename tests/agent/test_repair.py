@@ -42,6 +42,14 @@ from uniconv_hf.agent.repair import StateRepair
         ("A train to Oxbury", {}, {"train": {"destination": "oxbury"}}),
         ("Today", {"hotel": {"bookday": "today"}}, {}),
         ("Eastern", {"hotel": {"area": "eastern"}}, {"hotel": {"area": "east"}}),
+        ("Leaving at 24:30", {"train": {"leaveat": "leaving"}}, {"train": {"leaveat": "24:30"}}),
+        ("Linnet. Book it", {"hotel": {"name": "linnet room"}}, {"hotel": {"name": "linnet lodge"}}),
+        ("Where is that museum?", {"attraction": {"name": "museum"}}, {}),
+        (
+            "From Oxbury to Larkfield",
+            {"train": {"departure": "oxbury to larkfield", "destination": "larkfield"}},
+            {"train": {"departure": "oxbury", "destination": "larkfield"}},
+        ),
         ("After lunch", {"train": {"leaveat": "lunch", "bookpeople": "lunch"}}, {}),
     ],
 )
@@ -109,6 +117,7 @@ def test_a_venue_decoded_at_both_ends_keeps_the_one_it_was_meant_for(small_datab
     ("typed", "corrected"),
     [
         ("a chep resturant", "a cheap restaurant"),
+        ("from Wrenmuoth to Oxbry", "from wrenmouth to oxbury"),
         ("itallian on Wendsday", "italian on wednesday"),
         ("a chat about museums at Otter Pantry", "a chat about museums at Otter Pantry"),
     ],
@@ -133,3 +142,17 @@ def test_a_day_that_came_from_tomorrow_is_kept(small_database, earlier, state):
 def test_too_expensive_is_no_wish_for_expensive(small_database):
     decoded, updated = {"hotel": {"pricerange": "expensive"}}, {("hotel", "pricerange"): 0.9}
     assert StateRepair(small_database)(ConversationRecord(), decoded, ["", "Too expensive"], updated) == {}
+
+
+@pytest.mark.parametrize(
+    ("domain", "before", "message", "decoded"),
+    [
+        ("restaurant", {"area": "centre"}, "North Indian, if possible", {"area": "centre", "food": "north indian"}),
+        ("hotel", {"type": "hotel"}, "It has to be a hotel, not a guesthouse", {"type": "hotel"}),
+        ("hotel", {"type": "hotel"}, "A hotel rather than a guest house", {"type": "hotel"}),
+        ("hotel", {"pricerange": "cheap"}, "Which is the least expensive?", {"pricerange": "cheap"}),
+    ],
+)
+def test_a_value_that_is_said_but_not_wished_for_changes_nothing(small_database, domain, before, message, decoded):
+    record = ConversationRecord(state={domain: before}, domain=domain)
+    assert StateRepair(small_database)(record, {domain: decoded}, ["", message], {}) == {domain: decoded}

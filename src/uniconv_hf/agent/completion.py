@@ -35,6 +35,13 @@ def should_name(situation: Situation) -> bool:
     return must_name(situation) or bool(situation.row and not situation.is_idle and not is_open)
 
 
+def to_restate(situation: Situation) -> set[str]:
+    """What a confirmation has to say, so that a misheard detail shows. A row that was offered is known by its name."""
+    key = situation.spec.key
+    slots = {*situation.details, *situation.tells_apart} if situation.is_offered else set(situation.particulars)
+    return slots | {key} if key else slots
+
+
 def complete(kept: list[Sentence], situation: Situation, plain: Plain) -> list[Sentence]:
     """Notices come first, then what the generator says, then missing facts, and the questions last."""
     body = list(kept)
@@ -53,10 +60,11 @@ def complete(kept: list[Sentence], situation: Situation, plain: Plain) -> list[S
 
     key = situation.spec.key
     confirmed = _told([sentence for sentence in body if sentence.confirms])
-    is_restated = confirmed >= ({key, *situation.tells_apart} if key else situation.details.keys())
+    is_restated = confirmed >= to_restate(situation)
     is_disputed = any(s.confirms for s in body) and any(map(str.isdecimal, value_keys(situation.message)))
     if (situation.just_booked or is_disputed) and not is_restated:
         # The user should see what was booked: at once, or after a bare "booking was successful".
+        body = [s for s in body if not (s.confirms and s.tells and s.tells <= to_restate(situation))]
         body.insert(bool(body and body[0].confirms and REFERENCE not in body[0].values), plain.confirmation())
     is_about_row = bool(must_name(situation) or situation.missing or situation.proposes or any(map(_implies_row, kept)))
     searched = any(slot in situation.constraints for slot in situation.changed) and not english.CLOSES.search(

@@ -96,7 +96,7 @@ def try_booking(situation: Situation, record: ConversationRecord, book: Book) ->
         details_moved = set(situation.changed).intersection(situation.details) and not situation.booking
         is_ready = (situation.row or not spec.key) and not spec.unmet(spec.booking or [], situation.wishes)
         is_unwanted = english.DECLINES.search(situation.message) or situation.takes_leave
-        situation.proposes = bool(earlier and details_moved and is_ready and not is_unwanted)
+        situation.proposes = bool(details_moved and is_ready and not is_unwanted)
         return
     situation.missing = situation.missing + situation.undecided + spec.unmet(spec.booking or [], situation.wishes)
     if situation.missing and english.SAYS_GOODBYE.search(situation.message) and not situation.changed:

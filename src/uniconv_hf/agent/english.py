@@ -47,6 +47,7 @@ AGREES = re.compile(
     r"(?:\W*\b(?:yes|yeah|yep|yup|sure|ok|okay|please|do|it|go ahead|great|sounds good|thanks|thank you)\b){1,5}\W*",
     re.IGNORECASE,
 )
+SAYS_YES = re.compile(r"\W*(?:yes|yeah|yep|yup|sure|please do)\b", re.IGNORECASE)
 ONLY_ENQUIRES = re.compile(
     r"\W*(?:is|are|does|will it|would it|(?:do|must|should) (?:i|we)|how (?:much|long))\b", re.IGNORECASE
 )
@@ -78,8 +79,11 @@ CLOSES = _any(
     r"i(?:['’]?m| am) (?:good|done|fine)|^\W*(?:no|nope)\W*$",
 )
 REJECTS_NEXT = re.compile(
-    r"\b(?:not|nothing|except|too|(?:any|every)\w+ but|instead of) (?:very |the |in the )?$", re.IGNORECASE
+    r"\b(?:not|nothing|except|too|least|(?:any|every)\w+ but|instead of|rather than|do ?n[o'’]?t (?:want|like))"
+    r" (?:very |an? |the |in the )?$",
+    re.IGNORECASE,
 )
+OTHER_END = re.compile(r" (?:to|from) ")
 THAT_PLACE = re.compile(r"(?<=\bfrom )t?here\b|(?<=\bto )t?here\b", re.IGNORECASE)
 SOME_PLACE = re.compile(
     r"\bthe (?!(?:same|other|first|second|two)\b)([a-z]+(?: [a-z]+)??)(?=\s*(?:[,.!?]|$)"
@@ -94,7 +98,10 @@ SETS_NEXT_ASIDE = re.compile(
 # What a reply's sentence says. These see lower-case tokens with a space between each two.
 QUESTION = re.compile(r"\?|^(?:\w+ , )?(?:would|shall|should|do you|did you|can i|may i|what|which|how|when|where)\b")
 ASKS_FOR_A_VALUE = _any(r"what|which|when|where|how (?:many|long)|prefer\w*|in mind|do you need|particular|specific")
-ASKS_ONLY_WHERE = re.compile(r"(?!.*\b(?:when|time)\b).*\bwhere\b")
+NEXT_QUESTION = re.compile(r"\b(?:and|or) (?=wh|how)")
+ASKS_WHERE, ASKS_WHEN = _any(r"where|from|destination|location|station"), _any(r"when|time|day|date")
+OFFERS_TO_TELL = re.compile(r"(?:would you like|do you (?:want|need)|(?:shall|can|may) i (?:give|get))\b[^.!?]*\?$")
+MORE_ABOUT_IT = _any(r"info|information|details|(?:know|hear) more")
 PROPOSES_A_CHANGE = _any(r"try|another|different|other|else|chang\w+|instead|broaden|expand")
 BARE_YES = re.compile(r"(?:yes(?: ,)? )?(?:(?:it|they|that|there) (?:\w+ )?(?:do|does|is|are) ?)?[.!]?")
 ANYTHING_ELSE = _any("anything else")

@@ -91,9 +91,7 @@ class Grounding:
         if situation.says_goodbye or (situation.just_booked and "[" in text):  # It is settled.
             return False
         if english.ASKS_FOR_A_VALUE.search(text):
-            sentence.asks = {name for name in self._cued(text) if self._slots[name].tracked}
-        if english.ASKS_ONLY_WHERE.match(text):  # "Departing" is a cue for a time too.
-            sentence.asks = {name for name in sentence.asks if self._slots[name].kind != "time"}
+            sentence.asks = {name for part in english.NEXT_QUESTION.split(text) for name in self._asked(part)}
         if situation.matches and any(self._lacks_column(name) for name in sentence.asks):
             return False
         if situation.finds_nothing:
@@ -103,6 +101,8 @@ class Grounding:
                 "[" in text or english.ABOUT_BOOKING.search(text)
             )
         if english.ABOUT_BOOKING.search(text) and not self._may_propose_booking():
+            return False
+        if english.BOOKS_IT.search(text) and situation.spec.key and situation.row is None:
             return False
         known = sentence.asks.intersection(situation.values)
         if known and (len(known) == len(sentence.asks) or " and " in text):  # The user has already said.
@@ -119,6 +119,12 @@ class Grounding:
         ):
             return False
         return self._fill(sentence) and (not sentence.of_row or self._yes_no_agrees(sentence, negated=False))
+
+    def _asked(self, question: str) -> list[str]:
+        """A word like "leave" is a cue for a place and for a time, so the question word decides."""
+        where, when = english.ASKS_WHERE.search(question), english.ASKS_WHEN.search(question)
+        other = "time" if where and not when else "place" if when and not where else None
+        return [name for name in self._cued(question) if self._slots[name].tracked and self._slots[name].kind != other]
 
     def _denial(self, sentence: Sentence) -> bool:
         situation, text = self._situation, sentence.template
@@ -164,6 +170,7 @@ class Grounding:
             sentence.confirms = True
         if sentence.confirms and not (
             situation.booking
+            and situation.booking.values  # An observed reply may have claimed a booking and shown nothing for it.
             and (situation.just_booked or situation.requested or english.SPEAKS_OF_BOOKING.search(situation.message))
         ):
             return False

@@ -57,7 +57,7 @@ def named_rows(text: str, database: Database) -> Iterator[Heard]:
 
 
 class Speller:
-    """Corrects a word that the model does not know and that is a slip away from one closed-set word or noun."""
+    """Corrects a word that the model does not know and that is a slip away from one closed-set word, place or noun."""
 
     def __init__(self, database: Database, knows: Callable[[str], bool]) -> None:
         self._database, self._knows, schema = database, knows, database.schema
@@ -65,7 +65,8 @@ class Speller:
         for pair in schema.tracked_pairs:
             slot, column = schema.slot(*pair), database.values(*pair)
             texts += [schema.label(*pair)] if slot.kind == "boolean" else slot.values
-            texts += column.values() if slot.kind in ("text", "choice") and len(column) <= _MAX_CLOSED_VALUES else []
+            is_closed = slot.kind in ("text", "choice", "place") and len(column) <= _MAX_CLOSED_VALUES
+            texts += column.values() if is_closed else []
         self._words = sorted({key for text in texts for key in value_keys(text) if len(key) > 3 and key.isalpha()})
 
     def __call__(self, message: str) -> str:

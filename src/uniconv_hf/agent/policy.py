@@ -3,10 +3,11 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 import torch
 
-from uniconv_hf.agent.completion import complete, fall_back, must_name, owed, should_name
+from uniconv_hf.agent.completion import complete, fall_back, must_name, owed, should_name, to_restate
 from uniconv_hf.agent.filling import fill_all
 from uniconv_hf.agent.grounding import Grounding, Sentence
 from uniconv_hf.agent.plain import Plain
@@ -16,14 +17,16 @@ from uniconv_hf.models.vocabulary import Vocabulary
 from uniconv_hf.schema import COUNT
 from uniconv_hf.text import NUMBERS, PLACEHOLDER
 
-# Chosen on the validation split. The bonuses, in nats, steer the search towards a token. The gain and the costs then
+# Chosen on the validation split. The bonuses, in nats, steer the search towards a token. The gains and the costs then
 # weigh against a candidate's score.
 ANSWER_BONUS = 3.0
 NAME_BONUS = 1.5
-NAME_GAIN = 0.15
+BOOKED_BONUS = 3.5
+NAME_GAIN = 0.6
+AGREEMENT_GAIN = 3.0
 DROP_COST = 0.15
 ADD_COST = 0.15
-REPEAT_COST = 0.5
+REPEAT_COST = 1.0
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,8 @@ class Policy:
         bonuses |= {slot: ANSWER_BONUS for slot in owed(situation) if slot in fillable and slot in situation.facts}
         if key and should_name(situation):
             bonuses[key] = ANSWER_BONUS if must_name(situation) else NAME_BONUS
+        if situation.just_booked:
+            bonuses |= dict.fromkeys(to_restate(situation) & fillable, BOOKED_BONUS)
         bias = self._forbidden.clone()
         for slot, bonus in bonuses.items():
             if (id := self._replies.ids.get(f"[{slot}]")) is not None:
@@ -79,6 +84,7 @@ class Policy:
             return Choice([plain.failure(), *plain.facts(owed(situation), with_name=False), plain.try_again()])
         grounding = Grounding(situation, self._database)
         best, best_score = None, -math.inf
+        proposals = [_phrases(template) for template, _ in candidates]
         for template, score in candidates:
             checked = grounding.sentences(template)
             kept = list({s.template: s for s in checked if s is not None}.values())
@@ -89,9 +95,20 @@ class Policy:
             score -= DROP_COST * (len(checked) - survivors) + ADD_COST * (len(sentences) - survivors)
             if should_name(situation) and any(situation.spec.key in sentence.tells for sentence in sentences):
                 score += NAME_GAIN
+            score += AGREEMENT_GAIN * _agreement(_phrases(Choice(sentences).template), proposals)
             if not survivors or score <= best_score:
                 continue
             score -= REPEAT_COST * (fill_all(sentences, situation.domain, self._database) == situation.last_reply)
             if score > best_score:
                 best, best_score = sentences, score
         return Choice(best or fall_back(situation, plain))
+
+
+def _phrases(template: str) -> set[tuple[str, ...]]:
+    words = template.split()
+    return {tuple(words[at : at + length]) for length in (1, 2, 3, 4) for at in range(len(words) - length + 1)}
+
+
+def _agreement(own: set[tuple[str, ...]], proposals: Sequence[set[tuple[str, ...]]]) -> float:
+    """The mean overlap with all candidates, from 0 to 1: what most of the beam says is safer than one's quirk."""
+    return fmean(2 * len(own & other) / (len(own) + len(other) or 1) for other in proposals)

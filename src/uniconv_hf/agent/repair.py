@@ -1,7 +1,7 @@
 """Brings a decoded state into line with the tables and with what was really said."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from rapidfuzz import fuzz, process
 
@@ -71,7 +71,8 @@ class StateRepair:
         """The value as the tables spell it; None if it is not of its kind, or if nothing that was said backs it."""
         domain, spec = self._schema.domains[pair[0]], self._schema.slot(*pair)
         if spec.kind == "time":
-            return _said_time(value, texts, spec.earliest) if CLOCK.fullmatch(value) else None
+            is_clock = CLOCK.fullmatch(value)
+            return _said_time(value, texts, spec.earliest) if is_clock else parse_time(texts[-1], spec.earliest)
         if spec.kind == "count":
             is_said = any(value in re.findall(r"\d+", " ".join(value_keys(text))) for text in texts)
             is_implied = english.IMPLIES_A_COUNT.search(texts[-1]) and not (
@@ -86,7 +87,12 @@ class StateRepair:
         if spec.kind == "boolean" or (spec.values and pair[1] in domain.needs + (domain.booking or [])):
             return None  # The agent will ask for it again.
         # What a table lacks finds nothing, so it must be the user's present wish.
-        return _as_said(value, texts[-1:] if domain.key else texts)
+        said = _as_said(value, texts[-1:] if domain.key else texts)
+        if spec.kind == "place" and domain.key:
+            said = english.OTHER_END.split(said)[0]
+        if spec.kind == "name" and any(said in other.values for other in domain.slots.values()):
+            return None  # "That college" is no name.
+        return said and (known_spelling(self._database, *pair, said) or said).lower()
 
     def _finds_nothing(self, pair: Pair, value: str) -> bool:
         """A value that its column lacks is waiting to be corrected, whatever the gate says."""
@@ -108,7 +114,13 @@ class StateRepair:
         kind, value = self._schema.slot(*pair).kind, state.get(pair)
         if kind not in ("choice", "text", *NAMED_KINDS):
             return
-        heard = list(heard_values(utterance, [pair], self._database))
+        # The "north" of "North Indian" is spoken for.
+        longer = [found.span() for held in state.values() if " " in held for found in _find(held, utterance)]
+        heard = [
+            found
+            for found in heard_values(utterance, [pair], self._database)
+            if not any(_is_within(found.span, span) for span in longer)
+        ]
         rejected = {h.name.lower() for h in heard if english.REJECTS_NEXT.search(utterance[: h.span.start])}
         if value in rejected:  # "Anything but Indian" is no wish for Indian.
             value = state[pair] = "" if before.get(pair) == value else before.get(pair, "")
@@ -164,6 +176,14 @@ class StateRepair:
                 name = state.get((domain, spec.key)) or record.offers.get(domain, {}).get(spec.key, DONTCARE)
                 venues |= {} if name == DONTCARE else {domain: name.lower()}
         return venues
+
+
+def _find(value: str, text: str) -> Iterator[re.Match[str]]:
+    return re.finditer(re.escape(value), text, re.IGNORECASE)
+
+
+def _is_within(part: range, whole: tuple[int, int]) -> bool:
+    return whole[0] <= part.start and part.stop <= whole[1] and len(part) < whole[1] - whole[0]
 
 
 def _listed(value: str, values: Sequence[str]) -> str | None:

@@ -135,6 +135,7 @@ def assess(
         _look_up(situation, record, database, says_name=bool(named))
         _choose_row(situation, record, database, named)
         _compare_namesakes(situation, database)
+        _hear_acceptance(situation)
     situation.has_cancellation = bool(record.bookings and english.CANCELS.search(message))
     situation.booking = record.booking(record.booking_key(domain, situation.row, situation.details))
     return situation
@@ -166,6 +167,21 @@ def _hear_questions(situation: Situation, record: ConversationRecord, named: Row
             situation.requested.append(name)
 
 
+def _hear_acceptance(situation: Situation) -> None:
+    """A yes to "Would you like the address?" asks for it, and a bare yes to "more information" for the row's facts."""
+    offer = english.OFFERS_TO_TELL.search(situation.last_reply.lower())
+    if not (offer and situation.row and english.SAYS_YES.match(situation.message)):
+        return
+    if english.ABOUT_BOOKING.search(offer[0]) or english.ANYTHING_ELSE.search(offer[0]):
+        return
+    facts = {name: slot for name, slot in situation.spec.slots.items() if not slot.tracked and name in situation.row}
+    wanted = [name for name, slot in facts.items() if slot.cue and re.search(slot.cue, offer[0])]
+    is_content = not (situation.requested or situation.wants_another or set(situation.changed) - {situation.spec.key})
+    if not wanted and is_content and english.MORE_ABOUT_IT.search(offer[0]):
+        wanted = list(facts)
+    situation.requested += [name for name in wanted if name not in situation.requested]
+
+
 def _look_up(situation: Situation, record: ConversationRecord, database: Database, says_name: bool) -> None:
     """When a name and another wish exclude each other, the newer wins, and the state or the reply shows it."""
     domain, key = situation.domain, str(situation.spec.key)
@@ -179,7 +195,8 @@ def _look_up(situation: Situation, record: ConversationRecord, database: Databas
             says_name or key in conflicts or name[key] in situation.message.lower()
         )
         is_outdated = any(slot != key and slot in situation.changed for slot in conflicts)
-        is_passed_over = name[key] in map(str.lower, record.passed_over.get(domain, ()))
+        is_offered = name[key] == record.offers.get(domain, {}).get(key, "").lower()
+        is_passed_over = name[key] in map(str.lower, record.passed_over.get(domain, ())) and not is_offered
         goes_back = record.passed_over.get(domain) and english.GOES_BACK.search(situation.message)
         if not is_typed and (is_outdated or is_passed_over or _asks_for_another(situation) or goes_back):
             if is_outdated and not is_passed_over:  # Or the tracker would recover it from the history.

@@ -147,7 +147,7 @@ domains:
         tracked: false
         label: booking reference
         pattern: \b(?=[A-Z]*\d)[A-Z0-9]{8}\b|\b(?=[a-z]*\d)(?=\d*[a-z])[a-z0-9]{8}\b
-        cue: reference|confirmation|\bref\b|(?:reservation|booking) (?:number|code)
+        cue: \breference|confirmation|\bref\b|(?:reservation|booking) (?:number|code)
     key: name
     nouns:
     - restaurant
@@ -352,7 +352,7 @@ domains:
         tracked: false
         label: booking reference
         pattern: \b(?=[A-Z]*\d)[A-Z0-9]{8}\b|\b(?=[a-z]*\d)(?=\d*[a-z])[a-z0-9]{8}\b
-        cue: reference|confirmation|\bref\b|(?:reservation|booking) (?:number|code)
+        cue: \breference|confirmation|\bref\b|(?:reservation|booking) (?:number|code)
     key: name
     nouns:
     - hotel
@@ -567,7 +567,7 @@ domains:
         tracked: false
         label: booking reference
         pattern: \b(?=[A-Z]*\d)[A-Z0-9]{8}\b|\b(?=[a-z]*\d)(?=\d*[a-z])[a-z0-9]{8}\b
-        cue: reference|confirmation|\bref\b|(?:reservation|booking) (?:number|code)
+        cue: \breference|confirmation|\bref\b|(?:reservation|booking) (?:number|code)
     key: trainid
     nouns:
     - train
@@ -648,7 +648,7 @@ domains:
         tracked: false
         label: booking reference
         pattern: \b(?=[A-Z]*\d)[A-Z0-9]{8}\b|\b(?=[a-z]*\d)(?=\d*[a-z])[a-z0-9]{8}\b
-        cue: reference|confirmation|\bref\b|(?:reservation|booking) (?:number|code)
+        cue: \breference|confirmation|\bref\b|(?:reservation|booking) (?:number|code)
     nouns:
     - taxi
     - cab

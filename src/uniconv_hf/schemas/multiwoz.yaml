@@ -85,7 +85,7 @@ domains:
         kind: code
         tracked: false
         label: booking reference
-        cue: reference|confirmation|\bref\b|(?:reservation|booking) (?:number|code)
+        cue: \breference|confirmation|\bref\b|(?:reservation|booking) (?:number|code)
         pattern: \b(?=[A-Z]*\d)[A-Z0-9]{8}\b|\b(?=[a-z]*\d)(?=\d*[a-z])[a-z0-9]{8}\b
 
   hotel:
