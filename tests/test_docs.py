@@ -92,6 +92,17 @@ def test_the_trainer_example_leaves_a_whole_model(small_archive, tmp_path, monke
     assert not trained.model.tracker.request.weight.equal(agent.model.tracker.request.weight)
 
 
+def test_the_packaging_script_chains_its_stages_and_leaves_the_town(small_archive, tmp_path, monkeypatch, agent):
+    options = [f"--data={small_archive}", f"--output={tmp_path}", "--preset=tiny", "--set=max_steps=1"]
+    monkeypatch.setattr("sys.argv", ["train_packaged.py", *options])
+    for _ in range(2):  # The second finds every stage complete.
+        runpy.run_path(str(ROOT / "scripts" / "train_packaged.py"), run_name="__main__")
+    trained = Agent.from_pretrained(tmp_path / "pretrained")
+    assert trained.database.rows("hotel") == agent.database.rows("hotel")
+    assert "starting from `stage2`" in (tmp_path / "pretrained" / "README.md").read_text(encoding="utf-8")
+    assert not (tmp_path / "pretrained" / "training").exists()
+
+
 def test_accelerate_reads_the_multi_gpu_config():
     assert load_config_from_file(str(ROOT / "examples" / "multi_gpu.yaml")).distributed_type == "MULTI_GPU"
 
