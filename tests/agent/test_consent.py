@@ -84,7 +84,10 @@ def test_changed_details_are_booked_only_after_a_yes(desk):
     booked(desk)
     saturday = {"restaurant": TABLE["restaurant"] | {"bookday": "saturday"}}
     question = desk.reply(saturday, BOOKED, message="What about Saturday?", requested=["ref"], last_reply="Booked.")
-    assert (question, len(desk.requests)) == ("Shall I book it for 2 people at 19:00 on Saturday?", 1)
+    assert question.endswith("the earlier one would still stand. Shall I book it for 2 people at 19:00 on Saturday?")
+    for requested in ([], ["ref"]):
+        again = desk.reply(saturday, BOOKED, message="Can't you move it?", requested=requested, last_reply=question)
+        assert ("book it" in again, len(desk.requests)) == (True, 1)
     assert "REF2" in desk.reply(saturday, BOOKED, message="Yes please", last_reply=question)
 
 

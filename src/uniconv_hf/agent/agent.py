@@ -20,6 +20,7 @@ from uniconv_hf.agent.observation import follow_reply
 from uniconv_hf.agent.plain import capabilities
 from uniconv_hf.agent.policy import Choice, Policy
 from uniconv_hf.agent.record import ConversationRecord
+from uniconv_hf.agent.references import turn_to_referent
 from uniconv_hf.agent.repair import StateRepair
 from uniconv_hf.agent.scope import is_named, keep_in_scope, offered_domains
 from uniconv_hf.agent.situation import Situation, assess
@@ -246,6 +247,8 @@ class Agent:
         # A question about a row that is already in play comes before anything new.
         in_play = [other for other in requested if other in previous and other in (*record.offers, record.domain)]
         domain = domain if domain in requested or not in_play else in_play[0]
+        if requested and state == previous:
+            domain = turn_to_referent(record, state, message, requested, self.database) or domain
         if tracking and self.today:
             keep_days(previous, state, [user for user, _ in record.turns], schema)
             hear_day(previous, state, domain, message, self.today(), schema)
@@ -262,7 +265,8 @@ class Agent:
         if reason := (situation.failure or "").strip():
             parts.insert(1, reason if reason[-1] in ".?!" else f"{reason[0].upper()}{reason[1:]}.")
         booking = situation.booking if situation.just_booked else None
-        reply = " ".join([*parts, booking.note] if booking and booking.note else parts)
+        confirmed = booking or (situation.booking if any(sentence.confirms for sentence in choice.sentences) else None)
+        reply = " ".join([*parts, confirmed.note] if confirmed and confirmed.note else parts)
         names_row = any(situation.spec.key in sentence.tells for sentence in choice.sentences)
         if situation.row and (names_row or situation.is_offered):
             record.offers[situation.domain] = dict(situation.row)

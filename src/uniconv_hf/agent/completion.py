@@ -61,7 +61,7 @@ def complete(kept: list[Sentence], situation: Situation, plain: Plain) -> list[S
     key = situation.spec.key
     confirmed = _told([sentence for sentence in body if sentence.confirms])
     is_restated = confirmed >= to_restate(situation)
-    is_disputed = any(s.confirms for s in body) and any(map(str.isdecimal, value_keys(situation.message)))
+    is_disputed = any(s.confirms for s in body) and any(key[0].isdecimal() for key in value_keys(situation.message))
     if (situation.just_booked or is_disputed) and not is_restated:
         # The user should see what was booked: at once, or after a bare "booking was successful".
         body = [s for s in body if not (s.confirms and s.tells and s.tells <= to_restate(situation))]

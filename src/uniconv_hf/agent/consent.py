@@ -30,11 +30,10 @@ def note_consent(situation: Situation, record: ConversationRecord) -> bool:
 def _asks_to_book(situation: Situation, record: ConversationRecord, waiting: bool) -> bool:
     """Either the user says so outright, or the model thinks so and the words bear it out."""
     spec, message = situation.spec, situation.message
-    question = re.split(r"[.!] ", situation.last_reply.lower())[-1]
-    was_proposed = question.endswith("?") and bool(english.ABOUT_BOOKING.search(question))
+    proposal = _proposal(situation)
     if (
-        was_proposed
-        and " or " not in question
+        proposal
+        and " or " not in proposal
         and english.AGREES.fullmatch(message)
         and not english.ONLY_THANKS.fullmatch(message)
     ):
@@ -58,7 +57,8 @@ def _asks_to_book(situation: Situation, record: ConversationRecord, waiting: boo
         return True
     if any(booked.domain == situation.domain for booked in record.bookings):  # A second one takes a clear yes.
         is_retry = gives_details and bool(english.APOLOGY.search(situation.last_reply))
-        return model_agrees and (was_proposed or is_retry) and not _asks_for_reference(situation)
+        is_yes = bool(proposal and (english.SAYS_YES.match(message) or english.SPEAKS_OF_BOOKING.search(message)))
+        return model_agrees and (is_yes or is_retry) and not _asks_for_reference(situation)
     if spec.key is None:  # Asking for such a service is asking to book it.
         return gives_details or bool(situation.requested)
     reply, cues = (
@@ -68,6 +68,12 @@ def _asks_to_book(situation: Situation, record: ConversationRecord, waiting: boo
     was_asked = english.ABOUT_BOOKING.search(reply) or any(cue and re.search(cue, reply) for cue in cues)
     is_for_known_row = gives_details and (situation.is_offered or spec.key in situation.values)
     return model_agrees and bool(was_asked or is_for_known_row or english.SPEAKS_OF_BOOKING.search(message))
+
+
+def _proposal(situation: Situation) -> str | None:
+    """The question about a booking that the last reply ended with."""
+    question = re.split(r"[.!] ", situation.last_reply.lower())[-1]
+    return question if question.endswith("?") and english.ABOUT_BOOKING.search(question) else None
 
 
 def _has_described_row(situation: Situation) -> bool:
@@ -93,10 +99,12 @@ def try_booking(situation: Situation, record: ConversationRecord, book: Book) ->
     if situation.row is None and (wanted or situation.requested):
         situation.missing = spec.unmet(spec.needs, situation.values)
     if not wanted:
-        details_moved = set(situation.changed).intersection(situation.details) and not situation.booking
-        is_ready = (situation.row or not spec.key) and not spec.unmet(spec.booking or [], situation.wishes)
+        is_unanswered = situation.is_idle and _proposal(situation)
+        is_open = (is_unanswered or situation.details.keys() & set(situation.changed)) and not situation.booking
+        is_ready = (situation.row or not spec.key) and spec.booking and not spec.unmet(spec.booking, situation.wishes)
         is_unwanted = english.DECLINES.search(situation.message) or situation.takes_leave
-        situation.proposes = bool(details_moved and is_ready and not is_unwanted)
+        situation.proposes = bool(is_open and is_ready and not is_unwanted)
+        situation.has_other_booking = situation.proposes and bool(earlier)
         return
     situation.missing = situation.missing + situation.undecided + spec.unmet(spec.booking or [], situation.wishes)
     if situation.missing and english.SAYS_GOODBYE.search(situation.message) and not situation.changed:

@@ -59,7 +59,9 @@ DECLINES = _any(
     r"(?:just|only) (?:looking|browsing)|think about it|before (?:you |i |we )?(?:book|reserv)\w*",
     r"^\W*(?:no|nope|nah)\W*(?:thanks|thank you)?\W*$",
 )
-GOES_ON = _any(r"also|(?:can|could) you|(?:am|'m) looking|i need an?|recommend\w*")
+GOES_ON = _any(
+    r"also|(?:can|could) you|(?:am|'m) looking|i need an?|recommend\w*|(?:what|where|when|which|how)\b[^.!]*\?"
+)
 SAYS_GOODBYE = _any(r"(?:good ?-?)?bye")
 LEAVES = _any(r"(?:good ?-?)?bye|never ?mind")
 IMPLIES_A_COUNT = _any(
@@ -84,6 +86,11 @@ REJECTS_NEXT = re.compile(
     re.IGNORECASE,
 )
 OTHER_END = re.compile(r" (?:to|from) ")
+NAMES_AN_END = re.compile(r"(?<!close )(?<!next )\b(to|from|(?:destination|departure) is) (?:the )?$")
+CORRECTS = _any(r"change (?:that|it|the time)|make (?:that|it)(?! to| there| in)|instead|meant")
+ONLY_AT = re.compile(r"(?!.*\b(?:be|being|reach|make|drop\w*|reservation|booking)\b).*\bat \d")
+"""A time with no word that makes it an arrival, as in "be there at 10:00"."""
+OF_A_THING = re.compile(r"\b(?:of|for) (?:the|my|our|that) \w+|\bthe \w+['’]s\b", re.IGNORECASE)
 THAT_PLACE = re.compile(r"(?<=\bfrom )t?here\b|(?<=\bto )t?here\b", re.IGNORECASE)
 SOME_PLACE = re.compile(
     r"\bthe (?!(?:same|other|first|second|two)\b)([a-z]+(?: [a-z]+)??)(?=\s*(?:[,.!?]|$)"
@@ -148,6 +155,7 @@ UNFOUNDED = _any(
 MALFORMED = re.compile(
     r"^[,.?!:;]|^(?:would|do) you \w+ \?|: (?!\[)|\ban? (?:\[\w+\] (?:-ly )?)?(?:priced |star )[.,]"
     r"|preference (?:on|for|of|in) (?:the |a )?\[|\b(?:an?|the|and) [.?]|\b(\w{4,}) (?:and|or) \1\b"
+    r"|(how many \w+)\b.*\2|^the [^,]*\?$"
 )
 EARLIEST, LATEST = _any("earliest|first"), _any("latest|last|closest")
 BOUND = re.compile(r"\b(?:after|before|by) $")
@@ -166,7 +174,7 @@ REWORDINGS = [
         ),
         (r"\btotal (?:fee|cost|price|fare|charge)((?: \w+){0,2} (?:is|of|will be)(?: :)? \[\w+\])", r"fee\1 each"),
         (r"\b(?:very |really )?(?:great|nice|lovely|wonderful|excellent|fantastic|good) (?=\[)", ""),
-        (r"\] (?=(?:your |the )?\w+ number (?::|is))", "] . "),
+        (r"\] (?=(?:your |the )?\w+ number (?::|is)|(?:can|may) i help|is there anything)", "] . "),
     )
 ]
 """The corpus's habits that are true only of its own town, or of no table at all; and a stop that it leaves out."""

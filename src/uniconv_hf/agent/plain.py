@@ -136,6 +136,8 @@ class Plain:
         return self._sentence(f"i need the exact {self._label(slot)} to book .")
 
     def other_booking(self) -> Sentence:
+        if self._situation.proposes:
+            return self._sentence("i cannot change a booking , so the earlier one would still stand .")
         return self._sentence("your earlier booking still stands .")
 
     def cannot_cancel(self) -> Sentence:

@@ -8,8 +8,9 @@ from rapidfuzz import fuzz, process
 from uniconv_hf.agent import english
 from uniconv_hf.agent.hearing import Heard, heard_values, named_rows
 from uniconv_hf.agent.record import ConversationRecord
+from uniconv_hf.agent.references import hear_same, referents, venues
 from uniconv_hf.agent.scope import is_named
-from uniconv_hf.agent.trips import Pair, hear_ends, hear_free_ends, resolve_venues, separate_ends
+from uniconv_hf.agent.trips import Pair, hear_ends, hear_free_ends, place_time, resolve_venues, separate_ends
 from uniconv_hf.database import Database
 from uniconv_hf.dialogue import DONTCARE, State, changed_domain, changes, flatten, nest
 from uniconv_hf.schema import NAMED_KINDS
@@ -56,15 +57,20 @@ class StateRepair:
         for pair in [*updated, *unknown, *self._overheard(record, decoded, utterance)]:
             self._prefer_the_said(pair, before, state, utterance)
         for row in named_rows(utterance, self._database):
-            self._hold_name(row, before, state, texts)
-        separate_ends(self._schema, before, state, utterance, self._venues(record, state))
+            self._hold_name(row, before, state, texts, record.domain)
+        rows = venues(record, state, self._database)
+        names = {owner: row[str(self._schema.domains[owner].key)].lower() for owner, row in rows.items()}
+        with_nouns = self._resolve_words(before, state, utterance, referents(utterance, rows, self._database), names)
+        separate_ends(self._schema, before, state, with_nouns, names)
         named = [domain for domain in self._schema.domains if is_named(domain, utterance, self._schema)]
         if domain := changed_domain(record.state, nest(state), named[0] if len(named) == 1 else record.domain):
             hear_ends(self._database, domain, state, utterance)
+            place_time(self._schema, domain, before, state, texts[-2], utterance)
+            hear_same(self._database, domain, state, utterance, rows)
         self._hear_own_values(domain or next(iter(self._database.domains), ""), before, state, utterance)
-        resolve_venues(self._schema, before, state, utterance, self._venues(record, state))
+        resolve_venues(self._schema, before, state, with_nouns, names)
         if domain:
-            hear_free_ends(self._schema, domain, state, texts[-2], utterance)
+            hear_free_ends(self._schema, domain, state, texts[-2], with_nouns)
         return nest(state)
 
     def _checked(self, pair: Pair, value: str, texts: Sequence[str], probability: float) -> str | None:
@@ -148,8 +154,10 @@ class StateRepair:
                         state[other] = before.get(other, "")  # It was taken for a name, or for a kind of food.
                     state[pair] = value
 
-    def _hold_name(self, row: Heard, before: dict[Pair, str], state: dict[Pair, str], texts: Sequence[str]) -> None:
-        """A row that the user names belongs in the state whole, and in its own domain."""
+    def _hold_name(
+        self, row: Heard, before: dict[Pair, str], state: dict[Pair, str], texts: Sequence[str], focus: str | None
+    ) -> None:
+        """A row that the user names belongs in the state whole, and in its own domain unless a taxi goes there."""
         schema, name = self._schema, row.name.lower()
         own = row.domain, str(schema.domains[row.domain].key)
         if not schema.slot(*own).tracked:
@@ -165,17 +173,27 @@ class StateRepair:
                     state[pair], pair = before.get(pair, ""), own
                 state[pair] = name
                 return
-        if not (new or row.is_aside or name in state.values() or name in texts[-2].lower() or len(words) < 2):
+        has_no_table = focus is not None and not schema.domains[focus].key
+        is_end = has_no_table and english.NAMES_AN_END.search(texts[-1][: row.span.start].lower())
+        if not (new or is_end or row.is_aside or name in state.values() or name in texts[-2].lower() or len(words) < 2):
             state[own] = name
 
-    def _venues(self, record: ConversationRecord, state: dict[Pair, str]) -> dict[str, str]:
-        """The name that the conversation has settled on, or last offered, in each domain."""
-        venues: dict[str, str] = {}
-        for domain, spec in self._schema.domains.items():
-            if spec.key and spec.slots[spec.key].kind == "name":
-                name = state.get((domain, spec.key)) or record.offers.get(domain, {}).get(spec.key, DONTCARE)
-                venues |= {} if name == DONTCARE else {domain: name.lower()}
-        return venues
+    def _resolve_words(
+        self,
+        before: dict[Pair, str],
+        state: dict[Pair, str],
+        utterance: str,
+        meant: dict[str, str],
+        names: dict[str, str],
+    ) -> str:
+        """A place decoded as "club" becomes the club's name. Returns the utterance with its domain's noun for it."""
+        for pair, value in state.items():
+            word = value.removeprefix("the ")
+            if word in meant and value != before.get(pair) and self._schema.slot(*pair).kind == "place":
+                state[pair] = names[meant[word]]
+        for word, owner in meant.items():
+            utterance = re.sub(rf"(?i)(?<=\bthe ){re.escape(word)}\b", self._schema.noun(owner), utterance)
+        return utterance
 
 
 def _find(value: str, text: str) -> Iterator[re.Match[str]]:

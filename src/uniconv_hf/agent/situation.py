@@ -153,7 +153,7 @@ def _forget(situation: Situation, record: ConversationRecord, slot: str) -> None
 def _hear_questions(situation: Situation, record: ConversationRecord, named: Row | None) -> None:
     """Questions about the named or offered row that name a slot. "Does it have parking?" must not rule that row out."""
     offered, message = named or record.offers.get(situation.domain), situation.message.lower()
-    if not offered or english.CLOSES.search(message):
+    if not offered or situation.takes_leave:
         return
     asks_yes_no = english.ASKS_WHETHER if named else english.ASKS_ABOUT_IT
     for name, slot in situation.spec.slots.items():

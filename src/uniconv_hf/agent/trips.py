@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from uniconv_hf.agent import english
-from uniconv_hf.agent.hearing import heard_values
+from uniconv_hf.agent.hearing import heard_values, named_rows
 from uniconv_hf.database import Database
 from uniconv_hf.dialogue import DONTCARE
 from uniconv_hf.schema import Schema
@@ -55,11 +55,39 @@ def resolve_venues(
 
 
 def hear_ends(database: Database, domain: str, state: dict[Pair, str], utterance: str) -> None:
-    """Fills an open end of the trip in focus with a place of its table that a cue leads up to: "from Oxbury"."""
+    """Gives an end of the trip in focus the known place that a cue leads up to: "from Oxbury".
+
+    An end that is filled already changes only for words that leave no doubt.
+    """
     schema = database.schema
-    if ends := _ends_of(schema, domain, "place"):
-        for place in heard_values(utterance, ends, database):
-            _fill_open_end(schema, ends, state, utterance[: place.span.start].lower().split()[-1:], place.name.lower())
+    if not (ends := _ends_of(schema, domain, "place")):
+        return
+    has_table = schema.domains[domain].key
+    stated: dict[Pair, list[str]] = {}
+    for place in heard_values(utterance, ends, database) if has_table else named_rows(utterance, database):
+        lead, name = utterance[: place.span.start].lower(), place.name.lower()
+        if (found := english.NAMES_AN_END.search(lead)) and not english.NEGATION.search(re.split("[,.;]", lead)[-1]):
+            stated.setdefault(max(ends, key=lambda end: _last_cue(schema, end, found[1])), []).append(name)
+        if has_table:
+            _fill_open_end(schema, ends, state, lead.split()[-1:], name)
+    moved = {end: state.get(end) for end in ends} | {end: names[0] for end, names in stated.items() if len(names) == 1}
+    if len(set(moved.values())) == len(ends):
+        state |= {end: name for end, name in moved.items() if name}
+
+
+def place_time(
+    schema: Schema, domain: str, before: Mapping[Pair, str], state: dict[Pair, str], reply: str, utterance: str
+) -> None:
+    """A new time that no word ties to its end corrects the time that is there, or else "at 10pm" is a departure."""
+    ends = _ends_of(schema, domain, "time")
+    new = [end for end in ends if state.get(end, "") not in ("", DONTCARE, before.get(end))]
+    if len(new) != 1 or before.get(new[0]) or _last_cue(schema, new[0], f"{reply} {utterance}".lower()):
+        return
+    [end], [other], text = new, set(ends) - set(new), rewrite_times(utterance).lower()
+    is_correction = before.get(other, DONTCARE) != DONTCARE and english.CORRECTS.search(text)
+    is_others = "at {}" in schema.slot(*other).phrases and not state.get(other) and english.ONLY_AT.match(text)
+    if is_correction or is_others:
+        state[other], state[end] = state[end], ""
 
 
 def hear_free_ends(schema: Schema, domain: str, state: dict[Pair, str], reply: str, utterance: str) -> None:

@@ -174,10 +174,11 @@ class Block(nn.Module):
         maps = {}
         for attention, norm, (name, kept, bias) in zip(attentions, norms, sources, strict=True):
             update, weights = attention(normed if attention is own else norm(hidden), kept, bias, weigh)
-            hidden = hidden + self.dropout(update)
+            hidden = hidden + (self.dropout(update) if self.training else update)
             if weights is not None:
                 maps[name] = weights
-        return hidden + self.dropout(self.feed_forward(last_norm(hidden))), maps
+        update = self.feed_forward(last_norm(hidden))
+        return hidden + (self.dropout(update) if self.training else update), maps
 
 
 class Stack(nn.Module):

@@ -120,7 +120,7 @@ domains:
         - street address
         pattern: '(?i)\b\d+(?: ?- ?\d+)?[a-z]?,? (?:(?!in |on |at |is |and |of )[a-z'']+ ){1,2}(?:road|rd|street|st|lane|way|avenue|parade)\b(?:,?
           (?:city cent(?:re|er)|fen ditton|cherry hinton|chesterton))?'
-        cue: address
+        cue: address|\bwhere (?:is it|is that|are they)\b
       phone:
         kind: code
         tracked: false
@@ -325,7 +325,7 @@ domains:
         - street address
         pattern: '(?i)\b\d+(?: ?- ?\d+)?[a-z]?,? (?:(?!in |on |at |is |and |of )[a-z'']+ ){1,2}(?:road|rd|street|st|lane|way|avenue|parade)\b(?:,?
           (?:city cent(?:re|er)|fen ditton|cherry hinton|chesterton))?'
-        cue: address
+        cue: address|\bwhere (?:is it|is that|are they)\b
       phone:
         kind: code
         tracked: false
@@ -429,7 +429,7 @@ domains:
       openhours:
         tracked: false
         label: opening hours
-        cue: hours|\bopen
+        cue: hours|\bopen|\bclos(?:e|es|ing)\b(?! to| by)
       address:
         tracked: false
         columns:
@@ -437,7 +437,7 @@ domains:
         - street address
         pattern: '(?i)\b\d+(?: ?- ?\d+)?[a-z]?,? (?:(?!in |on |at |is |and |of )[a-z'']+ ){1,2}(?:road|rd|street|st|lane|way|avenue|parade)\b(?:,?
           (?:city cent(?:re|er)|fen ditton|cherry hinton|chesterton))?'
-        cue: address
+        cue: address|\bwhere (?:is it|is that|are they)\b
       phone:
         kind: code
         tracked: false

@@ -63,7 +63,7 @@ domains:
       address: &address
         tracked: false
         columns: [street, street address]
-        cue: address
+        cue: address|\bwhere (?:is it|is that|are they)\b
         pattern: >-
           (?i)\b\d+(?: ?- ?\d+)?[a-z]?,? (?:(?!in |on |at |is |and |of )[a-z']+ ){1,2}(?:road|rd|street|st|lane|way|avenue|parade)\b(?:,?
           (?:city cent(?:re|er)|fen ditton|cherry hinton|chesterton))?
@@ -168,7 +168,7 @@ domains:
       openhours:
         tracked: false
         label: opening hours
-        cue: hours|\bopen
+        cue: hours|\bopen|\bclos(?:e|es|ing)\b(?! to| by)
       address: *address
       phone: *phone
       postcode: *postcode
