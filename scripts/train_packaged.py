@@ -15,7 +15,7 @@ from uniconv_hf.training.run import train
 STAGES = {
     "stage1": "max_steps=1200 title_rate=0",
     "stage2": "max_steps=5600 seed=1 learning_rate=0.0007 encoder_learning_rate=0.00016",
-    "stage3": "max_steps=1600 seed=2 learning_rate=0.0004 encoder_learning_rate=0.0001 reply_loss_weight=0.07",
+    "stage3": "max_steps=2200 seed=2 learning_rate=0.0004 encoder_learning_rate=0.0001 reply_loss_weight=0.07",
 }
 
 

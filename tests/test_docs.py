@@ -1,5 +1,6 @@
 """Runs the examples of the README and the docs. The corpus is a small invented one, and a run is cut to a few steps."""
 
+import json
 import re
 import runpy
 import shutil
@@ -101,6 +102,16 @@ def test_the_packaging_script_chains_its_stages_and_leaves_the_town(small_archiv
     assert trained.database.rows("hotel") == agent.database.rows("hotel")
     assert "starting from `stage2`" in (tmp_path / "pretrained" / "README.md").read_text(encoding="utf-8")
     assert not (tmp_path / "pretrained" / "training").exists()
+
+
+def test_the_ablation_trains_each_scheme_and_scores_both_kinds_of_names(small_archive, tmp_path, monkeypatch, capsys):
+    options = [f"--data={small_archive}", f"--output={tmp_path}", "--preset=tiny", "--set=max_steps=1"]
+    monkeypatch.setattr("sys.argv", ["csg_ablation.py", *options])
+    runpy.run_path(str(ROOT / "benchmarks" / "csg_ablation.py"), run_name="__main__")
+    figures = json.loads(capsys.readouterr().out)
+    for scheme in ("sum", "none"):
+        assert json.loads((tmp_path / scheme / "config.json").read_bytes())["csg_scheme"] == scheme
+        assert figures[f"{scheme}_real"]["value_loss"] != figures[f"{scheme}_renamed"]["value_loss"]
 
 
 def test_accelerate_reads_the_multi_gpu_config():
