@@ -175,3 +175,27 @@ def test_one_of_several_rows_of_a_name_is_chosen_before_it_is_booked():
     reply = desk.reply({"restaurant": table | {"area": "south"}}, BOOKED, message="South", last_reply=question)
     assert [request.row["area"] for request in desk.requests] == ["south"]
     assert "in the south" in reply
+
+
+def test_a_confirmation_does_not_give_the_arrival_as_the_pick_up(desk):
+    state = {"taxi": {"departure": "amber spoon", "destination": "linnet lodge", "arriveby": "08:15"}}
+    muddled = "it will pick you up at [departure] and [destination] at [arriveby] ."
+    clear = "it will take you from [departure] to [destination] by [arriveby] ."
+    reply = desk.reply(state, muddled, clear, message="A taxi, please")
+    assert reply == "It will take you from Amber Spoon to Linnet Lodge by 08:15. Your reference number is REF1."
+
+
+@pytest.mark.parametrize(
+    ("message", "restates"),
+    [("Is 17:15 the pickup?", True), ("When does it come?", True), ("Great", False), ("Thanks for your time?", False)],
+)
+def test_a_question_about_a_bookings_time_gets_its_details(desk, message, restates):
+    desk.reply(TAXI, BOOKED, message="A taxi, please")
+    assert ("leaving at 17:15" in desk.reply(TAXI, "anything else ?", message=message)) == restates
+    assert len(desk.requests) == 1
+
+
+def test_a_booking_that_the_user_thinks_is_made_is_proposed(desk):
+    desk.reply(TABLE, "how about [name] ?")
+    reply = desk.reply(TABLE, "anything else ?", message="Did you book the table?")
+    assert (reply, desk.requests) == ("Shall I book it for 2 people at 19:00 on Friday?", [])

@@ -18,6 +18,11 @@ from uniconv_hf.agent.policy import Policy
         (LINNET, "[name] has free parking and wi - fi .", "Linnet Lodge has parking and wi-fi."),
         (MARLOW, "[name] does not have parking .", "Marlow Court does not have parking."),
         (JOURNEY, "[trainid] leaves at [leaveat] on [day] .", "TR1001 leaves at 09:15 on Monday."),
+        (
+            {"train": JOURNEY["train"] | {"arriveby": "12:00"}},
+            "[trainid] arrives by [arriveby] .",
+            "TR1001 arrives by 09:55.",
+        ),
         (JOURNEY, "i have [choice] train after [leaveat] .", "I have 1 train after 09:00."),
         (
             NOTHING,
@@ -44,6 +49,7 @@ def test_a_true_candidate_is_filled_and_reads_well(desk, state, template, reply)
         (CHEAP, "[name] has [stars] stars ."),
         (CHEAP, "the postcode is [phone] ."),
         (CHEAP, "what price range would you like ?"),
+        (CHEAP, "would you like to narrow it down by price range ?"),
         (CHEAP, "i have booked [name] for you ."),
         (CHEAP, "booking was successful ."),
         (CHEAP, "i will book that now ."),

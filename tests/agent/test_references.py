@@ -71,3 +71,27 @@ def test_a_question_goes_to_the_row_that_it_names(small_database, message, domai
     record = ConversationRecord(state=HELD, domain="taxi")
     assert turn_to_referent(record, HELD, message, {"taxi": ["phone"]}, small_database) == domain
     assert list(record.offers) == ([domain] if domain else [])
+
+
+@pytest.mark.parametrize(
+    ("message", "destination"),
+    [("A taxi there from Amber Spoon", "linnet lodge"), ("Is there a taxi from Amber Spoon?", None)],
+)
+def test_there_is_the_one_venue_in_question(small_database, message, destination):
+    record = ConversationRecord(state={"hotel": HELD["hotel"]}, domain="hotel")
+    state = StateRepair(small_database)(
+        record, record.state | {"taxi": {"departure": "amber spoon"}}, ["", message], {}
+    )
+    assert state["taxi"].get("destination") == destination
+
+
+@pytest.mark.parametrize("reply", ["Where to?", "What is your destination?"])
+def test_the_train_station_is_a_place_and_no_wish_for_a_train(repair, reply):
+    trip = {"departure": "linnet lodge"}
+    assert repair("taxi", trip, "The train station", trip, reply) == trip | {"destination": "train station"}
+
+
+def test_one_place_to_another_gives_both_ends(repair):
+    trip = {"departure": "oxbury", "destination": "wrenmouth"}
+    turned = repair("train", trip, "No, the other way: Wrenmouth to Oxbury", trip | {"destination": "oxbury"})
+    assert turned == {"departure": "wrenmouth", "destination": "oxbury"}

@@ -61,8 +61,7 @@ def complete(kept: list[Sentence], situation: Situation, plain: Plain) -> list[S
     key = situation.spec.key
     confirmed = _told([sentence for sentence in body if sentence.confirms])
     is_restated = confirmed >= to_restate(situation)
-    is_disputed = any(s.confirms for s in body) and any(key[0].isdecimal() for key in value_keys(situation.message))
-    if (situation.just_booked or is_disputed) and not is_restated:
+    if (situation.just_booked or _is_booking_in_doubt(situation, body)) and not is_restated:
         # The user should see what was booked: at once, or after a bare "booking was successful".
         body = [s for s in body if not (s.confirms and s.tells and s.tells <= to_restate(situation))]
         body.insert(bool(body and body[0].confirms and REFERENCE not in body[0].values), plain.confirmation())
@@ -111,6 +110,16 @@ def fall_back(situation: Situation, plain: Plain) -> list[Sentence]:
     if not sentences and situation.row and (situation.changed or not situation.is_offered):
         sentences = [plain.offer()] if spec.key in situation.constraints else [plain.count(), plain.offer()]
     return [*sentences, plain.next_step()]
+
+
+def _is_booking_in_doubt(situation: Situation, body: list[Sentence]) -> bool:
+    """The user speaks of a number where the reply only confirms, or asks of a time and would get no answer."""
+    has_number = any(key[0].isdecimal() for key in value_keys(situation.message))
+    if any(sentence.confirms for sentence in body) and has_number:
+        return True
+    asks = "?" in situation.message and (has_number or english.ASKS_WHEN.search(situation.message))
+    is_known = situation.booking and REFERENCE in situation.booking.values
+    return bool(is_known and asks and not (owed(situation) or situation.changed or situation.takes_leave))
 
 
 def _notices(situation: Situation, plain: Plain) -> list[Sentence]:

@@ -99,7 +99,7 @@ def try_booking(situation: Situation, record: ConversationRecord, book: Book) ->
     if situation.row is None and (wanted or situation.requested):
         situation.missing = spec.unmet(spec.needs, situation.values)
     if not wanted:
-        is_unanswered = situation.is_idle and _proposal(situation)
+        is_unanswered = (situation.is_idle and _proposal(situation)) or english.ASKS_IF_BOOKED.search(situation.message)
         is_open = (is_unanswered or situation.details.keys() & set(situation.changed)) and not situation.booking
         is_ready = (situation.row or not spec.key) and spec.booking and not spec.unmet(spec.booking, situation.wishes)
         is_unwanted = english.DECLINES.search(situation.message) or situation.takes_leave

@@ -70,9 +70,17 @@ IMPLIES_A_COUNT = _any(
 )
 """Words from which a number may follow that nobody says, as two does from "my wife and I"."""
 HAS_COMPANY = _any(r"(?:and|with|plus) my|my \w+ and (?:i|me|myself)|of us|both")
+_OTHERS = r"(?:friends?|others?|colleagues?|kids?|child(?:ren)?|guests?|(?:more )?(?:people|persons?|adults?))"
+ME_AND_OTHERS = _any(
+    rf"(?:me|myself) (?:and|plus|with) (?:my )?(\w+) {_OTHERS}", rf"(\w+) {_OTHERS} (?:and|plus) (?:me|myself)"
+)
+WONDERS = _any(r"^(?:is|are|does)|what(?! about)|how (?:much|long)|if|price|cost|each|per")
+"""Words beside which a number may be an example or a second choice."""
+LATE_IN_THE_DAY = _any(r"(?<!good )(?:evening|afternoon)|dinner")
 WEEK = _any(r"(?:a|one) (?:whole )?week")
 ONLY_THANKS = re.compile(r"\W*(?:(?:ok|okay|great)\W+)?thank(?:s| you)\W*", re.IGNORECASE)
 ASKS_FOR_REFERENCE = _any(r"reference|ref|(?:confirmation|booking) (?:number|code)")
+ASKS_IF_BOOKED = _any(r"(?:did|have) you (?:book|reserv)\w*|(?:is|was|has) (?:\w+ ){1,3}(?:booked|reserved)")
 CANCELS = _any(r"cancel\w*")
 CLOSES = _any(
     r"thank\w*|thx|(?:good ?-?)?bye|cheers|appreciat\w+|see you|you too|helpful|nothing (?:else|more)",
@@ -92,6 +100,7 @@ ONLY_AT = re.compile(r"(?!.*\b(?:be|being|reach|make|drop\w*|reservation|booking
 """A time with no word that makes it an arrival, as in "be there at 10:00"."""
 OF_A_THING = re.compile(r"\b(?:of|for) (?:the|my|our|that) \w+|\bthe \w+['’]s\b", re.IGNORECASE)
 THAT_PLACE = re.compile(r"(?<=\bfrom )t?here\b|(?<=\bto )t?here\b", re.IGNORECASE)
+GOES_THERE = _any(r"(?:an? \w+|(?:get|take|go)(?: me| us)?) there(?! is| are)")
 SOME_PLACE = re.compile(
     r"\bthe (?!(?:same|other|first|second|two)\b)([a-z]+(?: [a-z]+)??)(?=\s*(?:[,.!?]|$)"
     r"| (?:to|from|at|by|for|on|after|before|and|please|leaving|arriving)\b)"
@@ -104,7 +113,10 @@ SETS_NEXT_ASIDE = re.compile(
 
 # What a reply's sentence says. These see lower-case tokens with a space between each two.
 QUESTION = re.compile(r"\?|^(?:\w+ , )?(?:would|shall|should|do you|did you|can i|may i|what|which|how|when|where)\b")
-ASKS_FOR_A_VALUE = _any(r"what|which|when|where|how (?:many|long)|prefer\w*|in mind|do you need|particular|specific")
+ASKS_FOR_A_VALUE = _any(
+    r"what|which|when|where|how (?:many|long)|prefer\w*|in mind|do you need|particular|specific|narrow"
+)
+ASKS_FOR_A_PLACE = _any("where|destination|location")
 NEXT_QUESTION = re.compile(r"\b(?:and|or) (?=wh|how)")
 ASKS_WHERE, ASKS_WHEN = _any(r"where|from|destination|location|station"), _any(r"when|time|day|date")
 OFFERS_TO_TELL = re.compile(r"(?:would you like|do you (?:want|need)|(?:shall|can|may) i (?:give|get))\b[^.!?]*\?$")
@@ -174,7 +186,7 @@ REWORDINGS = [
         ),
         (r"\btotal (?:fee|cost|price|fare|charge)((?: \w+){0,2} (?:is|of|will be)(?: :)? \[\w+\])", r"fee\1 each"),
         (r"\b(?:very |really )?(?:great|nice|lovely|wonderful|excellent|fantastic|good) (?=\[)", ""),
-        (r"\] (?=(?:your |the )?\w+ number (?::|is)|(?:can|may) i help|is there anything)", "] . "),
+        (r"\] (?=(?:your |the )?\w+ number (?::|is)|(?:can|may) i help|is there anything|anything else)", "] . "),
     )
 ]
 """The corpus's habits that are true only of its own town, or of no table at all; and a stop that it leaves out."""

@@ -168,6 +168,8 @@ class Grounding:
         sentence.confirms = bool(english.CONFIRMS.search(text)) or REFERENCE in used
         if situation.spec.key is None and used:  # Without a table, a value can only describe a booking.
             sentence.confirms = True
+            if not self._ends_are_clear(text):
+                return False
         if sentence.confirms and not (
             situation.booking
             and situation.booking.values  # An observed reply may have claimed a booking and shown nothing for it.
@@ -204,7 +206,7 @@ class Grounding:
             is_bound = name in self._slots and self._slots[name].filter in ("at_least", "at_most")
             if name == COUNT:
                 value = str(self._count) if self._count_reads_well(text) else None
-            elif is_bound and name in situation.constraints and english.BOUND.search(text[: found.start()]):
+            elif is_bound and name in situation.constraints and self._is_the_wish(text[: found.start()]):
                 value = situation.constraints[name]
             elif is_bound and key and re.search(r"\b(?:after|before) $", text[: found.start()]):
                 value = None
@@ -221,6 +223,22 @@ class Grounding:
             sentence.values[name] = value
         if COUNT in sentence.values or key not in sentence.values:
             sentence.tells |= {name for name in sentence.values if sentence.values[name] == self._facts.get(name)}
+        return True
+
+    def _is_the_wish(self, lead: str) -> bool:
+        """Whether a bound follows these words. After a row's name, "arrives by" is read as its own time."""
+        is_rows_own = f"[{self._situation.spec.key}]" in lead and lead.endswith(" by ") and self._situation.row
+        return bool(english.BOUND.search(lead)) and not is_rows_own
+
+    def _ends_are_clear(self, text: str) -> bool:
+        """Each place and time follows words of its own slot: "picks you up at" must not lead to the arrival time."""
+        parts = PLACEHOLDER.split(text)
+        for lead, name in zip(parts[::2], parts[1::2], strict=False):
+            slot = self._slots.get(name)
+            if slot and slot.kind in ("place", "time") and slot.cue:
+                is_phrase = any(f"{lead}{{}}".endswith(f" {phrase}") for phrase in slot.phrases)
+                if not (is_phrase or re.search(slot.cue, lead)):
+                    return False
         return True
 
     def _is_general(self, text: str) -> bool:

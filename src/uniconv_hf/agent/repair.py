@@ -7,6 +7,7 @@ from rapidfuzz import fuzz, process
 
 from uniconv_hf.agent import english
 from uniconv_hf.agent.hearing import Heard, heard_values, named_rows
+from uniconv_hf.agent.numbers import hear_counts, settle_half_of_day
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.references import hear_same, referents, venues
 from uniconv_hf.agent.scope import is_named
@@ -67,6 +68,8 @@ class StateRepair:
             hear_ends(self._database, domain, state, utterance)
             place_time(self._schema, domain, before, state, texts[-2], utterance)
             hear_same(self._database, domain, state, utterance, rows)
+            hear_counts(self._schema, domain, before, state, utterance)
+        settle_half_of_day(self._schema, before, state, utterance)
         self._hear_own_values(domain or next(iter(self._database.domains), ""), before, state, utterance)
         resolve_venues(self._schema, before, state, with_nouns, names)
         if domain:

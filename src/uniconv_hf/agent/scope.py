@@ -31,7 +31,7 @@ def offered_domains(database: Database, can_book: bool = True, chosen: Collectio
 
 def is_named(domain: str, message: str, schema: Schema) -> bool:
     nouns = [domain, *schema.domains[domain].nouns]
-    return any(re.search(rf"\b{re.escape(noun)}s?\b", message, re.IGNORECASE) for noun in nouns)
+    return any(re.search(rf"\b{re.escape(noun)}s?\b(?! station)", message, re.IGNORECASE) for noun in nouns)
 
 
 def keep_in_scope(previous: State, state: State, message: str, offered: Sequence[str], schema: Schema) -> State:

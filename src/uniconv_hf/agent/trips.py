@@ -52,6 +52,8 @@ def resolve_venues(
         others = [name for name in venues.values() if name not in held]
         if english.BOTH_PLACES.search(text) and len(held) == len(others) == 1:
             state[next(end for end in ends if not state.get(end))] = others[0]
+        elif english.GOES_THERE.search(text) and len(others) == 1:
+            _fill_open_end(schema, ends, state, ["to"], others[0])
 
 
 def hear_ends(database: Database, domain: str, state: dict[Pair, str], utterance: str) -> None:
@@ -64,8 +66,12 @@ def hear_ends(database: Database, domain: str, state: dict[Pair, str], utterance
         return
     has_table = schema.domains[domain].key
     stated: dict[Pair, list[str]] = {}
-    for place in heard_values(utterance, ends, database) if has_table else named_rows(utterance, database):
+    places = list(heard_values(utterance, ends, database) if has_table else named_rows(utterance, database))
+    for place in places:
         lead, name = utterance[: place.span.start].lower(), place.name.lower()
+        is_start = any(utterance[place.span.stop : other.span.start].lower() == " to " for other in places)
+        if is_start and not english.NAMES_AN_END.search(lead):  # "Oxbury to Larkfield"
+            lead += "from "
         if (found := english.NAMES_AN_END.search(lead)) and not english.NEGATION.search(re.split("[,.;]", lead)[-1]):
             stated.setdefault(max(ends, key=lambda end: _last_cue(schema, end, found[1])), []).append(name)
         if has_table:
@@ -98,7 +104,7 @@ def hear_free_ends(schema: Schema, domain: str, state: dict[Pair, str], reply: s
     text, nouns = utterance.lower(), {noun for spec in schema.domains.values() for noun in spec.nouns}
     for found in english.SOME_PLACE.finditer(text):
         lead = text[: found.start()].split()[-1:]
-        is_answer = not lead and "where" in reply.lower()
+        is_answer = not lead and english.ASKS_FOR_A_PLACE.search(reply)
         if (is_answer or lead in (["from"], ["to"])) and found[1].split()[-1] not in nouns:
             _fill_open_end(schema, ends, state, reply.lower().split() if is_answer else lead, found[1])
 
