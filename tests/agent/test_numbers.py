@@ -17,6 +17,7 @@ from uniconv_hf.agent.repair import StateRepair
         ("What is the price for one night?", "2", "2"),
         ("If that is full, try 1 night", "2", "2"),
         ("For 3 people or 4 people", "2", "2"),
+        ("You said 3 people. It is for 2 people", "2", "2"),
         ("For 0 people", "2", "2"),
     ],
 )

@@ -46,6 +46,7 @@ def test_a_true_candidate_is_filled_and_reads_well(desk, state, template, reply)
         (CHEAP, "[name] is the only one ."),
         (CHEAP, "i'm sorry , there are no [pricerange] restaurants ."),
         (CHEAP, "[name] is near the station ."),
+        (CHEAP, "one is [name] and the other is [food] ."),
         (CHEAP, "[name] has [stars] stars ."),
         (CHEAP, "the postcode is [phone] ."),
         (CHEAP, "what price range would you like ?"),

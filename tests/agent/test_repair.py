@@ -156,3 +156,18 @@ def test_too_expensive_is_no_wish_for_expensive(small_database):
 def test_a_value_that_is_said_but_not_wished_for_changes_nothing(small_database, domain, before, message, decoded):
     record = ConversationRecord(state={domain: before}, domain=domain)
     assert StateRepair(small_database)(record, {domain: decoded}, ["", message], {}) == {domain: decoded}
+
+
+@pytest.mark.parametrize(
+    ("message", "price"),
+    [
+        ("Any will do", "dontcare"),
+        ("Actually, any will do", "dontcare"),
+        ("Actually, with parking", None),
+        ("Whichever is cheapest", "cheap"),
+    ],
+)
+def test_indifference_has_to_be_meant(small_database, message, price):
+    decoded, updated = {"hotel": {"pricerange": "dontcare"}}, {("hotel", "pricerange"): 0.9}
+    state = StateRepair(small_database)(ConversationRecord(), decoded, ["What price?", message], updated)
+    assert state.get("hotel", {}).get("pricerange") == price

@@ -95,6 +95,8 @@ REJECTS_NEXT = re.compile(
 )
 OTHER_END = re.compile(r" (?:to|from) ")
 NAMES_AN_END = re.compile(r"(?<!close )(?<!next )\b(to|from|(?:destination|departure) is) (?:the )?$")
+CHANGES_MIND = _any(r"actually|instead|rather|second thoughts?|changed my mind")
+IS_INDIFFERENT = _any(r"any\w*|\w+ever|either|no|not|\w+n['’]?t|matter|open|flexible|fine|pick|choose|surprise")
 CORRECTS = _any(r"change (?:that|it|the time)|make (?:that|it)(?! to| there| in)|instead|meant")
 ONLY_AT = re.compile(r"(?!.*\b(?:be|being|reach|make|drop\w*|reservation|booking)\b).*\bat \d")
 """A time with no word that makes it an arrival, as in "be there at 10:00"."""
@@ -158,7 +160,7 @@ PROMISES = _any(
 UNFOUNDED = _any(
     r"near\w*|close|next to|walking|popular|famous|best|favou?rite|highly|reviews?|heard?|cheapest|cheaper|luxur\w+",
     r"every (?:\w+ )?hours?|hourly|(?:an|half|the) hour|(?<!feel )free(?! (?:on|at) \[)",
-    r"same|open(?! \[| from \[)|closed|full",
+    r"the other (?:one )?is|same|open(?! \[| from \[)|closed|full",
     r"(?:is|it's) an? (?:very )?(?:great|nice|lovely|good|wonderful|excellent|fantastic|beautiful) "
     r"(?!choice|option|fit)\w+",
     r"(?<!our )system|e ?-? ?mail|total|(?<!no )(?<!not a )problem",

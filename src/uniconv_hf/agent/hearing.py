@@ -11,7 +11,7 @@ from uniconv_hf.agent import english
 from uniconv_hf.database import Database
 from uniconv_hf.text import split_words, value_keys
 
-_ENDING = re.compile("(?:s|ly|ern?)$")
+_ENDING = re.compile("(?:s|ly|ern?|est)$")
 _MAX_VALUE_WORDS = 10
 _MAX_CLOSED_VALUES = 500
 """A column with more distinct values than this is no closed set."""

@@ -23,13 +23,13 @@ def hear_counts(
             if state[pair] == others:
                 state[pair] = str(int(others) + 1)
         elif slot.pattern and state[pair] == before.get(pair) and not english.WONDERS.search(utterance):
-            said = {
+            said = [
                 _number(found)
                 for found in re.finditer(slot.pattern, utterance)
                 if not english.REJECTS_NEXT.search(utterance[: found.start()])
-            }
-            if len(fresh := said - {state[pair], "", "0"}) == 1:
-                state[pair] = fresh.pop()
+            ]
+            if said and set(said) - {state[pair], "", "0"} == {said[-1]}:
+                state[pair] = said[-1]
 
 
 def settle_half_of_day(schema: Schema, before: Mapping[Pair, str], state: dict[Pair, str], utterance: str) -> None:

@@ -54,6 +54,8 @@ class StateRepair:
         for pair, value in flatten(changes(record.state, decoded)).items():
             if value != DONTCARE:
                 state[pair] = self._checked(pair, value, texts, updated.get(pair, 1.0)) or before.get(pair, "")
+            elif english.CHANGES_MIND.search(utterance) and not english.IS_INDIFFERENT.search(utterance):
+                state[pair] = before.get(pair, "")  # The user has passed over the question, not answered it.
         unknown = [pair for pair, value in before.items() if self._finds_nothing(pair, value)]
         for pair in [*updated, *unknown, *self._overheard(record, decoded, utterance)]:
             self._prefer_the_said(pair, before, state, utterance)
