@@ -50,8 +50,11 @@ def test_the_report_is_self_contained_and_escapes_dialogue_text(
     assert ['id="replies"' in page, "reply.0." in page] == [config.replies] * 2
 
 
-def test_the_wrong_turns_can_be_filtered_in_a_browser(uniconv, overfitted, small_archive, tmp_path, browser):
-    assert uniconv("evaluate", "--model", overfitted, "--data", small_archive, "--report", tmp_path)[0] == 0
+def test_the_wrong_turns_can_be_filtered_in_a_browser(uniconv, make_model, small_archive, tmp_path, browser):
+    untrained = tmp_path / "model"  # A trained one might have no wrong turn to show.
+    for part in make_model(max_reply_length=4):
+        part.save_pretrained(untrained)
+    assert uniconv("evaluate", "--model", untrained, "--data", small_archive, "--report", tmp_path)[0] == 0
     page = browser.new_page()
     page.goto((tmp_path / "index.html").as_uri())
     assert page.locator("#turns details:visible").count() > 0
