@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from uniconv_hf.agent import english
 from uniconv_hf.agent.trips import Pair
 from uniconv_hf.schema import Schema
-from uniconv_hf.text import CLOCK, NUMBERS
+from uniconv_hf.text import CLOCK, word_key
 from uniconv_hf.times import parse_time
 
 
@@ -46,5 +46,5 @@ def settle_half_of_day(schema: Schema, before: Mapping[Pair, str], state: dict[P
 
 def _number(found: re.Match[str]) -> str:
     """The digits of the group that matched; empty if it is no number."""
-    word = found[found.lastindex or 0].lower()
-    return word if word.isdecimal() else str(NUMBERS.get(word, ""))
+    key = word_key(found[found.lastindex or 0])
+    return key if key.isdecimal() else ""

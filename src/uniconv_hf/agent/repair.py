@@ -15,7 +15,7 @@ from uniconv_hf.agent.trips import Pair, hear_ends, hear_free_ends, place_time, 
 from uniconv_hf.database import Database
 from uniconv_hf.dialogue import DONTCARE, State, changed_domain, changes, flatten, nest
 from uniconv_hf.schema import NAMED_KINDS
-from uniconv_hf.text import CLOCK, NUMBERS, value_keys
+from uniconv_hf.text import CLOCK, value_keys, word_key
 from uniconv_hf.times import parse_time, rewrite_times
 
 _NEAR_A_LISTED_VALUE = 80
@@ -223,13 +223,9 @@ def _said_time(value: str, texts: Sequence[str], earliest: str | None) -> str | 
     digits = rf"{hours}\D{{0,3}}{minute}"
     if minute == "00":
         digits += rf"|{hours}(?![:.]?\d)"
-    newest_first = (re.sub(r"[a-z]+", _as_digits, rewrite_times(text).lower()) for text in reversed(texts))
+    newest_first = (re.sub(r"[a-z]+", lambda w: word_key(w[0]), rewrite_times(t).lower()) for t in reversed(texts))
     is_said = any(re.search(digits, text) for text in newest_first)
     return value if is_said else parse_time(texts[-1], earliest)
-
-
-def _as_digits(word: re.Match[str]) -> str:
-    return str(NUMBERS.get(word[0], word[0]))
 
 
 def _as_said(value: str, texts: Sequence[str]) -> str:
