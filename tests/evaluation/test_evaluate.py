@@ -10,6 +10,8 @@ from uniconv_hf.evaluation.audit import FAULTS, Audit
 from uniconv_hf.evaluation.evaluate import evaluate
 from uniconv_hf.evaluation.predict import predict
 from uniconv_hf.evaluation.renamed import rename_venues
+from uniconv_hf.evaluation.tracking import bare_predictions
+from uniconv_hf.metrics import wrong_slots
 
 
 def scrambled(dialogues):
@@ -60,6 +62,23 @@ def test_score_agrees_with_evaluate(uniconv, overfitted, small_archive, tmp_path
     evaluated, scored = json.loads(output), json.loads(uniconv("score", file, *data)[1])
     assert (code, evaluated["joint_goal_accuracy"], evaluated["inform"]) == (0, 100, 100)
     assert scored == {name: evaluated[name] for name in scored}
+
+
+def test_the_bare_tracker_is_scored_on_the_states_that_generate_gives(cambridge_agent, multiwoz):
+    model, processor, dialogues = cambridge_agent.model, cambridge_agent.processor, multiwoz.splits["validation"][:4]
+    tracked = bare_predictions(model, processor, dialogues)
+    assert bare_predictions(model, processor, scrambled(dialogues)) == tracked
+    right = [
+        not wrong_slots(p.state, t.state, multiwoz.schema)
+        for d in dialogues
+        for p, t in zip(tracked[d.id], d.turns, strict=True)
+    ]
+    figures = evaluate(cambridge_agent, multiwoz, "validation", limit=4).figures
+    assert 0 < figures["bare_joint_goal_accuracy"] == pytest.approx(100 * sum(right) / len(right))
+    for dialogue in dialogues:
+        inputs = processor([{"role": "user", "content": dialogue.turns[0].user}], previous_state={})
+        generated = model.generate(**inputs, lookup=cambridge_agent.database.counts)
+        assert tracked[dialogue.id][0].state == processor.decode(generated).state
 
 
 @pytest.mark.parametrize(

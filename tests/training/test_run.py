@@ -1,8 +1,10 @@
 import json
+import multiprocessing
 import os
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -61,6 +63,23 @@ def test_a_kill_during_a_save_loses_nothing_that_was_saved(small_archive, uninte
     train(small_archive, tmp_path, resume=True)
     assert steps == [3, 4, 5]
     torch.testing.assert_close(weights(tmp_path), weights(uninterrupted))
+
+
+def test_loader_workers_change_nothing_and_may_join_a_resumed_run(small_archive, tmp_path):
+    settings = [*SHORT, "schedule=inverse_sqrt", "gradient_accumulation=2", "max_steps=9"]
+    alone = train(small_archive, tmp_path / "alone", "tiny", settings)
+    assert alone.epoch > 1
+    train(small_archive, tmp_path / "helped", "tiny", [*settings, "max_steps=1"])
+    helped = train(small_archive, tmp_path / "helped", None, ["max_steps=9", "loader_workers=2"], resume=True)
+    assert (helped.epochs_done, helped.turns) == (alone.epochs_done, alone.turns)
+    torch.testing.assert_close(weights(tmp_path / "helped"), weights(tmp_path / "alone"), atol=0, rtol=0)
+    assert not multiprocessing.active_children()
+
+
+def test_dialogues_without_turns_are_refused(small_corpus, tmp_path):
+    empty = [replace(dialogue, turns=[]) for dialogue in small_corpus.splits["train"]]
+    with pytest.raises(UniConvError, match="has a turn"):
+        train(replace(small_corpus, splits={"train": empty}, fingerprint="empty"), tmp_path, "tiny")
 
 
 def test_a_stop_at_any_rename_can_be_resumed(small_archive, tmp_path, monkeypatch):

@@ -24,7 +24,7 @@ def evaluate(
     rename_venues: Annotated[
         bool, typer.Option("--rename-venues", help="Give every venue an invented name first.")
     ] = False,
-    bare: Annotated[bool, typer.Option(help="Also score the generator without the policy, which takes longer.")] = True,
+    bare: Annotated[bool, typer.Option(help="Also score the network without the agent, which takes longer.")] = True,
     as_json: Json = False,
 ) -> None:
     """Run a model over a split, and score it."""

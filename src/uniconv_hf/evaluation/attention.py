@@ -6,7 +6,7 @@ from accelerate.utils import send_to_device
 
 from uniconv_hf.agent.agent import Agent
 from uniconv_hf.dialogue import Dialogue, State
-from uniconv_hf.models.transcript import Example, Prior
+from uniconv_hf.models.transcript import Example, Prior, corpus_exchanges
 
 
 @dataclass(frozen=True)
@@ -21,8 +21,7 @@ class AttentionMap:
 def attention_maps(agent: Agent, dialogue: Dialogue, number: int, previous: State) -> list[AttentionMap]:
     """Each layer's attention on the turn's last exchange. `previous` is the model's own state before the turn."""
     model, processor, schema = agent.model, agent.processor, agent.model.schema
-    replies = ["", *(turn.system or "" for turn in dialogue.turns)]
-    exchanges = [(reply, turn.user) for reply, turn in zip(replies, dialogue.turns[: number + 1], strict=False)]
+    exchanges = corpus_exchanges(dialogue)[: number + 1]
     given = None if model.config.tracks else dialogue.turns[number].state
     inputs = processor.collate([Example(exchanges[-model.config.max_history_turns :], [Prior(previous)], state=given)])
     output = model.generate(

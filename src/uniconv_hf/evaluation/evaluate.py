@@ -17,6 +17,7 @@ from uniconv_hf.database import Database
 from uniconv_hf.dialogue import Dialogue
 from uniconv_hf.evaluation.audit import Audit
 from uniconv_hf.evaluation.predict import Outcome, predict
+from uniconv_hf.evaluation.tracking import bare_predictions
 from uniconv_hf.metrics import Prediction, Predictions, score
 from uniconv_hf.models.folder import model_folder
 from uniconv_hf.models.modeling import UniConvForDialogue
@@ -24,6 +25,7 @@ from uniconv_hf.models.processor import UniConvProcessor
 
 logger = logging.getLogger(__name__)
 
+_OF_STATES = ("joint_goal_accuracy", "slot_accuracy")
 _OF_REPLIES = ("inform", "success", "bleu", "combined")
 
 
@@ -51,7 +53,7 @@ def load_agent(model: str | Path, corpus: Corpus, device: str = "cpu") -> Agent:
 def evaluate(
     agent: Agent, corpus: Corpus, split: str = "test", limit: int | None = None, bare: bool = True
 ) -> Evaluation:
-    """`bare` adds the scores of the generator without the policy, which takes a second search in each turn."""
+    """`bare` adds the scores of the tracker without repairs and the generator without the policy, by second passes."""
     config, dialogues = agent.model.config, [d for d in corpus.split(split)[:limit] if d.turns]
     started = time.perf_counter()
     with Progress(console=Console(stderr=True), transient=True) as progress:
@@ -78,6 +80,10 @@ def evaluate(
     ours = predictions(bare=not config.tracks)
     figures = score(ours, dialogues, corpus.tables, corpus.schema).as_dict()
     figures |= {"task": config.task, "split": split, "seconds": seconds}
+    if config.tracks and bare:
+        tracked = bare_predictions(agent.model, agent.processor, dialogues)
+        own = score(tracked, dialogues, corpus.tables, corpus.schema, intervals=False, quiet=True)
+        figures |= {f"bare_{name}": getattr(own, name) for name in _OF_STATES}
     if config.tracks and config.replies:
         if bare and any(figures[name] is not None for name in _OF_REPLIES):
             own = score(predictions(bare=True), dialogues, corpus.tables, corpus.schema, intervals=False, quiet=True)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from uniconv_hf.dialogue import DONTCARE, Ages, State, Turn, flatten, nest
+from uniconv_hf.dialogue import DONTCARE, Ages, Dialogue, State, Turn, flatten, nest
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.models.batch import END, PAD, START, UNKNOWN, Gate
 from uniconv_hf.models.vocabulary import Vocabulary
@@ -46,6 +46,12 @@ class Message(NamedTuple):
     ids: list[int]
     owners: list[int]
     """Each token's index in `words`, or -1."""
+
+
+def corpus_exchanges(dialogue: Dialogue) -> list[tuple[str, str]]:
+    """Each utterance of a corpus's dialogue, after the reply before it."""
+    replies = ["", *(turn.system or "" for turn in dialogue.turns)]
+    return [(reply, turn.user) for reply, turn in zip(replies, dialogue.turns, strict=False)]
 
 
 def exchanges_of(messages: Messages) -> list[tuple[str, str]]:

@@ -15,7 +15,7 @@ from uniconv_hf.data.typing_noise import type_carelessly
 from uniconv_hf.database import Database
 from uniconv_hf.dialogue import Dialogue, flatten, nest, next_ages
 from uniconv_hf.models.processor import UniConvProcessor
-from uniconv_hf.models.transcript import Example, Prior
+from uniconv_hf.models.transcript import Example, Prior, corpus_exchanges
 from uniconv_hf.text import value_keys
 from uniconv_hf.training.settings import Settings
 
@@ -25,12 +25,11 @@ _COMMON_WORDS = 2500
 
 def to_example(dialogue: Dialogue, first: int = 0) -> Example:
     """A dialogue with its true previous states. From a later `first` turn, it begins with a state of unknown age."""
-    replies = ["", *(turn.system or "" for turn in dialogue.turns)]
     turns = dialogue.turns[first:]
     priors = [Prior(dialogue.turns[first - 1].state if first else {})]
     for turn in turns[:-1]:
         priors.append(Prior(turn.state, next_ages(priors[-1].state, priors[-1].ages, turn.state)))
-    return Example([(reply, turn.user) for reply, turn in zip(replies[first:], turns, strict=False)], priors, turns)
+    return Example(corpus_exchanges(dialogue)[first:], priors, turns)
 
 
 def group(examples: Sequence[Example], batch_turns: int) -> list[list[Example]]:

@@ -3,32 +3,24 @@
 import logging
 import time
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import nullcontext
 from datetime import timedelta
-from typing import Any, Protocol
 
 import torch
 from accelerate import Accelerator
-from accelerate.utils import broadcast_object_list, send_to_device
+from accelerate.utils import broadcast_object_list
 
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.models.base import BaseModel
 from uniconv_hf.training.progress import Progress
 from uniconv_hf.training.run_folder import RunFolder
 from uniconv_hf.training.settings import Settings
+from uniconv_hf.training.steps import BatchSource, Step, Steps
 
 logger = logging.getLogger(__name__)
 
 _REPORT_SECONDS = 30
-
-
-class BatchSource(Protocol):
-    def epoch(self, number: int) -> Sequence[Any]: ...
-
-    def turns(self, batch: Any) -> int: ...
-
-    def collate(self, batch: Any) -> dict[str, Any]: ...
 
 
 class Loop:
@@ -59,22 +51,21 @@ class Loop:
         self._checkpoint()
         clock_zero = time.monotonic() - progress.seconds
         first = reported = progress.model_copy()
-        batches_per_step = settings.gradient_accumulation * self.accelerator.num_processes
-        epoch: Sequence[Any] = []
+        steps = Steps(self.batches, settings, progress, self.accelerator.process_index, self.accelerator.num_processes)
+        loaded = steps.load()
         while not progress.finished:
-            epoch = epoch or self.batches.epoch(progress.epoch)
-            self._step(epoch[progress.batch : progress.batch + batches_per_step])
-            progress.batch += batches_per_step
-            progress.epochs_done = progress.epoch + min(1, progress.batch / len(epoch))
-            if progress.batch >= len(epoch):
-                progress.epoch, progress.batch, epoch = progress.epoch + 1, 0, []
+            self._step(step := next(loaded))
+            progress.batch += steps.batches_per_step
+            progress.epochs_done = progress.epoch + min(1, progress.batch / step.epoch_batches)
+            if ends_epoch := progress.batch >= step.epoch_batches:
+                progress.epoch, progress.batch = progress.epoch + 1, 0
             # Every process follows the first one's clock, so that all stop, and set their rate, alike.
             progress.seconds = broadcast_object_list([time.monotonic() - clock_zero])[0]
             progress.finished = progress.share(settings) >= 1
             if progress.finished or progress.seconds - reported.seconds >= _REPORT_SECONDS or reported is first:
                 self._report(first, reported)
                 reported = progress.model_copy()
-            is_due = progress.step % settings.validate_steps == 0 if settings.validate_steps else not epoch
+            is_due = progress.step % settings.validate_steps == 0 if settings.validate_steps else ends_epoch
             validates = progress.finished or is_due
             if validates:
                 self._validate()
@@ -82,18 +73,13 @@ class Loop:
                 self._checkpoint()
         return progress
 
-    def _step(self, batches: Sequence[Any]) -> None:
+    def _step(self, step: Step) -> None:
         """One update from all processes' batches, each weighted by its turns, as if they were one batch."""
         accelerator, progress, settings = self.accelerator, self.progress, self.settings
-        turns = sum(map(self.batches.turns, batches))
-        places = range(accelerator.process_index, len(batches), accelerator.num_processes)
-        # A process with no batch left still has to join the exchange of gradients: it adds zeros.
-        work = [(place, self.batches.turns(batches[place]) / turns) for place in places] or [(0, 0.0)]
-        for place, weight in work:
-            torch.manual_seed(hash((settings.seed, progress.step, place)))
-            with nullcontext() if place == work[-1][0] else accelerator.no_sync(self._wrapped):
-                loss = self._wrapped(**send_to_device(self.batches.collate(batches[place]), accelerator.device)).loss
-                accelerator.backward(loss * weight * accelerator.num_processes)
+        for part in step.parts:
+            with nullcontext() if part is step.parts[-1] else accelerator.no_sync(self._wrapped):
+                loss = self._wrapped(**part.begin(accelerator.device)).loss
+                accelerator.backward(loss * part.weight * accelerator.num_processes)
             self._recent["loss"] += loss.item()
             self._recent["batches"] += 1
         norm = accelerator.clip_grad_norm_(self.model.parameters(), settings.max_grad_norm)
@@ -104,7 +90,7 @@ class Loop:
         self._stepper.step()
         self._stepper.zero_grad()
         progress.step += 1
-        progress.turns += turns
+        progress.turns += step.turns
 
     def _report(self, first: Progress, last: Progress) -> None:
         progress = self.progress

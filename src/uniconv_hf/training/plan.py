@@ -18,6 +18,7 @@ _FREE_ON_RESUME = {
     "validate_steps",
     "checkpoint_steps",
     "mixed_precision",
+    "loader_workers",
     "patience",
     "report_to",
 }

@@ -25,11 +25,12 @@ from uniconv_hf.models.architectures import ARCHITECTURES, CSG, load
 from uniconv_hf.training.batches import Batches
 from uniconv_hf.training.building import build
 from uniconv_hf.training.csg import TurnBatches, build_tracker, validate_tracker
-from uniconv_hf.training.loop import BatchSource, Loop
+from uniconv_hf.training.loop import Loop
 from uniconv_hf.training.plan import Plan, new_plan, resumed_plan
 from uniconv_hf.training.progress import Progress
 from uniconv_hf.training.run_folder import RunFolder
 from uniconv_hf.training.settings import DEFAULT_PRESET, FINE_TUNE, Settings
+from uniconv_hf.training.steps import BatchSource
 from uniconv_hf.training.validation import validate
 
 logger = logging.getLogger(__name__)
@@ -115,6 +116,8 @@ def _read(data: str | Path | Corpus, plan: Plan, resuming: bool) -> tuple[Corpus
         return corpus.split(split)[:limit] if plan.model_type == CSG else with_targets(corpus, split, limit)
 
     dialogues = part("train", plan.settings.train_dialogues)
+    if not dialogues:
+        raise UniConvError(f"No training dialogue of {corpus.name} has a turn; give data with messages in it.")
     validation = part("validation", plan.settings.validation_dialogues) if corpus.splits.get("validation") else []
     plan.data_fingerprint, plan.data_name = corpus.fingerprint, corpus.name
     plan.dialogues, plan.validation_dialogues = len(dialogues), len(validation)

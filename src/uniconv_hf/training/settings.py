@@ -41,6 +41,7 @@ class Settings(BaseModel):
     batch_turns: PositiveInt = 32
     gradient_accumulation: PositiveInt = 1
     mixed_precision: Literal["auto", "no", "bf16", "fp16"] = "auto"
+    loader_workers: int = Field(default=0, ge=0, le=64)
 
     schedule: Literal["inverse_sqrt", "linear", "plateau"] = "inverse_sqrt"
     learning_rate: PositiveFloat = 5.5e-4  # The peak of Vaswani et al.'s schedule at this size and warm-up.
