@@ -57,6 +57,24 @@ def test_every_head_learns_to_decode_its_labels(kind, scheme):
     assert head.decode(start, source, 5) == words
 
 
+@pytest.mark.parametrize(
+    "labels",
+    [
+        [[END, IGNORE, IGNORE], [5, 6, END], [6, END, IGNORE]],
+        [[END, IGNORE, IGNORE], [IGNORE] * 3, [END, IGNORE, IGNORE]],
+        [[IGNORE] * 3] * 3,
+    ],
+)
+def test_leaving_out_ended_values_changes_neither_loss_nor_gradient(labels):
+    head, source = make("generate", "none", rows=3)
+    start, labels = torch.randn(3, SIZE, requires_grad=True), torch.tensor(labels)
+    steps = head.steps(start, source, 3, labels.clamp(min=0))
+    logs = torch.stack([step.probabilities.log() for step in steps], 2)
+    expected, loss = torch.nn.functional.nll_loss(logs, labels, reduction="sum"), head.loss(start, source, labels)
+    torch.testing.assert_close(loss, expected)
+    torch.testing.assert_close(*(torch.autograd.grad(one, [start, *head.parameters()]) for one in (loss, expected)))
+
+
 def test_a_hidden_word_cannot_be_copied_and_probabilities_sum_to_one():
     head, source = make("pgn", "sum")
     source.bias[0, 1] = -torch.inf

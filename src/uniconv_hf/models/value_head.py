@@ -71,8 +71,11 @@ class ValueHead(nn.Module):
     def loss(self, start: Tensor, source: Source, labels: Tensor, forcing: bool = True) -> Tensor:
         """The summed negative log-likelihood of `labels` [R, V], from the vectors `start` [R, D]."""
         wanted = labels.clamp(min=0)
-        steps = self.steps(start, source, labels.size(1), wanted if forcing else None)
-        chosen = torch.cat([step.probabilities.gather(1, wanted[:, n, None]) for n, step in enumerate(steps)], 1)
+        if self.kind == "generate" and forcing:
+            chosen = self._generated(start, source, labels)
+        else:
+            steps = self.steps(start, source, labels.size(1), wanted if forcing else None)
+            chosen = torch.cat([step.probabilities.gather(1, wanted[:, n, None]) for n, step in enumerate(steps)], 1)
         return -((chosen + _LEAST_PROBABILITY).log() * (labels != IGNORE)).sum()
 
     def first_read(self, start: Tensor, source: Source) -> Tensor:
@@ -108,8 +111,7 @@ class ValueHead(nn.Module):
             output, switch, context = hidden[-1], None, None
             attention = None if pointer is None else self._attend(pointer, output, source)
             if self.kind in ("generate", "pgn"):
-                scores = self.vocabulary(output) if self.vocabulary else F.linear(output, given(source.embeddings))
-                probabilities = scores.float().softmax(1)
+                probabilities = self._word_probabilities(output, source)
             if pointer is not None and attention is not None and self.switch is not None:
                 switch = self.switch(torch.cat([output, pointer.read(attention), fed], 1)).float().sigmoid()
                 generated = F.pad(switch * probabilities, (0, ids.size(1)))
@@ -146,6 +148,24 @@ class ValueHead(nn.Module):
         if self.scheme == "pws" and switch is not None:
             return switch * embedded + (1 - switch) * context
         return embedded + context
+
+    def _generated(self, start: Tensor, source: Source, labels: Tensor) -> Tensor:
+        """Each label's probability [R, V], as `steps` gives it. A value that has ended leaves the batch, since without
+        a gate most rows are empty slots, which end at once.
+        """
+        rows, chosen = torch.arange(len(start), device=start.device), torch.ones_like(labels, dtype=torch.float)
+        fed, hidden = self._begin(start, source)
+        for number in range(labels.size(1)):
+            hidden, words = self._recur(fed, hidden), labels[rows, number].clamp(min=0)
+            chosen[rows, number] = self._word_probabilities(hidden[-1], source).gather(1, words[:, None])[:, 0]
+            going = (labels[rows, number + 1 :] != IGNORE).any(1).nonzero()[:, 0]
+            rows, hidden = rows[going], [state[going] for state in hidden]
+            fed = self.combine(words[going], None, None, source.embeddings).to(start.dtype)
+        return chosen
+
+    def _word_probabilities(self, output: Tensor, source: Source) -> Tensor:
+        scores = self.vocabulary(output) if self.vocabulary else F.linear(output, given(source.embeddings))
+        return scores.float().softmax(1)
 
     def _begin(self, start: Tensor, source: Source) -> tuple[Tensor, list[Tensor]]:
         """The first input, and each layer's first state."""
