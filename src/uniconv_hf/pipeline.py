@@ -50,6 +50,8 @@ class DialoguePipeline(Pipeline):
         single = isinstance(messages, str) or not listed or isinstance(listed[0], Mapping)
         conversations: list[Any] = [messages if isinstance(messages, str) else listed] if single else listed
         size, options = batch_size or self._batch_size or BATCH_SIZE, self._forward_params | options
+        if options.pop("output_attentions", None):
+            raise UniConvError("A turn holds no attention maps; pass output_attentions to model.generate() instead.")
         turns = []
         for first in range(0, len(conversations), size):
             replayed = [self.preprocess(conversation) for conversation in conversations[first : first + size]]

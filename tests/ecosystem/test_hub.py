@@ -10,7 +10,7 @@ ROUND_TRIPS = """
 import contextlib, json, sys
 import datasets
 from transformers import pipeline
-from uniconv_hf import Agent, UniConvError, UniConvForDialogue
+from uniconv_hf import Agent, UniConvError, UniConvForDialogue, UniConvProcessor
 from uniconv_hf.cli import main
 
 datasets.config.USE_PARQUET_EXPORT = False
@@ -19,6 +19,8 @@ for command in (["push", model, "user/cli"], ["prepare", archive, "--output", "d
     with contextlib.suppress(SystemExit):
         main(command)
 UniConvForDialogue.from_pretrained("user/cli").push_to_hub("user/uniconv")
+for name in ("user/uniconv", "user/words"):
+    UniConvProcessor.from_pretrained(model).push_to_hub(name)
 turns = [Agent.from_pretrained(name).conversation().say(message) for name in (model, "user/cli", "user/uniconv")]
 piped = pipeline("task-oriented-dialogue", model="user/uniconv")(message)
 try:
@@ -40,6 +42,8 @@ def test_round_trips_with_the_real_client(overfitted, small_archive, small_corpu
     assert "No model at 'user/none'" in missing
     files = repositories["models", "user/uniconv"]
     assert files == repositories["models", "user/cli"]
+    words = ("tokenizer.json", "processor_config.json")
+    assert repositories["models", "user/words"] == {name: files[name] for name in words}
     assert files["README.md"] == (overfitted / "README.md").read_bytes()
     assert {path.split("/")[0] for path in files} == {file.name for file in overfitted.iterdir()} - {"training"}
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 import torch
-from transformers import AutoConfig, AutoModel, AutoProcessor, pipeline
+from transformers import AutoConfig, AutoModel, AutoProcessor, GenerationConfig, pipeline
 
 from uniconv_hf import Agent, Booking, UniConvError, UniConvForDialogue, pretrained_path
 
@@ -78,6 +78,11 @@ def test_generation_options_reach_the_search(pipe, agent):
         return agent.processor.decode(output).candidates
 
     assert len(candidates(num_beams=3)) == 3
+    stored = GenerationConfig(num_beams=4, max_new_tokens=4)
+    assert candidates(generation_config=stored, num_beams=2, return_dict_in_generate=True) == candidates(
+        num_beams=2, max_new_tokens=4
+    )
+    assert pipe(HOTEL, generation_config=GenerationConfig(num_beams=1)) == pipe(HOTEL, num_beams=1)
     assert candidates(num_return_sequences=2) == candidates()[:2]
     assert max(len(text.split()) for text in candidates(max_new_tokens=4)) == 4
     drawn = [(torch.manual_seed(seed), candidates(do_sample=True, num_return_sequences=8))[1] for seed in (0, 0, 1)]
@@ -85,7 +90,7 @@ def test_generation_options_reach_the_search(pipe, agent):
     for narrow in ({"top_k": 1}, {"top_p": 1e-6}, {"temperature": 1e-4}):
         assert len(set(candidates(do_sample=True, **narrow))) == 1
     assert len({pipe(HOTEL, do_sample=True, num_beams=1)["reply"] for _ in range(6)}) > 1
-    for wrong in ({"num_beam": 2}, {"num_beams": 0}, {"temperature": 0}):
+    for wrong in ({"num_beam": 2}, {"num_beams": 0}, {"temperature": 0}, {"output_attentions": True}):
         with pytest.raises(UniConvError, match=next(iter(wrong))):
             pipe(HOTEL, **wrong)
 
@@ -96,6 +101,17 @@ def test_attentions_come_from_generate_too(agent):
     assert {name.split(".")[0] for name in maps} == {"slot", "domain", "pair", "reply"}
     assert maps["domain.0.dialogue"].shape == (1, 8, 5, inputs["input_ids"].size(1))
     assert AutoModel.from_pretrained(pretrained_path(), output_attentions=True)(**inputs).attentions
+
+
+def test_the_usual_keywords_of_a_processor_and_of_forward(agent):
+    inputs = agent.processor(HOTEL, return_tensors="pt")
+    as_tuple = agent.model(**inputs, return_dict=False, output_hidden_states=False)
+    assert isinstance(as_tuple, tuple)
+    torch.testing.assert_close(as_tuple, agent.model(**inputs).to_tuple())
+    with pytest.raises(UniConvError, match="return_tensors"):
+        agent.processor(HOTEL, return_tensors="np")
+    with pytest.raises(UniConvError, match="output_hidden_states"):
+        agent.model(**inputs, output_hidden_states=True)
 
 
 @pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16])
@@ -109,11 +125,13 @@ def test_a_saved_pipeline_is_a_whole_model(pipe, tmp_path):
     assert pipeline(TASK, model=tmp_path)(HOTEL) == pipe(HOTEL)
 
 
-def test_changed_weights_do_not_keep_the_old_card(overfitted, tmp_path):
+def test_changed_weights_keep_the_old_licences_but_not_the_old_scores(overfitted, tmp_path):
     model = UniConvForDialogue.from_pretrained(overfitted)
     model.tracker.request.bias.data += 1
     model.save_pretrained(tmp_path)
-    assert "model-index" not in (tmp_path / "README.md").read_text()
+    old, new = ((folder / "README.md").read_text() for folder in (overfitted, tmp_path))
+    assert [part in new for part in ("model-index", "## Training", "## Validation", "## Usage")] == [False] * 3 + [True]
+    assert new.endswith(old[old.index("## Licences") :])
     assert Agent.from_pretrained(tmp_path).domains
 
 

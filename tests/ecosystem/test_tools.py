@@ -5,6 +5,8 @@ import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 from transformers import Trainer, TrainingArguments
 
+from uniconv_hf import UniConvError
+from uniconv_hf.data.rows import dialogue_rows, turn_rows
 from uniconv_hf.evaluation.modules import metric_path
 from uniconv_hf.training.collator import DialogueCollator
 from uniconv_hf.training.run import train
@@ -20,6 +22,11 @@ def test_trainer_lowers_the_loss(make_model, small_dialogues, tmp_path):
     assert trainer.evaluate()["eval_loss"] < before / 2
 
 
+def test_the_collator_says_what_to_give_it_instead_of_rows(make_model, small_corpus):
+    with pytest.raises(UniConvError, match="with_targets"):
+        DialogueCollator(make_model()[1])(list(dialogue_rows(small_corpus, "train")))
+
+
 def test_tensorboard_gets_the_curves(small_archive, tmp_path):
     progress = train(small_archive, tmp_path, "tiny", ["max_steps=2", "report_to=tensorboard"])
     events = EventAccumulator(str(tmp_path / "training" / "logs")).Reload()
@@ -33,6 +40,13 @@ def test_the_joint_goal_accuracy_module(tmp_path):
     metric.add_batch(predictions=[{}, {"taxi": {"leaveat": "9:00"}}], references=[{}, {}])
     figures = metric.compute(predictions=[{}], references=[{"train": {"day": "monday"}}])
     assert figures == pytest.approx({"joint_goal_accuracy": 50, "slot_accuracy": 100 - 200 / 120, "slot_f1": 50})
+
+
+def test_the_accuracy_module_takes_a_prepared_datasets_states(small_corpus, tmp_path):
+    [value] = state = next(turn_rows(small_corpus, "test", ()))["state"][:1]
+    right = {value["domain"]: {value["slot"]: value["value"]}}
+    metric = evaluate.load(metric_path("joint_goal_accuracy"), cache_dir=str(tmp_path))
+    assert metric.compute(predictions=[right, {}], references=[state, state])["joint_goal_accuracy"] == 50
 
 
 def test_the_reply_module_agrees_with_score(uniconv, overfitted, small_archive, tmp_path):

@@ -42,12 +42,16 @@ def test_the_report_is_self_contained_and_escapes_dialogue_text(
     ]
     corpus = replace(small_corpus, splits={"test": marked})
     agent = Agent(*make_model(max_reply_length=4, **fields), small_database)
-    page = write_report(tmp_path, evaluate(agent, corpus), agent, corpus, "m").read_text(encoding="utf-8")
+    result = evaluate(agent, corpus)
+    page = write_report(tmp_path, result, agent, corpus, "m").read_text(encoding="utf-8")
     assert (MARKUP in page, "&lt;img src=x" in page) == (False, True)
     assert {address[:5] for address in re.findall(r'(?:src|href)="([^"]*)', page)} == {"data:"}
     config = agent.model.config
     assert ['id="states"' in page, "Wrong turns" in page, "slot.0." in page] == [config.tracks] * 3
     assert ['id="replies"' in page, "reply.0." in page] == [config.replies] * 2
+    assert ("Bare network" in page) == config.tracks
+    if config.tracks:
+        assert re.search(f"<td>slot_accuracy<.*<td>{result.figures['bare_slot_accuracy']:.1f}\n", page)
 
 
 def test_the_wrong_turns_can_be_filtered_in_a_browser(uniconv, make_model, small_archive, tmp_path, browser):

@@ -52,6 +52,30 @@ def test_padding_changes_nothing(host):
         assert alone.value_ids[0] == together.value_ids[row]
 
 
+@pytest.mark.parametrize("host", ["spanptr", "hd", "trade"])
+def test_attention_maps_cover_each_pair_and_skip_padding(host):
+    model, processor = make(host, "sum", domain=None)
+    inputs = processor.collate(HISTORIES)
+    assert model.eval()(**inputs).attentions is None
+    maps = model(**inputs, output_attentions=True).attentions["pointer"]
+    torch.testing.assert_close(maps.sum(2), torch.ones(len(HISTORIES), 7))
+    assert torch.equal(maps[:, 0] > 0, inputs["word_ids"] != 0)
+    torch.testing.assert_close(model.generate(**inputs, output_attentions=True).attentions["pointer"], maps)
+
+
+def test_generation_options_are_followed_or_refused():
+    model, processor = make("trade", "sum")
+    model.gate.bias.data[0] = 100  # Every slot is decoded.
+    inputs = processor([{"role": "user", "content": HISTORIES[0][0]}], return_tensors="pt")
+    [[whole]], [[cut]] = (
+        model.eval().generate(**inputs, **options).value_ids for options in ({"num_beams": 1}, {"max_new_tokens": 1})
+    )
+    assert cut == whole[:1] != whole
+    for wrong in ({"num_beams": 3}, {"do_sample": True}, {"max_new_tokens": 0}):
+        with pytest.raises(UniConvError, match=next(iter(wrong))):
+            model.generate(**inputs, **wrong)
+
+
 def test_a_gru_with_one_flat_buffer_is_saved_whole(tmp_path):
     model, processor = make("trade", "cat")
     gru = list(model.encoder.forwards.parameters())

@@ -58,7 +58,16 @@ def test_a_tracker_trains_from_an_archive_and_is_scored_by_unknown_words(uniconv
     figures = json.loads(uniconv("evaluate", *data, "--model", tmp_path, "--split=train", "--json")[1])
     assert figures["joint_goal_accuracy"] > 60
     assert figures["by_unknown_words"]["several"]["accuracy"] > 60
-    assert "uniconv_csg" in uniconv("chat", "--model", tmp_path)[2]
+    assert "CSG tracker cannot reply" in uniconv("chat", "--model", tmp_path)[2]
+
+
+@pytest.mark.parametrize("preset", ["trade", "tiny"])
+@pytest.mark.parametrize("trained_on", ["default", "oov_100"])
+def test_evaluate_warns_when_a_model_knows_withheld_words(uniconv, small_archive, tmp_path, caplog, preset, trained_on):
+    data, settings = ["--data", small_archive], ["--set=hidden_size=16", "--set=max_steps=1", "--set=min_word_count=1"]
+    uniconv("train", *data, "--data-config", trained_on, "--output", tmp_path, "--preset", preset, *settings)
+    assert uniconv("evaluate", *data, "--data-config=oov_100", "--model", tmp_path, "--limit=1")[0] == 0
+    assert ("not that config's scores" in caplog.text) == (trained_on == "default")
 
 
 def test_a_plateau_halves_the_rate_and_patience_ends_the_run():

@@ -2,12 +2,13 @@
 
 import json
 import logging
+from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from uniconv_hf.cli.options import Data, DataConfig, Json, Model, Split, check_writable
+from uniconv_hf.cli.options import Data, Json, Model, Split, check_writable
 from uniconv_hf.errors import UniConvError
 
 logger = logging.getLogger(__name__)
@@ -20,7 +21,9 @@ def evaluate(
     limit: Annotated[int | None, typer.Option(min=1, help="Take only the split's first dialogues.")] = None,
     predictions: Annotated[Path | None, typer.Option(help="Also write the predictions to this file.")] = None,
     report: Annotated[Path | None, typer.Option(help="Also write an HTML report into this folder.")] = None,
-    data_config: DataConfig = None,
+    data_config: Annotated[
+        str | None, typer.Option(help="The oov config that the model was trained on. Warns if it knows those words.")
+    ] = None,
     rename_venues: Annotated[
         bool, typer.Option("--rename-venues", help="Give every venue an invented name first.")
     ] = False,
@@ -54,9 +57,11 @@ def evaluate(
     about = {"data": data, "model": model or PACKAGED}
     if is_csg:
         tracker, processor = load(folder)
+        _warn_of_known(corpus.withheld & processor.vocabulary.ids.keys(), data_config)
         _print(evaluate_tracker(tracker.to(device), processor, corpus, split, limit) | about, as_json)
         return
     agent = evaluation.load_agent(folder, corpus, device)
+    _warn_of_known(corpus.withheld & agent.processor.tokenizer.get_vocab().keys(), data_config)
     result = evaluation.evaluate(agent, corpus, split, limit, bare)
     _print(result.figures | about, as_json)
     if predictions is not None:
@@ -80,6 +85,15 @@ def score(
     corpus = load_corpus(data)
     found = metrics.read_predictions(file, corpus.schema)
     _print(metrics.score(found, corpus.split(split), corpus.tables, corpus.schema).as_dict(), as_json)
+
+
+def _warn_of_known(withheld: Collection[str], data_config: str | None) -> None:
+    if withheld:
+        logger.warning(
+            "The model knows %d of the words that %s withholds, so these are not that config's scores. "
+            "Words are withheld in training: train a model with that --data-config.",
+            *(len(withheld), data_config),
+        )
 
 
 def _print(figures: dict[str, Any], as_json: bool) -> None:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
@@ -17,6 +18,8 @@ from uniconv_hf.data.corpus import Corpus
 from uniconv_hf.dialogue import Row
 from uniconv_hf.errors import UniConvError, first_problem
 from uniconv_hf.schema import Schema
+
+logger = logging.getLogger(__name__)
 
 FORMAT_VERSION = 1
 MANIFEST = "uniconv.json"
@@ -83,6 +86,7 @@ def read_prepared(folder: Path) -> tuple[Corpus, Manifest]:
 
 def _write_config(corpus: Corpus, manifest: Manifest, name: str, folder: Path) -> dict[str, Any]:
     """Returns its entry in the card. `datasets` keys its cache by that entry, so it holds a hash of the content."""
+    logger.info("Writing %s.", name)
     (folder / name).mkdir(parents=True)
     withheld, digest, files = manifest.withheld.get(name), hashlib.sha256(), []
     for split in manifest.splits:

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterator
 from dataclasses import asdict
+from functools import lru_cache
 from typing import Any
 
 import pyarrow as pa
@@ -65,7 +66,7 @@ def turn_rows(corpus: Corpus, split: str, withheld: Container[str]) -> Iterator[
     for sample in samples(corpus.splits[split], open_pairs(corpus.schema)):
         for text in sample.history:
             if text not in said:
-                said[text] = {word.key for word in split_words(text) if word.key in withheld}
+                said[text] = {key for key in _keys(text) if key in withheld}
         state = _state_records(sample.state)
         yield {
             "dialogue_id": sample.dialogue,
@@ -79,6 +80,15 @@ def turn_rows(corpus: Corpus, split: str, withheld: Container[str]) -> Iterator[
 def to_dialogue(row: Record) -> Dialogue:
     goals = {g["domain"]: Goal(_row(g["constraints"]), g["requests"], g["books"]) for g in row["goals"] or ()}
     return Dialogue(row["id"], [_turn(turn) for turn in row["turns"]], None if row["goals"] is None else goals)
+
+
+def to_state(records: list[Record]) -> State:
+    return nest({(record["domain"], record["slot"]): record["value"] for record in records})
+
+
+@lru_cache(1 << 18)  # Every config reads the same messages.
+def _keys(text: str) -> tuple[str, ...]:
+    return tuple({word.key for word in split_words(text)})
 
 
 def _turn_record(turn: Turn) -> Record:
@@ -104,7 +114,7 @@ def _turn(record: Record) -> Turn:
         booked.setdefault(booking["domain"], []).append(_row(booking["cells"]))
     return Turn(
         user=record["user"],
-        state=nest({(value["domain"], value["slot"]): value["value"] for value in record["state"]}),
+        state=to_state(record["state"]),
         system=record["system"],
         requested=None if record["requested"] is None else requested,
         acts=record["acts"],

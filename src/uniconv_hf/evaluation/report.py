@@ -34,6 +34,7 @@ def write_report(folder: Path, evaluation: Evaluation, agent: Agent, corpus: Cor
         model=model_name,
         data=corpus.name,
         figures=evaluation.figures,
+        bare={name.removeprefix("bare_"): v for name, v in evaluation.figures.items() if name.startswith("bare_")},
         states=breakdown.states_by_domain(),
         replies=breakdown.replies_by_domain(),
         by_turn=by_turn,

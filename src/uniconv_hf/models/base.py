@@ -1,4 +1,4 @@
-"""How this package's configs and models are loaded, saved and pushed. A saved folder is always a whole one."""
+"""How this package's configs, models and processors are loaded, saved and pushed. A saved model is a whole one."""
 
 import filecmp
 import shutil
@@ -17,6 +17,7 @@ from uniconv_hf.schema import Schema
 
 FORMAT_VERSION = 1
 _WEIGHTS = "model.safetensors"
+_LASTING_SECTIONS = ("Usage\n", "Licences\n", "Limits\n")
 
 
 class BaseConfig(PretrainedConfig):
@@ -39,9 +40,17 @@ class BaseConfig(PretrainedConfig):
 
     @classmethod
     def from_dict(cls, config_dict: dict[str, Any], **kwargs: Any) -> Any:
-        if (found := config_dict.get("model_type", cls.model_type)) != cls.model_type:
-            raise UniConvError(f"The model is of type {found!r}; this needs one of type {cls.model_type!r}.")
+        cls.check_type(config_dict.get("model_type"))
         return super().from_dict(config_dict, **kwargs)
+
+    @classmethod
+    def check_type(cls, found: str | None) -> None:
+        if found not in (None, cls.model_type):
+            advice = {
+                "uniconv": "load it with AutoModel",
+                "uniconv_csg": "a CSG tracker cannot reply, so use it with `uniconv evaluate` or AutoModel",
+            }.get(found, "give one that uniconv-hf trained")
+            raise UniConvError(f"The model is of type {found!r}, and this needs {cls.model_type!r}; {advice}.")
 
     def save_pretrained(self, save_directory: Any, *args: Any, **kwargs: Any) -> None:
         """Adds the file that `trust_remote_code=True` runs, which only imports from the installed package."""
@@ -60,6 +69,7 @@ class BaseConfig(PretrainedConfig):
 
 
 class BaseModel(PreTrainedModel):
+    config_class: type[BaseConfig]
     accepts_loss_kwargs = False
     schema: Schema
     source_folder: Path | None = None
@@ -70,6 +80,7 @@ class BaseModel(PreTrainedModel):
         """As in `transformers`, but a damaged folder is an error, never a model with random weights."""
         name, wants_report = pretrained_model_name_or_path, kwargs.pop("output_loading_info", False)
         folder = files.model_folder(name, "config.json", "model*.safetensors", **files.hub_options(kwargs))
+        cls.config_class.check_type(files.model_type(folder))
         kwargs |= {"output_loading_info": True, "ignore_mismatched_sizes": True, "subfolder": "", "revision": "main"}
         try:
             loaded: Any = super().from_pretrained(folder, *args, **kwargs)
@@ -112,6 +123,10 @@ class BaseModel(PreTrainedModel):
     def register_for_auto_class(cls, auto_class: Any = None) -> None:
         """Does nothing: the config writes the file for `trust_remote_code=True`."""
 
+    def _maps(self, wanted: bool | None) -> dict[str, torch.Tensor] | None:
+        """An empty mapping to collect attention maps in, if the call or else the config asks for them."""
+        return {} if (self.config.output_attentions if wanted is None else wanted) else None
+
     def _copy_companions(self, target: Path) -> None:
         source = self.source_folder
         if source is None or (target.exists() and target.resolve() == source.resolve()):
@@ -123,7 +138,7 @@ class BaseModel(PreTrainedModel):
                 shutil.copyfile(file, target / file.relative_to(source))
 
     def _write_card(self, target: Path) -> None:
-        """The source's card holds only for the very same weights."""
+        """The source's run and scores hold only for the very same weights. Its usage, licences and limits last."""
         source = self.source_folder
         if source is None or (target / files.CARD).exists():
             return
@@ -133,5 +148,36 @@ class BaseModel(PreTrainedModel):
                 shutil.copyfile(source / name, target / name)
         else:
             header = ModelCardData(library_name="transformers", tags=["uniconv", "task-oriented-dialogue"]).to_yaml()
-            text = f"A `{type(self).__name__}` for the package uniconv-hf. These weights have not been evaluated."
-            ModelCard(f"---\n{header}\n---\n\n{text}\n").save(target / files.CARD)
+            text = (
+                f"A `{type(self).__name__}` for the package uniconv-hf, changed from another model outside "
+                "`uniconv train`. These weights have not been evaluated, and any further data's terms bind them too.\n"
+            )
+            card = (source / files.CARD).read_text(encoding="utf-8") if (source / files.CARD).is_file() else ""
+            text += "".join(f"\n## {part}" for part in card.split("\n## ")[1:] if part.startswith(_LASTING_SECTIONS))
+            ModelCard(f"---\n{header}\n---\n\n{text}").save(target / files.CARD)
+
+
+class BaseProcessor:
+    def save_pretrained(self, save_directory: str | Path) -> None:
+        raise NotImplementedError
+
+    def push_to_hub(self, repo_id: str, **options: Any) -> str:
+        """Uploads the vocabularies, and leaves the repository's other files as they are."""
+        with tempfile.TemporaryDirectory() as scratch:
+            self.save_pretrained(scratch)
+            only: dict[str, Any] = {"allow_patterns": list(files.PROCESSOR_FILES), "delete_patterns": None}
+            return files.upload(Path(scratch), repo_id, **only | options)
+
+    @classmethod
+    def register_for_auto_class(cls, auto_class: Any = None) -> None:
+        """`AutoProcessor` calls this. The config writes the file for `trust_remote_code=True`."""
+
+    @staticmethod
+    def _check_tensor_type(return_tensors: str | None) -> None:
+        if return_tensors not in (None, "pt"):
+            raise UniConvError(f"return_tensors cannot be {return_tensors!r}; this processor gives only 'pt'.")
+
+
+def refuse_hidden_states(wanted: bool | None) -> None:
+    if wanted:
+        raise UniConvError("output_hidden_states is not offered; use output_attentions, or a hook on the module.")

@@ -5,12 +5,25 @@ from typing import Any, Self
 
 import torch
 from torch import Tensor
+from transformers import GenerationConfig
 
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.models.batch import END, PAD, START, UNKNOWN
 from uniconv_hf.models.config import UniConvConfig
 from uniconv_hf.models.generator import ActAndResponseGenerator, Conditions
 from uniconv_hf.models.layers import BlockCache, KeysValues, Memory
+
+
+def generation_options(
+    generation_config: GenerationConfig | None = None, return_dict_in_generate: bool | None = None, **options: Any
+) -> dict[str, Any]:
+    """The options that are set, directly or else in a `GenerationConfig`."""
+    if return_dict_in_generate is False:
+        raise UniConvError("return_dict_in_generate cannot be False, as the output holds a state; leave it out.")
+    stored = {} if generation_config is None else generation_config.to_diff_dict()
+    stored.pop("transformers_version", None)
+    stored.pop("return_dict_in_generate", None)
+    return stored | {name: option for name, option in options.items() if option is not None}
 
 
 @dataclass(frozen=True)
@@ -33,11 +46,12 @@ class Search:
     @classmethod
     def of(cls, config: UniConvConfig, **options: Any) -> Self:
         """The config's search, changed by the options that are not None."""
+        options = generation_options(**options)
         if unknown := options.keys() - (known := [field.name for field in fields(cls)]):
             usual = ", ".join(name for name in known if name not in ("token_bias", "once"))
             raise UniConvError(f"Unknown generation option {min(unknown)!r}; use one of {usual}.")
         own = cls(config.num_beams, config.max_reply_length, config.length_penalty)
-        return replace(own, **{name: option for name, option in options.items() if option is not None})
+        return replace(own, **options)
 
     def __post_init__(self) -> None:
         returned = self.num_beams if self.num_return_sequences is None else self.num_return_sequences

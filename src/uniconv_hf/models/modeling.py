@@ -9,13 +9,14 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 from transformers import initialization as init
+from transformers.utils import can_return_tuple
 
 from uniconv_hf.dialogue import State
 from uniconv_hf.errors import UniConvError
-from uniconv_hf.models.base import BaseModel
+from uniconv_hf.models.base import BaseModel, refuse_hidden_states
 from uniconv_hf.models.batch import IGNORE, PAD, START, Batch, Gate, given
 from uniconv_hf.models.config import UniConvConfig
-from uniconv_hf.models.decoding import Hypothesis, Search, beam_search, sample
+from uniconv_hf.models.decoding import Hypothesis, Search, beam_search, generation_options, sample
 from uniconv_hf.models.encoder import Encoder, Encoding, EncodingCache, age_bias
 from uniconv_hf.models.generator import ActAndResponseGenerator, Conditions
 from uniconv_hf.models.layers import AgeBias, AttentionMaps, plain_memory
@@ -84,10 +85,12 @@ class UniConvForDialogue(BaseModel):
         elif isinstance(module, AgeBias):
             init.copy_(module.weight, module.initial())
 
+    @can_return_tuple
     def forward(
         self, input_ids: Tensor, labels: Tensor | None = None, output_attentions: bool | None = None, **inputs: Any
     ) -> UniConvOutput:
         """Takes a batch from the processor. With labels, previous states and database results are teacher-forced."""
+        refuse_hidden_states(inputs.pop("output_hidden_states", None))
         batch = _batch(input_ids=input_ids, labels=labels, **inputs)
         maps = self._maps(output_attentions)
         encoding = self.encoder(batch)
@@ -128,7 +131,9 @@ class UniConvForDialogue(BaseModel):
         Beside the processor's outputs it takes the options of `Search`, such as `num_beams` and `do_sample`.
         """
         tensors = {name: inputs.pop(name) for name in (*Batch.__annotations__, "readers") if name in inputs}
-        search = Search.of(self.config, **inputs)
+        options = generation_options(**inputs, output_attentions=output_attentions)
+        output_attentions = options.pop("output_attentions", None)
+        search = Search.of(self.config, **options)
         tracked = self.track(**tensors, maps=self._maps(output_attentions))
         request_logits = tracked.tracking.request_logits if tracked.tracking else None
         outputs: dict[str, Any] = {"request_logits": request_logits, "attentions": tracked.maps, "single": single}
@@ -209,9 +214,6 @@ class UniConvForDialogue(BaseModel):
             self.generator(best.to(self.device), conditions, tracked.maps)
         return replies, self._act_logits(tracked.batch, latent)
 
-    def _maps(self, wanted: bool | None) -> AttentionMaps | None:
-        return {} if (self.config.output_attentions if wanted is None else wanted) else None
-
     def _gates(self, tracking: Tracking, previous: Sequence[State]) -> Tensor:
         """[B, P]. Opening a filled slot's gate in error is cheap, as its value is then mostly decoded again."""
         if tracking.gate_logits is None:
@@ -266,9 +268,7 @@ class UniConvForDialogue(BaseModel):
         return self.generator.act_logits(latent, self.encoder.names(batch.act_name_ids))
 
 
-def _batch(
-    readers: object = None, single: object = None, return_dict: object = None, **tensors: Tensor | None
-) -> Batch:
+def _batch(readers: object = None, single: object = None, **tensors: Tensor | None) -> Batch:
     """The tensors among a processor's outputs."""
     return Batch(**tensors)  # type: ignore[arg-type]
 

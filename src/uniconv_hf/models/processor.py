@@ -14,6 +14,7 @@ from transformers import BatchFeature
 
 from uniconv_hf.dialogue import Requests, State, flatten
 from uniconv_hf.errors import UniConvError
+from uniconv_hf.models.base import BaseProcessor
 from uniconv_hf.models.batch import AGE_BUCKETS, PAD
 from uniconv_hf.models.config import UniConvConfig
 from uniconv_hf.models.encoder import MAX_EXCHANGE_TOKENS
@@ -37,7 +38,7 @@ class Decoded:
     """Delexicalised replies, the likeliest first."""
 
 
-class UniConvProcessor:
+class UniConvProcessor(BaseProcessor):
     def __init__(self, config: UniConvConfig, tokenizer: Tokenizer, values: Vocabulary, replies: Vocabulary) -> None:
         self.config, self.tokenizer, self.values, self.replies = config, tokenizer, values, replies
         self.schema = config.read_schema()
@@ -79,20 +80,18 @@ class UniConvProcessor:
         }
         (folder / _VOCABULARIES).write_text(json.dumps(words, ensure_ascii=False) + "\n", encoding="utf-8")
 
-    @classmethod
-    def register_for_auto_class(cls, auto_class: Any = None) -> None:
-        """`AutoProcessor` calls this. The config writes the file for `trust_remote_code=True`."""
-
     def __call__(
         self,
         messages: Messages | Sequence[Messages],
         previous_state: State | Sequence[State] | None = None,
         state: State | Sequence[State] | None = None,
+        return_tensors: str | None = "pt",
     ) -> BatchFeature:
         """The inputs of `generate()` for a conversation that ends with the user's message, or for a list of them.
 
         `previous_state` is the state before that message. A context-to-text model takes the true `state` instead.
         """
+        self._check_tensor_type(return_tensors)
         if isinstance(messages, str) or not messages:
             raise UniConvError('Give a list of messages, such as [{"role": "user", "content": "A cheap hotel."}].')
         single = isinstance(messages[0], Mapping)

@@ -81,8 +81,11 @@ class ValueHead(nn.Module):
     def first_read(self, start: Tensor, source: Source) -> Tensor:
         """What the first step attends to, for a slot gate: [R, D]"""
         pointer = self._pointer(source)
-        hidden = self._recur(*self._begin(start, source))
-        return pointer.read(self._attend(pointer, hidden[-1], source))
+        return pointer.read(self._first_attention(pointer, start, source))
+
+    def first_attention(self, start: Tensor, source: Source) -> Tensor:
+        """Where the first step points: [R, W]"""
+        return self._first_attention(self._pointer(source), start, source)
 
     def decode(self, start: Tensor, source: Source, max_length: int) -> list[list[int]]:
         """Each value's word ids, greedily."""
@@ -177,6 +180,9 @@ class ValueHead(nn.Module):
         for cell, state in zip(self.cells, hidden, strict=True):
             outputs.append(cell(self.dropout(outputs[-1]), state))
         return outputs[1:]
+
+    def _first_attention(self, pointer: "_Pointer", start: Tensor, source: Source) -> Tensor:
+        return self._attend(pointer, self._recur(*self._begin(start, source))[-1], source)
 
     def _attend(self, pointer: "_Pointer", output: Tensor, source: Source) -> Tensor:
         queries = self.query(output) * output.size(1) ** -0.5 if self.query else output

@@ -14,6 +14,9 @@ from uniconv_hf.training.progress import Progress
 logger = logging.getLogger(__name__)
 
 _MULTIWOZ = "MultiWOZ (Budzianowski et al. 2018) is under the MIT licence, and its labels are its authors' work."
+_UNCHECKED = (
+    "Replies straight from `generate()` are unchecked templates: only the package's `Agent` holds them to a database."
+)
 _AGENT = """from uniconv_hf import Agent
 
 chat = Agent.from_pretrained(MODEL).conversation()
@@ -61,7 +64,7 @@ The package is under Apache 2.0. The weights are also bound by the terms of {ter
 ## Limits
 
 It reads English, knows only the domains above, and can misunderstand. Its vocabularies hold words of its training
-data. Replies straight from `generate()` are unchecked templates: only the package's `Agent` holds them to a database.
+data. {replies}
 """
 
 
@@ -110,6 +113,7 @@ def write_card(folder: Path, plan: Plan, progress: Progress, domains: list[str])
         settings=plan.settings.model_dump_json(indent=2),
         curves=f"\n![Training curves]({CURVES})\n" if _plot(folder / CURVES, progress) else "",
         validation="\n".join(validation) if scores else "The data has no validation split.",
+        replies="It only tracks states, and gives no reply." if task == "dst" else _UNCHECKED,
         terms=" and of ".join(terms),
         credit=f"\n{_MULTIWOZ}" if "multiwoz" in plan.data_name.lower() else "",
     )

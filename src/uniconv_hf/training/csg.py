@@ -42,7 +42,8 @@ class TurnBatches:
         self._processor, self._settings = processor, settings
         self.samples = [s for s in samples(dialogues, processor.schema.pairs) if processor.is_said(s.history, s.state)]
         if not self.samples:
-            raise UniConvError("No training turn has a name or a place that was said; give more dialogues.")
+            domains = " or ".join(processor.schema.domains)
+            raise UniConvError(f"No training turn has a name or a place of {domains} that was said; give more data.")
 
     def epoch(self, number: int) -> list[list[Sample]]:
         rng, size = Random(f"{self._settings.seed} {number}"), self._settings.batch_turns

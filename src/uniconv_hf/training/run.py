@@ -81,14 +81,14 @@ def train(
     tracker = None if settings.report_to == "none" else settings.report_to
     AcceleratorState._reset_state()  # As transformers does, or an earlier run in this process would fix the precision.
     accelerator = Accelerator(mixed_precision=precision, log_with=tracker, project_dir=folder.logs.parent)
-    logger.info(
-        "Training %.1fM parameters on %d dialogues; preset %s, device %s, %d process(es), mixed precision: %s.",
-        *(model.num_parameters() / 1e6, len(dialogues), plan.preset),
-        *(accelerator.device, accelerator.num_processes, precision),
-    )
 
     with _locked(folder) if accelerator.is_main_process else nullcontext():
         if accelerator.is_main_process:
+            logger.info(
+                "Training %.1fM parameters on %d dialogues; preset %s, device %s, %d process(es), mixed precision: %s.",
+                *(model.num_parameters() / 1e6, len(dialogues), plan.preset),
+                *(accelerator.device, accelerator.num_processes, precision),
+            )
             if not continues:
                 folder.clear()
             folder.write_plan(plan)

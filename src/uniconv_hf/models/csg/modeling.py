@@ -7,14 +7,18 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 from transformers import initialization as init
-from transformers.utils import ModelOutput
+from transformers.utils import ModelOutput, can_return_tuple
 
-from uniconv_hf.models.base import BaseModel
+from uniconv_hf.errors import UniConvError
+from uniconv_hf.models.base import BaseModel, refuse_hidden_states
 from uniconv_hf.models.batch import IGNORE, PAD, START
 from uniconv_hf.models.csg.config import CSGConfig
 from uniconv_hf.models.csg.processor import History, SlotGate
-from uniconv_hf.models.layers import Dropout, hide
+from uniconv_hf.models.decoding import generation_options
+from uniconv_hf.models.layers import AttentionMaps, Dropout, hide
 from uniconv_hf.models.value_head import Source, ValueHead
+
+_GREEDY = (("num_beams", 1), ("do_sample", False))
 
 
 @dataclass
@@ -25,6 +29,7 @@ class CSGOutput(ModelOutput):
     value_loss: Tensor | None = None
     gate_loss: Tensor | None = None
     gate_logits: Tensor | None = None  # [B, P, 3], or [B, P] for a sigmoid
+    attentions: AttentionMaps | None = None  # `pointer` [B, P, W]: each pair's first step, over `word_ids`
 
 
 @dataclass
@@ -33,6 +38,7 @@ class CSGGeneration(ModelOutput):
     value_ids: list[list[list[int]]] | None = None  # For each history and pair, the value's word ids.
     histories: list[History] | None = None
     single: bool | None = None
+    attentions: AttentionMaps | None = None
 
 
 class BiGRUEncoder(nn.Module):
@@ -79,19 +85,23 @@ class CSGForStateTracking(BaseModel):
             for parameter in module.parameters():
                 init.uniform_(parameter, -bound, bound)
 
+    @can_return_tuple
     def forward(
         self,
         input_ids: Tensor,
         word_ids: Tensor,
         labels: Tensor | None = None,
         gate_labels: Tensor | None = None,
+        output_attentions: bool | None = None,
+        output_hidden_states: bool | None = None,
         **_: Any,
     ) -> CSGOutput:
         """In training, one draw for each batch decides whether the decoder is fed the true words."""
+        refuse_hidden_states(output_hidden_states)
         encoded = self._encode(input_ids)
-        logits = self._gate_logits(encoded, word_ids)
+        logits, maps = self._gate_logits(encoded, word_ids), self._attentions(encoded, word_ids, output_attentions)
         if labels is None or gate_labels is None:
-            return CSGOutput(gate_logits=logits)
+            return CSGOutput(gate_logits=logits, attentions=maps)
         if self.config.gate == "sigmoid":
             gate_loss = F.binary_cross_entropy_with_logits(logits.float(), (gate_labels == SlotGate.POINT).float())
         else:
@@ -102,24 +112,48 @@ class CSGForStateTracking(BaseModel):
         forcing = not self.training or torch.rand(()).item() < self.config.teacher_forcing
         total = self.value_head.loss(*self._inputs(encoded, word_ids, rows), labels[rows], forcing)
         value_loss = total / (labels != IGNORE).sum().clamp(min=1)
-        return CSGOutput(loss=gate_loss + value_loss, value_loss=value_loss, gate_loss=gate_loss, gate_logits=logits)
+        return CSGOutput(gate_loss + value_loss, value_loss, gate_loss, logits, maps)
 
     @torch.no_grad()
     def generate(
-        self, input_ids: Tensor, word_ids: Tensor, histories: list[History] | None = None, single: bool = False
+        self,
+        input_ids: Tensor,
+        word_ids: Tensor,
+        histories: list[History] | None = None,
+        single: bool = False,
+        **options: Any,
     ) -> CSGGeneration:
+        """Decodes greedily, as the paper does. `max_new_tokens` limits the words of a value."""
+        options = generation_options(**options)
+        attend, length = (
+            options.pop("output_attentions", None),
+            options.pop("max_new_tokens", self.config.max_value_length),
+        )
+        if length < 1:
+            raise UniConvError(f"max_new_tokens cannot be {length}; use 1 or more.")
+        if unfit := [name for name, option in options.items() if (name, option) not in _GREEDY]:
+            raise UniConvError(f"A CSG tracker decodes greedily; leave out {unfit[0]}.")
         encoded = self._encode(input_ids)
         logits = self._gate_logits(encoded, word_ids)
         is_sigmoid = self.config.gate == "sigmoid"
         gates = (torch.where(logits > 0, SlotGate.POINT, SlotGate.NONE) if is_sigmoid else logits.argmax(2)).flatten()
         values: list[list[int]] = [[START] if gate == SlotGate.DONTCARE else [] for gate in gates.tolist()]
         if len(rows := (gates == SlotGate.POINT).nonzero()[:, 0]):
-            decoded = self.value_head.decode(*self._inputs(encoded, word_ids, rows), self.config.max_value_length)
+            decoded = self.value_head.decode(*self._inputs(encoded, word_ids, rows), length)
             for row, ids in zip(rows.tolist(), decoded, strict=True):
                 values[row] = ids
         pairs = len(self.schema.pairs)
         by_history = [values[first : first + pairs] for first in range(0, len(values), pairs)]
-        return CSGGeneration(gate_logits=logits, value_ids=by_history, histories=histories, single=single)
+        return CSGGeneration(logits, by_history, histories, single, self._attentions(encoded, word_ids, attend))
+
+    def _attentions(
+        self, encoded: tuple[Tensor, Tensor], word_ids: Tensor, wanted: bool | None
+    ) -> AttentionMaps | None:
+        if (maps := self._maps(wanted)) is not None:
+            maps["pointer"] = self.value_head.first_attention(*self._inputs(encoded, word_ids)).unflatten(
+                0, (len(word_ids), -1)
+            )
+        return maps
 
     def _encode(self, input_ids: Tensor) -> tuple[Tensor, Tensor]:
         return self.encoder(self.dropout(self.words(input_ids)), (input_ids != PAD).sum(1))
@@ -128,14 +162,14 @@ class CSGForStateTracking(BaseModel):
         """HD classifies the history as a whole. The others classify what the decoder's first step attends to."""
         if self.config.gate == "sigmoid":
             return self.gate(encoded[1])
-        rows = torch.arange(len(word_ids) * len(self.schema.pairs), device=word_ids.device)
-        return self.gate(self.value_head.first_read(*self._inputs(encoded, word_ids, rows))).unflatten(
-            0, (len(word_ids), -1)
-        )
+        return self.gate(self.value_head.first_read(*self._inputs(encoded, word_ids))).unflatten(0, (len(word_ids), -1))
 
-    def _inputs(self, encoded: tuple[Tensor, Tensor], word_ids: Tensor, rows: Tensor) -> tuple[Tensor, Source]:
-        """The decoder's first input is the domain's embedding plus the slot's. `rows` are indexes into B * P."""
+    def _inputs(
+        self, encoded: tuple[Tensor, Tensor], word_ids: Tensor, rows: Tensor | None = None
+    ) -> tuple[Tensor, Source]:
+        """The decoder's first input is the domain's embedding plus the slot's. `rows` picks some of the B * P."""
         schema, (states, summary) = self.schema, encoded
+        rows = torch.arange(len(word_ids) * len(schema.pairs), device=word_ids.device) if rows is None else rows
         places = [(list(schema.domains).index(domain), schema.slot_names.index(slot)) for domain, slot in schema.pairs]
         domains, slots = torch.tensor(places, device=rows.device)[rows % len(places)].unbind(1)
         start, histories = (self.domains(domains) + self.slots(slots)).to(states.dtype), rows // len(places)

@@ -13,6 +13,7 @@ from transformers import BatchFeature
 
 from uniconv_hf.dialogue import DONTCARE, State, flatten, nest
 from uniconv_hf.errors import UniConvError
+from uniconv_hf.models.base import BaseProcessor
 from uniconv_hf.models.batch import END, IGNORE, PAD, SENTINELS, START, UNKNOWN
 from uniconv_hf.models.csg.config import CSGConfig
 from uniconv_hf.models.folder import hub_options, model_folder
@@ -76,7 +77,7 @@ class History:
         return " ".join(word for word in words if any(map(str.isalnum, word)) or word == "&")
 
 
-class CSGProcessor:
+class CSGProcessor(BaseProcessor):
     def __init__(self, config: CSGConfig, vocabulary: Vocabulary) -> None:
         self.config, self.vocabulary, self.schema = config, vocabulary, config.read_schema()
 
@@ -95,12 +96,9 @@ class CSGProcessor:
         text = json.dumps(fields | {"words": self.vocabulary.words}, ensure_ascii=False)
         (Path(save_directory) / _WORDS).write_text(text + "\n", encoding="utf-8")
 
-    @classmethod
-    def register_for_auto_class(cls, auto_class: Any = None) -> None:
-        """`AutoProcessor` calls this. The config writes the file for `trust_remote_code=True`."""
-
-    def __call__(self, messages: Messages | Sequence[Messages]) -> BatchFeature:
+    def __call__(self, messages: Messages | Sequence[Messages], return_tensors: str | None = "pt") -> BatchFeature:
         """The inputs of `generate()` for a conversation that ends with the user's message, or for a list of them."""
+        self._check_tensor_type(return_tensors)
         single = not messages or isinstance(messages[0], str | Mapping)
         conversations: Sequence[Any] = [messages] if single else messages
         histories = [[text for pair in exchanges_of(c) for text in pair if text] or [""] for c in conversations]
