@@ -43,6 +43,16 @@ def test_every_parameter_gets_a_gradient(make_model, small_dialogues, fields):
     assert all(p.grad.isfinite().all() for p in model.parameters())
 
 
+@pytest.mark.parametrize("task", ["dst", "context_to_text", "end_to_end"])
+def test_memories_packed_by_turn_change_neither_loss_nor_gradient(make_model, small_dialogues, task):
+    model, processor = make_model(paper=True, task=task)
+    batch = processor.collate([to_example(dialogue) for dialogue in small_dialogues[:6]])
+    packed, whole = (model.train()(**batch, output_attentions=wanted).loss for wanted in (False, True))
+    torch.testing.assert_close(packed, whole)
+    gradients = (torch.autograd.grad(loss, list(model.parameters())) for loss in (packed, whole))
+    torch.testing.assert_close(*gradients, atol=1e-4, rtol=1e-4)
+
+
 @every_variant
 @torch.no_grad()
 def test_padding_and_batching_change_no_loss_and_no_logit(make_model, small_dialogues, fields):

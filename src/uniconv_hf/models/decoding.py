@@ -164,7 +164,7 @@ def _keep_dialogues(rows: list[int], conditions: Conditions, caches: list[BlockC
     kept = torch.tensor(rows, device=conditions.memories[0].states.device)
     for cache in caches:
         cache.memories = [_select(memory, kept) for memory in cache.memories]
-    memories = [Memory(name, states[kept], bias[kept]) for name, states, bias in conditions.memories]
+    memories = [Memory(memory.name, memory.states[kept], memory.bias[kept]) for memory in conditions.memories]
     return Conditions(memories, None if conditions.focus is None else conditions.focus[kept])
 
 

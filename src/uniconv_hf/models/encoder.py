@@ -83,6 +83,8 @@ class Encoding:
     visible: Tensor  # [B, T, L]
     domains: Tensor  # [M, D]
     slots: Tensor  # [S, D]
+    by_turn: bool = False
+    """Whether a memory may hold just each turn's own tokens. That is faster, but its maps do not fit `tokens`."""
 
     def memories(self, age_bias: AgeBias | None, merge: bool) -> list[Memory]:
         """The dialogue as one memory, or as the paper's two: the context, and the current utterance."""
@@ -90,10 +92,23 @@ class Encoding:
         if merge:
             return [Memory("dialogue", self.tokens, bias + hide(self.visible)[:, None])]
         utterance = (self.ages == 0) & (self.types[:, None] == 1)
+        if self.by_turn and age_bias is None:
+            return [
+                self._packed("context", self.visible & ~utterance),
+                self._packed("utterance", self.visible & utterance),
+            ]
         return [
             Memory("context", self.tokens, bias + hide(self.visible & ~utterance)[:, None]),
             Memory("utterance", self.tokens, hide(self.visible & utterance)[:, None]),
         ]
+
+    def _packed(self, name: str, visible: Tensor) -> Memory:
+        """A group for each turn, of the tokens that `visible` [B, T, L] marks."""
+        dialogues, _, tokens = visible.nonzero().unbind(1)
+        lengths = visible.sum(2).flatten()
+        offsets = torch.arange(int(lengths.max()), device=lengths.device)
+        places = ((lengths.cumsum(0) - lengths)[:, None] + offsets).clamp(max=len(tokens) - 1)
+        return Memory(name, self.tokens[dialogues, tokens], hide(offsets < lengths[:, None])[:, None, None], places)
 
     def words(self, batch: Batch, age_bias: AgeBias | None) -> Memory:
         """What a value can be copied from: each word as the mean of its tokens."""

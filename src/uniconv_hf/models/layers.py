@@ -21,6 +21,7 @@ class Memory(NamedTuple):
     name: str
     states: Tensor  # [G, L, D]
     bias: Tensor  # [G, H or 1, T or 1, L]: -inf hides a position
+    places: Tensor | None = None  # [G, L]: if given, `states` is packed as [tokens, D], and these index it
 
 
 def hide(visible: Tensor) -> Tensor:
@@ -94,8 +95,9 @@ class Attention(nn.Module):
         keys, values = keys_values.view(*keys_values.shape[:2], 2, self.heads, -1).permute(2, 0, 3, 1, 4)
         return keys, values
 
-    def remember(self, states: Tensor) -> KeysValues:
-        return self.split(self.key_value(states))
+    def remember(self, states: Tensor, places: Tensor | None = None) -> KeysValues:
+        projected = self.key_value(states)
+        return self.split(projected if places is None else F.embedding(places, projected))
 
     def mix(
         self, queries: Tensor, memory: KeysValues, bias: Tensor | None, weigh: bool
@@ -163,7 +165,7 @@ class Block(nn.Module):
         own, *others = attentions = [attention for attention in self.attentions if isinstance(attention, Attention)]
         *norms, last_norm = self.norms
         if not cache.memories:
-            cache.memories = [attention.remember(m.states) for attention, m in zip(others, memories, strict=True)]
+            cache.memories = [other.remember(m.states, m.places) for other, m in zip(others, memories, strict=True)]
         normed = norms[0](hidden)
         keys, values = own.remember(normed)
         if cache.own is not None:

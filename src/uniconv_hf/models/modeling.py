@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import torch
@@ -93,7 +93,7 @@ class UniConvForDialogue(BaseModel):
         refuse_hidden_states(inputs.pop("output_hidden_states", None))
         batch = _batch(input_ids=input_ids, labels=labels, **inputs)
         maps = self._maps(output_attentions)
-        encoding = self.encoder(batch)
+        encoding = replace(self.encoder(batch), by_turn=maps is None)
         tracking = self.tracker(batch, encoding, self.encoder, maps) if self.tracker else None
         outputs: dict[str, Any] = {"attentions": maps}
         if tracking:
