@@ -1,6 +1,8 @@
 import json
+import shutil
 
 import pytest
+from pages import ROOT
 
 from uniconv_hf.study import results, run
 from uniconv_hf.study.grid import Cell, grid, reduced_grid
@@ -68,6 +70,12 @@ def test_evaluate_warns_when_a_model_knows_withheld_words(uniconv, small_archive
     uniconv("train", *data, "--data-config", trained_on, "--output", tmp_path, "--preset", preset, *settings)
     assert uniconv("evaluate", *data, "--data-config=oov_100", "--model", tmp_path, "--limit=1")[0] == 0
     assert ("not that config's scores" in caplog.text) == (trained_on == "default")
+
+
+def test_the_docs_hold_the_whole_reduced_grid_and_the_report_that_follows_from_it(tmp_path):
+    copy = shutil.copytree(ROOT / "docs" / "study", tmp_path / "study")
+    assert {result.cell for result in results.read_results(copy)} >= set(reduced_grid())
+    assert write_report(copy).read_text() == (ROOT / "docs" / "study" / "README.md").read_text()
 
 
 def test_a_plateau_halves_the_rate_and_patience_ends_the_run():

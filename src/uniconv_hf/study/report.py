@@ -127,6 +127,6 @@ def _figure_4(seeds: _Seeds, domain: str) -> Figure:
             title=f"Ratio {ratio}", xlabel=f"Words in the value ({LONGEST}: or more)", xticks=range(1, LONGEST + 1)
         )
         if axes.lines:
-            axes.legend(fontsize="x-small")
-    panels[0].set_ylabel(f"Values right, % ({domain})")
+            axes.legend(fontsize="x-small", ncols=2, handlelength=4, loc="lower left")
+    panels[0].set(ylabel=f"Values right, % ({domain})", ylim=(0, 103))
     return figure
