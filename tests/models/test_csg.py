@@ -57,7 +57,9 @@ def test_attention_maps_cover_each_pair_and_skip_padding(host):
     model, processor = make(host, "sum", domain=None)
     inputs = processor.collate(HISTORIES)
     assert model.eval()(**inputs).attentions is None
-    maps = model(**inputs, output_attentions=True).attentions["pointer"]
+    output = model(**inputs, output_attentions=True, output_hidden_states=True)
+    maps, [states] = output.attentions["pointer"], output.hidden_states
+    assert states.shape == (*inputs["input_ids"].shape, 24)
     torch.testing.assert_close(maps.sum(2), torch.ones(len(HISTORIES), 7))
     assert torch.equal(maps[:, 0] > 0, inputs["word_ids"] != 0)
     torch.testing.assert_close(model.generate(**inputs, output_attentions=True).attentions["pointer"], maps)

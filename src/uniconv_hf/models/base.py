@@ -176,8 +176,3 @@ class BaseProcessor:
     def _check_tensor_type(return_tensors: str | None) -> None:
         if return_tensors not in (None, "pt"):
             raise UniConvError(f"return_tensors cannot be {return_tensors!r}; this processor gives only 'pt'.")
-
-
-def refuse_hidden_states(wanted: bool | None) -> None:
-    if wanted:
-        raise UniConvError("output_hidden_states is not offered; use output_attentions, or a hook on the module.")

@@ -13,7 +13,7 @@ from transformers.utils import can_return_tuple
 
 from uniconv_hf.dialogue import State
 from uniconv_hf.errors import UniConvError
-from uniconv_hf.models.base import BaseModel, refuse_hidden_states
+from uniconv_hf.models.base import BaseModel
 from uniconv_hf.models.batch import IGNORE, PAD, START, Batch, Gate, given
 from uniconv_hf.models.config import UniConvConfig
 from uniconv_hf.models.decoding import Hypothesis, Search, beam_search, generation_options, sample
@@ -90,7 +90,8 @@ class UniConvForDialogue(BaseModel):
         self, input_ids: Tensor, labels: Tensor | None = None, output_attentions: bool | None = None, **inputs: Any
     ) -> UniConvOutput:
         """Takes a batch from the processor. With labels, previous states and database results are teacher-forced."""
-        refuse_hidden_states(inputs.pop("output_hidden_states", None))
+        if inputs.pop("output_hidden_states", None):
+            raise UniConvError("output_hidden_states is not offered; use output_attentions, or a hook on the module.")
         batch = _batch(input_ids=input_ids, labels=labels, **inputs)
         maps = self._maps(output_attentions)
         encoding = replace(self.encoder(batch), by_turn=maps is None)

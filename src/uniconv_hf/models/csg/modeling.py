@@ -10,7 +10,7 @@ from transformers import initialization as init
 from transformers.utils import ModelOutput, can_return_tuple
 
 from uniconv_hf.errors import UniConvError
-from uniconv_hf.models.base import BaseModel, refuse_hidden_states
+from uniconv_hf.models.base import BaseModel
 from uniconv_hf.models.batch import IGNORE, PAD, START
 from uniconv_hf.models.csg.config import CSGConfig
 from uniconv_hf.models.csg.processor import History, SlotGate
@@ -30,6 +30,7 @@ class CSGOutput(ModelOutput):
     gate_loss: Tensor | None = None
     gate_logits: Tensor | None = None  # [B, P, 3], or [B, P] for a sigmoid
     attentions: AttentionMaps | None = None  # `pointer` [B, P, W]: each pair's first step, over `word_ids`
+    hidden_states: tuple[Tensor] | None = None  # The encoder's, over `input_ids`
 
 
 @dataclass
@@ -97,11 +98,11 @@ class CSGForStateTracking(BaseModel):
         **_: Any,
     ) -> CSGOutput:
         """In training, one draw for each batch decides whether the decoder is fed the true words."""
-        refuse_hidden_states(output_hidden_states)
         encoded = self._encode(input_ids)
         logits, maps = self._gate_logits(encoded, word_ids), self._attentions(encoded, word_ids, output_attentions)
+        hidden = encoded[:1] if output_hidden_states else None
         if labels is None or gate_labels is None:
-            return CSGOutput(gate_logits=logits, attentions=maps)
+            return CSGOutput(gate_logits=logits, attentions=maps, hidden_states=hidden)
         if self.config.gate == "sigmoid":
             gate_loss = F.binary_cross_entropy_with_logits(logits.float(), (gate_labels == SlotGate.POINT).float())
         else:
@@ -112,7 +113,7 @@ class CSGForStateTracking(BaseModel):
         forcing = not self.training or torch.rand(()).item() < self.config.teacher_forcing
         total = self.value_head.loss(*self._inputs(encoded, word_ids, rows), labels[rows], forcing)
         value_loss = total / (labels != IGNORE).sum().clamp(min=1)
-        return CSGOutput(gate_loss + value_loss, value_loss, gate_loss, logits, maps)
+        return CSGOutput(gate_loss + value_loss, value_loss, gate_loss, logits, maps, hidden)
 
     @torch.no_grad()
     def generate(
@@ -125,11 +126,8 @@ class CSGForStateTracking(BaseModel):
     ) -> CSGGeneration:
         """Decodes greedily, as the paper does. `max_new_tokens` limits the words of a value."""
         options = generation_options(**options)
-        attend, length = (
-            options.pop("output_attentions", None),
-            options.pop("max_new_tokens", self.config.max_value_length),
-        )
-        if length < 1:
+        attend = options.pop("output_attentions", None)
+        if (length := options.pop("max_new_tokens", self.config.max_value_length)) < 1:
             raise UniConvError(f"max_new_tokens cannot be {length}; use 1 or more.")
         if unfit := [name for name, option in options.items() if (name, option) not in _GREEDY]:
             raise UniConvError(f"A CSG tracker decodes greedily; leave out {unfit[0]}.")
@@ -150,9 +148,8 @@ class CSGForStateTracking(BaseModel):
         self, encoded: tuple[Tensor, Tensor], word_ids: Tensor, wanted: bool | None
     ) -> AttentionMaps | None:
         if (maps := self._maps(wanted)) is not None:
-            maps["pointer"] = self.value_head.first_attention(*self._inputs(encoded, word_ids)).unflatten(
-                0, (len(word_ids), -1)
-            )
+            by_pair = self.value_head.first_attention(*self._inputs(encoded, word_ids))
+            maps["pointer"] = by_pair.unflatten(0, (len(word_ids), -1))
         return maps
 
     def _encode(self, input_ids: Tensor) -> tuple[Tensor, Tensor]:
