@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from uniconv_hf.agent.agent import Agent, AgentTurn, Conversation
+    from uniconv_hf.agent.agent import Agent, Conversation
     from uniconv_hf.agent.booking import Booking, BookingRefused, BookingRequest
+    from uniconv_hf.agent.turn import AgentTurn
     from uniconv_hf.database import Database
     from uniconv_hf.errors import UniConvError
     from uniconv_hf.models.config import UniConvConfig
@@ -39,7 +40,8 @@ __all__ = [
 ]
 
 _MODULES = {
-    "agent.agent": ("Agent", "AgentTurn", "Conversation"),
+    "agent.agent": ("Agent", "Conversation"),
+    "agent.turn": ("AgentTurn",),
     "agent.booking": ("Booking", "BookingRefused", "BookingRequest"),
     "database": ("Database",),
     "errors": ("UniConvError",),

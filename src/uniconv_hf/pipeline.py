@@ -16,6 +16,7 @@ from uniconv_hf.agent.booking import Book
 from uniconv_hf.database import Database
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.models.architectures import ARCHITECTURES
+from uniconv_hf.models.decoding import generation_options
 from uniconv_hf.models.folder import pretrained_path
 from uniconv_hf.models.modeling import UniConvForDialogue
 from uniconv_hf.models.processor import UniConvProcessor
@@ -50,8 +51,7 @@ class DialoguePipeline(Pipeline):
         single = isinstance(messages, str) or not listed or isinstance(listed[0], Mapping)
         conversations: list[Any] = [messages if isinstance(messages, str) else listed] if single else listed
         size, options = batch_size or self._batch_size or BATCH_SIZE, self._forward_params | options
-        if options.pop("output_attentions", None):
-            raise UniConvError("A turn holds no attention maps; pass output_attentions to model.generate() instead.")
+        options = {"output_attentions": self.model.config.output_attentions} | generation_options(**options)
         turns = []
         for first in range(0, len(conversations), size):
             replayed = [self.preprocess(conversation) for conversation in conversations[first : first + size]]

@@ -90,7 +90,7 @@ def test_generation_options_reach_the_search(pipe, agent):
     for narrow in ({"top_k": 1}, {"top_p": 1e-6}, {"temperature": 1e-4}):
         assert len(set(candidates(do_sample=True, **narrow))) == 1
     assert len({pipe(HOTEL, do_sample=True, num_beams=1)["reply"] for _ in range(6)}) > 1
-    for wrong in ({"num_beam": 2}, {"num_beams": 0}, {"temperature": 0}, {"output_attentions": True}):
+    for wrong in ({"num_beam": 2}, {"num_beams": 0}, {"temperature": 0}):
         with pytest.raises(UniConvError, match=next(iter(wrong))):
             pipe(HOTEL, **wrong)
 
@@ -101,6 +101,37 @@ def test_attentions_come_from_generate_too(agent):
     assert {name.split(".")[0] for name in maps} == {"slot", "domain", "pair", "reply"}
     assert maps["domain.0.dialogue"].shape == (1, 8, 5, inputs["input_ids"].size(1))
     assert AutoModel.from_pretrained(pretrained_path(), output_attentions=True)(**inputs).attentions
+
+
+def test_the_pipeline_returns_the_attentions_that_generate_does(pipe, agent):
+    maps = agent.model.generate(**agent.processor(HOTEL), lookup=agent.database.counts, output_attentions=True)
+    turn = pipe(HOTEL, output_attentions=True)
+    attentions = turn.pop("attentions")
+    assert turn == pipe(HOTEL)
+    assert attentions.keys() == maps.attentions.keys()
+    for name, weights in attentions.items():
+        if not name.startswith("reply"):  # The agent's search is steered, so its best reply may be another.
+            torch.testing.assert_close(weights, maps.attentions[name])
+
+
+def test_each_conversation_of_a_batch_gets_its_own_attentions(pipe):
+    messages = ["I need a train to Ely on Monday, leaving after ten in the morning.", " ", "A cheap hotel."]
+    first, refused, last = pipe(messages, output_attentions=True)
+    assert refused["attentions"] == {}
+    for message, turn in ((messages[0], first), (messages[2], last)):
+        for name, alone in pipe(message, output_attentions=True)["attentions"].items():
+            assert len(turn["attentions"][name]) == 1
+            if not name.startswith("reply"):
+                padded = turn["attentions"][name]
+                torch.testing.assert_close(padded[..., : alone.size(3)], alone, atol=1e-4, rtol=0)
+
+
+def test_attentions_may_be_asked_for_wherever_transformers_allows(pipe):
+    assert pipe(HOTEL, generation_config=GenerationConfig(output_attentions=True))["attentions"]
+    assert pipeline(TASK, model=pipe.model, output_attentions=True)(HOTEL)["attentions"]
+    by_config = pipeline(TASK, model=AutoModel.from_pretrained(pretrained_path(), output_attentions=True))
+    assert by_config(HOTEL)["attentions"]
+    assert by_config(HOTEL, output_attentions=False) == pipe(HOTEL)
 
 
 def test_the_usual_keywords_of_a_processor_and_of_forward(agent):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date
 from functools import partial
 from pathlib import Path
@@ -24,13 +24,15 @@ from uniconv_hf.agent.references import turn_to_referent
 from uniconv_hf.agent.repair import StateRepair
 from uniconv_hf.agent.scope import is_named, keep_in_scope, offered_domains
 from uniconv_hf.agent.situation import Situation, assess
+from uniconv_hf.agent.turn import AgentTurn, AttendedTurn
 from uniconv_hf.database import Database
 from uniconv_hf.database.tables import sheet_files
-from uniconv_hf.dialogue import Requests, Row, State, changed_domain, flatten, next_ages
+from uniconv_hf.dialogue import Requests, State, changed_domain, flatten, next_ages
 from uniconv_hf.errors import UniConvError
-from uniconv_hf.models.decoding import Search
+from uniconv_hf.models.decoding import Search, generation_options
 from uniconv_hf.models.encoder import EncodingCache
 from uniconv_hf.models.folder import TABLES, pretrained_path
+from uniconv_hf.models.layers import AttentionMaps
 from uniconv_hf.models.modeling import Tracked, UniConvForDialogue
 from uniconv_hf.models.processor import UniConvProcessor
 from uniconv_hf.models.transcript import Example, Prior
@@ -38,27 +40,6 @@ from uniconv_hf.schema import REFERENCE
 
 MAX_MESSAGE_CHARACTERS = 1000
 _SURE_OF_DOMAIN = 0.85
-
-
-@dataclass(frozen=True)
-class AgentTurn:
-    reply: str
-    state: State
-    requested: Requests = field(default_factory=dict)
-    acts: list[str] = field(default_factory=list)
-    """The generator's own view of its dialogue acts, before the policy chose a reply."""
-    matches: list[Row] = field(default_factory=list)
-    """The first 100 rows of `domain` that match."""
-    match_count: int | None = None
-    """None where no table was asked."""
-    domain: str | None = None
-    offered: Row | None = None
-    """The row that the reply speaks of."""
-    booking: dict[str, str] | None = None
-    """The reference and further fields of a booking made in this turn."""
-    template: str = ""
-    source: str = "refused"
-    """`generated`, `completed` or `fallback`; `refused` for an empty or overlong message, which changes nothing."""
 
 
 @dataclass
@@ -162,18 +143,31 @@ class Agent:
         if len(set(conversations)) < len(conversations):
             raise UniConvError("A conversation is in the batch twice; give its messages one after another.")
         texts = dict(zip(conversations, map(_as_text, messages), strict=True))
-        turns = {chat: AgentTurn(refusal, chat.state) for chat, text in texts.items() if (refusal := _refusal(text))}
+        search = generation_options(**search)
+        maps: AttentionMaps | None = {} if search.pop("output_attentions", None) else None
+        kind = AgentTurn if maps is None else AttendedTurn
+        turns = {chat: kind(refusal, chat.state) for chat, text in texts.items() if (refusal := _refusal(text))}
         Search.of(self.model.config, **search)  # A bad option is refused before anything is booked.
         if going := [chat for chat in conversations if chat not in turns]:
-            answers = self.answer(self.understand(going, [texts[chat] for chat in going]), **search)
-            for chat, turn, record in zip(going, *answers, strict=True):
+            answers = self.answer(self.understand(going, [texts[chat] for chat in going], maps=maps), **search)
+            for row, (chat, turn, record) in enumerate(zip(going, *answers, strict=True)):
                 turns[chat], chat.record = turn, record
+                if maps is not None:
+                    own = {name: weights[row, None].to("cpu", copy=True) for name, weights in maps.items()}
+                    turns[chat] = AttendedTurn(**vars(turn), attentions=own)
         return [turns[chat] for chat in conversations]
 
     def understand(
-        self, conversations: Sequence["Conversation"], messages: Sequence[str], states: Sequence[State] | None = None
+        self,
+        conversations: Sequence["Conversation"],
+        messages: Sequence[str],
+        states: Sequence[State] | None = None,
+        maps: AttentionMaps | None = None,
     ) -> Understanding:
-        """Tracks each message and looks the state up. Only a context-to-text model is given the true `states`."""
+        """Tracks each message and looks the state up. Only a context-to-text model is given the true `states`.
+
+        `maps` collects the tracker's attention maps, and later those of `answer`.
+        """
         examples = []
         for number, (conversation, message) in enumerate(zip(conversations, messages, strict=True)):
             record = conversation.record
@@ -182,7 +176,7 @@ class Agent:
             prior, given = Prior(record.state, record.ages), states[number] if states else None
             examples.append(Example(exchanges[-self.model.config.max_history_turns :], [prior], state=given))
         inputs = send_to_device(self.processor.collate(examples), self.model.device)
-        tracked = self.model.track(**inputs, caches=[conversation.cache for conversation in conversations])
+        tracked = self.model.track(**inputs, caches=[conversation.cache for conversation in conversations], maps=maps)
         records = [conversation.record.model_copy(deep=True) for conversation in conversations]
         situations = [self._situation(tracked, n, record, examples[n]) for n, record in enumerate(records)]
         return Understanding(tracked, records, situations)

@@ -15,7 +15,7 @@ from uniconv_hf.cli.agent import load_agent
 from uniconv_hf.cli.options import Book, Domains, Json, Model, Tables
 
 if TYPE_CHECKING:
-    from uniconv_hf.agent.agent import AgentTurn
+    from uniconv_hf.agent.turn import AgentTurn
     from uniconv_hf.schema import Schema
 
 _NAMES_SHOWN = 4

@@ -7,8 +7,8 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from uniconv_hf.agent.agent import AgentTurn
 from uniconv_hf.agent.booking import DEMO_NOTE
+from uniconv_hf.agent.turn import AgentTurn
 from uniconv_hf.data.mentions import Entry, Lexicon
 from uniconv_hf.dialogue import DONTCARE, Row, Turn
 from uniconv_hf.schema import Schema

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import torch
 
-from uniconv_hf.agent.agent import Agent, AgentTurn
+from uniconv_hf.agent.agent import Agent
+from uniconv_hf.agent.turn import AgentTurn
 from uniconv_hf.dialogue import Dialogue
 
 BATCH_DIALOGUES = 32

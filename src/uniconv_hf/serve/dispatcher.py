@@ -12,8 +12,9 @@ from copy import copy
 from dataclasses import dataclass, field
 from typing import Any
 
-from uniconv_hf.agent.agent import Agent, AgentTurn
+from uniconv_hf.agent.agent import Agent
 from uniconv_hf.agent.booking import Booking, BookingRequest
+from uniconv_hf.agent.turn import AgentTurn
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.models.encoder import EncodingCache
 from uniconv_hf.serve.store import Store

@@ -7,7 +7,8 @@ from typing import Any
 import gradio as gr
 from fastapi import FastAPI
 
-from uniconv_hf.agent.agent import MAX_MESSAGE_CHARACTERS, AgentTurn
+from uniconv_hf.agent.agent import MAX_MESSAGE_CHARACTERS
+from uniconv_hf.agent.turn import AgentTurn
 from uniconv_hf.dialogue import flatten
 from uniconv_hf.schema import Schema
 from uniconv_hf.serve.dispatcher import MAX_WAITING, Dispatcher, Overloaded

@@ -1,0 +1,36 @@
+"""What the agent returns for one message."""
+
+from dataclasses import dataclass, field
+
+from torch import Tensor
+
+from uniconv_hf.dialogue import Requests, Row, State
+
+
+@dataclass(frozen=True)
+class AgentTurn:
+    reply: str
+    state: State
+    requested: Requests = field(default_factory=dict)
+    acts: list[str] = field(default_factory=list)
+    """The generator's own view of its dialogue acts, before the policy chose a reply."""
+    matches: list[Row] = field(default_factory=list)
+    """The first 100 rows of `domain` that match."""
+    match_count: int | None = None
+    """None where no table was asked."""
+    domain: str | None = None
+    offered: Row | None = None
+    """The row that the reply speaks of."""
+    booking: dict[str, str] | None = None
+    """The reference and further fields of a booking made in this turn."""
+    template: str = ""
+    source: str = "refused"
+    """`generated`, `completed` or `fallback`; `refused` for an empty or overlong message, which changes nothing."""
+
+
+@dataclass(frozen=True)
+class AttendedTurn(AgentTurn):
+    """A turn that was asked for with `output_attentions`."""
+
+    attentions: dict[str, Tensor] = field(default_factory=dict, compare=False)
+    """Each [1, H, Q, memory] on the CPU, padded as its batch was. A refused message has none."""
