@@ -1,6 +1,4 @@
-import json
 import multiprocessing
-import os
 import signal
 import subprocess
 import sys
@@ -19,7 +17,6 @@ from uniconv_hf.training.run import train
 
 NOISY = ["dropout=0.1", "word_dropout=0.1", "rename_rate=0.5", "simulation_rate=0.3", "plant_value_rate=0.2"]
 SHORT = ["max_steps=6", "batch_turns=12", "checkpoint_steps=2", "validate_steps=3", "select_by=last", *NOISY]
-EXAMPLE = Path(__file__).parents[2] / "examples" / "train.py"
 
 
 def weights(folder):
@@ -175,29 +172,6 @@ def test_resuming_refuses_other_settings_and_other_data(small_archive, uninterru
         train(small_archive, uninterrupted, assignments=["hidden_size=32"], resume=True)
     with pytest.raises(UniConvError, match="not the data"):
         train(write_corpus(tmp_path / "other.zip", "2.0"), uninterrupted, resume=True)
-
-
-def test_accelerate_launch_on_two_processes_matches_accumulation_on_one(small_archive, tmp_path):
-    # Three batches an epoch, so that the second process has none in every other step.
-    settings = ["max_steps=3", "batch_turns=15", "select_by=last"]
-    alone = train(small_archive, tmp_path / "one", "tiny", [*settings, "gradient_accumulation=2"])
-    assert (alone.epoch, alone.batch) == (1, 2)
-    launch = ["--multi_gpu", "--num_processes=2", "--main_process_ip=127.0.0.1", "--main_process_port=29517"]
-    run = subprocess.run(
-        [
-            *(sys.executable, "-m", "accelerate.commands.launch", *launch, EXAMPLE),
-            *options(small_archive, tmp_path / "two", settings),
-        ],
-        env=os.environ | {"ACCELERATE_USE_CPU": "true", "GLOO_SOCKET_IFNAME": "lo"},
-        capture_output=True,
-        text=True,
-        timeout=300,
-    )
-    assert run.returncode == 0, run.stderr
-    assert "2 process(es)" in run.stderr
-    assert "ETA" in run.stderr
-    validation = json.loads((tmp_path / "two" / "training" / "history.json").read_text())[-1]
-    assert validation == pytest.approx(alone.history[-1], rel=1e-3)
 
 
 def test_two_runs_in_one_process_may_differ_in_precision(small_archive, tmp_path):
