@@ -22,12 +22,16 @@ LAYERS = [
 ]
 
 
-def test_the_wheel_chats_offline_outside_the_checkout(tmp_path):
+def files(folder):
+    return {file.relative_to(folder) for file in folder.rglob("*") if file.is_file() and file.suffix != ".pyc"}
+
+
+def test_the_wheel_has_every_file_and_chats_offline_outside_the_checkout(tmp_path):
     build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, ROOT]
     subprocess.run(build, check=True, capture_output=True)
     [wheel] = tmp_path.glob("*.whl")
     shutil.unpack_archive(wheel, tmp_path / "site", "zip")
-    assert (tmp_path / "site" / "uniconv_hf" / "py.typed").exists()
+    assert Path("py.typed") in files(tmp_path / "site" / "uniconv_hf") == files(SOURCE)
     program = "import sys, uniconv_hf.cli as cli; print(cli.__file__, file=sys.stderr); cli.main()"
     run = subprocess.run(
         [sys.executable, "-c", program, "chat", "--json"],
