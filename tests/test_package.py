@@ -26,7 +26,8 @@ def files(folder):
     return {file.relative_to(folder) for file in folder.rglob("*") if file.is_file() and file.suffix != ".pyc"}
 
 
-def test_the_wheel_has_every_file_and_chats_offline_outside_the_checkout(tmp_path):
+def test_the_wheel_has_every_file_and_chats_offline_outside_the_checkout(tmp_path, monkeypatch):
+    monkeypatch.delenv("HF_HUB_DISABLE_PROGRESS_BARS", raising=False)  # An earlier test's command may have set it.
     build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, ROOT]
     subprocess.run(build, check=True, capture_output=True)
     [wheel] = tmp_path.glob("*.whl")

@@ -29,7 +29,10 @@ for command in (chat, serve, example, check, train, evaluate, score, prepare, st
 
 def main(arguments: list[str] | None = None) -> None:
     """Results go to standard output, and progress to standard error. A user's mistake is one line and exit code 2."""
-    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    if os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1") == "1" and "transformers" in sys.modules:
+        from transformers.utils.logging import disable_progress_bar
+
+        disable_progress_bar()  # It read the variable when it was imported.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     logging.basicConfig(format="%(message)s")
