@@ -234,6 +234,16 @@ def test_a_question_about_time_does_not_ask_for_a_known_place(desk, question, is
     assert (Grounding(situation, desk.database).sentences(question) != [None]) == is_kept
 
 
+@pytest.mark.parametrize(
+    "candidate",
+    ["reference number is : [phone] .", "your confirmation code is [postcode] .", "the reference is [phone] ."],
+)
+def test_a_domain_without_bookings_gives_no_reference(desk, candidate):
+    state = {"attraction": {"name": "clockwork gallery"}}
+    reply = desk.reply(state, f"i suggest [name] . {candidate}", "i suggest [name] .")
+    assert reply == "I suggest Clockwork Gallery."
+
+
 def test_a_preference_is_no_booking_reference(desk):
     assert desk.reply(CHEAP, "do you have a food preference ?") == "Do you have a food preference?"
 

@@ -146,6 +146,7 @@ CONFIRMS = _any(
     r"(?:booking|reservations?|table|your tickets?|rooms?) (?:is|was|are|has|have|will)",
     r"(?:was|were) able|you have an?|i (?:have |'ve )?(?:made|got)|will (?:be )?(?:pick\w*|there|wait\w*)",
 )
+NAMES_A_REFERENCE = _any(r"(?:reference|ref|confirmation|reservation|booking) (?:number|code)|reference is")
 OFFERS_TO = _any(r"can|could|would|if|able to|happy to|need|just|ready|before|once|in order")
 HAS_BOOKED = _any(
     r"(?:i|we)(?: have|'ve)? (?:booked|reserved)|(?:booking|reservation) (?:was|is) (?:successful|confirmed)"
