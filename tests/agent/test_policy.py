@@ -244,6 +244,15 @@ def test_a_domain_without_bookings_gives_no_reference(desk, candidate):
     assert reply == "I suggest Clockwork Gallery."
 
 
+def test_a_reference_needs_no_cue_in_the_schema(small_corpus):
+    fields = small_corpus.schema.model_dump()
+    fields["domains"]["restaurant"]["slots"]["ref"]["cue"] = None
+    desk = Desk(Database(small_corpus.tables, type(small_corpus.schema).model_validate(fields)))
+    situation = desk.situation(TABLE, message="Please book a table", requested=["ref"])
+    [sentence] = Grounding(situation, desk.database).sentences("your reference is [ref] .")
+    assert sentence.values == {"ref": "REF1"}
+
+
 def test_a_preference_is_no_booking_reference(desk):
     assert desk.reply(CHEAP, "do you have a food preference ?") == "Do you have a food preference?"
 

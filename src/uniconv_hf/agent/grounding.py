@@ -72,7 +72,8 @@ class Grounding:
             return None
         if english.MALFORMED.search(text) or self._names_another_domain(text):
             return None
-        if (reference := english.NAMES_A_REFERENCE.search(text)) and not self._cued(reference[0]):
+        reference = english.NAMES_A_REFERENCE.search(text)
+        if reference and REFERENCE not in self._slots and not self._cued(reference[0]):
             return None  # This domain has none, so another value would pass for it.
         if situation.is_closing and ("[" in text or english.ABOUT_BOOKING.search(text)) and not situation.booking:
             return None
