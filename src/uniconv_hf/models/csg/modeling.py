@@ -13,7 +13,7 @@ from uniconv_hf.errors import UniConvError
 from uniconv_hf.models.base import BaseModel
 from uniconv_hf.models.batch import IGNORE, PAD, START
 from uniconv_hf.models.csg.config import CSGConfig
-from uniconv_hf.models.csg.processor import History, SlotGate
+from uniconv_hf.models.csg.records import CSGGeneration, History, SlotGate
 from uniconv_hf.models.decoding import generation_options
 from uniconv_hf.models.layers import AttentionMaps, Dropout, hide
 from uniconv_hf.models.value_head import Source, ValueHead
@@ -31,15 +31,6 @@ class CSGOutput(ModelOutput):
     gate_logits: Tensor | None = None  # [B, P, 3], or [B, P] for a sigmoid
     attentions: AttentionMaps | None = None  # `pointer` [B, P, W]: each pair's first step, over `word_ids`
     hidden_states: tuple[Tensor] | None = None  # The encoder's, over `input_ids`
-
-
-@dataclass
-class CSGGeneration(ModelOutput):
-    gate_logits: Tensor | None = None
-    value_ids: list[list[list[int]]] | None = None  # For each history and pair, the value's word ids.
-    histories: list[History] | None = None
-    single: bool | None = None
-    attentions: AttentionMaps | None = None
 
 
 class BiGRUEncoder(nn.Module):

@@ -3,10 +3,8 @@
 import json
 from collections import Counter
 from collections.abc import Container, Iterable, Mapping, Sequence
-from enum import IntEnum
-from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import torch
 from transformers import BatchFeature
@@ -16,65 +14,20 @@ from uniconv_hf.errors import UniConvError
 from uniconv_hf.models.base import BaseProcessor
 from uniconv_hf.models.batch import END, IGNORE, PAD, SENTINELS, START, UNKNOWN
 from uniconv_hf.models.csg.config import CSGConfig
+from uniconv_hf.models.csg.records import _SEPARATOR, CSGGeneration, History, SlotGate, _read
 from uniconv_hf.models.folder import hub_options, model_folder
 from uniconv_hf.models.targets import pad
 from uniconv_hf.models.transcript import Messages, exchanges_of
 from uniconv_hf.models.vocabulary import Vocabulary
-from uniconv_hf.text import split_words, value_keys
-
-if TYPE_CHECKING:
-    from uniconv_hf.models.csg.modeling import CSGGeneration
+from uniconv_hf.text import value_keys
 
 _WORDS = "processor_config.json"
-_SEPARATOR = ";"
-
-
-class SlotGate(IntEnum):
-    POINT = 0
-    DONTCARE = 1
-    NONE = 2
-
-
-@lru_cache(1 << 18)
-def _read(text: str) -> tuple[tuple[str, str], ...]:
-    """A message's words and punctuation, each as its key and as written."""
-    return (*((word.key or word.text, word.text) for word in split_words(text)), (_SEPARATOR, _SEPARATOR))
 
 
 def word_vocabulary(texts: Iterable[str], min_count: int, withheld: Container[str] = ()) -> Vocabulary:
     counts = Counter(key for text in texts for key, _ in _read(text))
     words = sorted(word for word, count in counts.items() if count >= min_count and word not in withheld)
     return Vocabulary(list(dict.fromkeys(["<pad>", "<unk>", "<end>", DONTCARE, _SEPARATOR, *words])))
-
-
-class History:
-    """The words of one history. Those that the vocabulary lacks get ids past its end, for copying."""
-
-    def __init__(self, messages: Sequence[str], vocabulary: Vocabulary, max_words: int) -> None:
-        self._vocabulary, self._words = vocabulary, [word for text in messages for word in _read(text)][-max_words:]
-        self._unknown: dict[str, int] = {}
-        known = vocabulary.ids
-        self.ids = [
-            known.get(key) or self._unknown.setdefault(key, len(known) + len(self._unknown)) for key, _ in self._words
-        ]
-
-    def extended_ids(self, keys: Sequence[str]) -> list[int]:
-        return [self._vocabulary.ids.get(key) or self._unknown.get(key, UNKNOWN) for key in keys]
-
-    def find(self, keys: list[str]) -> list[int] | None:
-        """The positions of a value's last occurrence, which may have punctuation between its words."""
-        places = [place for place, (key, _) in enumerate(self._words) if key[0].isalnum()]
-        said = [self._words[place][0] for place in places]
-        for first in reversed(range(len(said) - len(keys) + 1) if keys else ()):
-            if said[first] == keys[0] and said[first : first + len(keys)] == keys:
-                return places[first : first + len(keys)]
-        return None
-
-    def text(self, ids: Sequence[int]) -> str:
-        """Each word as it was last written."""
-        written = {id: text for id, (_, text) in zip(self.ids, self._words, strict=True)}
-        words = (written.get(id) or self._vocabulary.words[id] for id in ids if id != PAD)
-        return " ".join(word for word in words if any(map(str.isalnum, word)) or word == "&")
 
 
 class CSGProcessor(BaseProcessor):
@@ -117,7 +70,7 @@ class CSGProcessor(BaseProcessor):
         words = pad([words for _, words in labels], IGNORE, 2)
         return inputs | {"gate_labels": gates, "labels": words.view(*gates.shape, -1)}
 
-    def decode(self, output: "CSGGeneration") -> State | list[State]:
+    def decode(self, output: CSGGeneration) -> State | list[State]:
         """One state, or a list if the processor was given a list of conversations."""
         states = []
         for history, values in zip(output.histories or (), output.value_ids or (), strict=True):
