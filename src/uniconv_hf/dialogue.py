@@ -4,6 +4,9 @@ from dataclasses import dataclass, field
 
 from uniconv_hf.text import identifier
 
+Pair = tuple[str, str]
+"""A domain and one of its slots."""
+
 State = dict[str, dict[str, str]]
 """Domain to slot to value, with empty slots and domains left out. A label may list alternatives as `a|b`."""
 
@@ -71,11 +74,11 @@ class Dialogue:
     goals: dict[str, Goal] | None = None
 
 
-def flatten(state: State) -> dict[tuple[str, str], str]:
+def flatten(state: State) -> dict[Pair, str]:
     return {(domain, slot): value for domain, slots in state.items() for slot, value in slots.items()}
 
 
-def nest(values: dict[tuple[str, str], str]) -> State:
+def nest(values: dict[Pair, str]) -> State:
     """The inverse of `flatten`. Empty values are left out."""
     state: State = {}
     for (domain, slot), value in values.items():

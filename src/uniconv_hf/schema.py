@@ -9,7 +9,7 @@ from typing import Literal, Self
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
-from uniconv_hf.dialogue import DONTCARE
+from uniconv_hf.dialogue import DONTCARE, Pair
 from uniconv_hf.errors import UniConvError, first_problem
 from uniconv_hf.text import identifier, plain_name, value_keys, word_key
 from uniconv_hf.times import parse_time
@@ -134,12 +134,12 @@ class Schema(_Record):
         path.write_text(yaml.safe_dump(fields, sort_keys=False, allow_unicode=True, width=120), encoding="utf-8")
 
     @cached_property
-    def pairs(self) -> list[tuple[str, str]]:
+    def pairs(self) -> list[Pair]:
         """Every valid (domain, slot), tracked or not."""
         return [(name, slot) for name, domain in self.domains.items() for slot in domain.slots]
 
     @cached_property
-    def tracked_pairs(self) -> list[tuple[str, str]]:
+    def tracked_pairs(self) -> list[Pair]:
         return [pair for pair in self.pairs if self.slot(*pair).tracked]
 
     @cached_property

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from uniconv_hf.data.mentions import Entry, Lexicon, Mention
 from uniconv_hf.database import Database
-from uniconv_hf.dialogue import DONTCARE, Row, State
+from uniconv_hf.dialogue import DONTCARE, Pair, Row, State
 from uniconv_hf.schema import COUNT, Schema
 from uniconv_hf.text import CLOCK, NUMBERS, split_template
 from uniconv_hf.times import rewrite_times
@@ -40,7 +40,7 @@ class Value:
 
 def values_by_pattern(text: str, schema: Schema, domain: str | None) -> Iterator[Value]:
     """A pattern that several slots share counts for the domain's own."""
-    patterns: dict[str, tuple[str, str]] = {}
+    patterns: dict[str, Pair] = {}
     for owner in sorted(schema.domains, key=lambda owner: owner != domain):
         for name, slot in schema.domains[owner].slots.items():
             if slot.pattern:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from random import Random
 
 from uniconv_hf.data.corpus import Corpus
-from uniconv_hf.dialogue import DONTCARE, Dialogue, State, flatten, nest
+from uniconv_hf.dialogue import DONTCARE, Dialogue, Pair, State, flatten, nest
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.schema import NAMED_KINDS, Schema
 from uniconv_hf.text import value_keys
@@ -15,8 +15,6 @@ from uniconv_hf.text import value_keys
 DEFAULT_CONFIG = "default"
 RATIOS = range(0, 101, 10)
 _NEVER_WITHHELD = {"none", DONTCARE, "the", "and", "by", "from", "of", "at", "to"}
-
-Pair = tuple[str, str]
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from uniconv_hf.dialogue import Dialogue, changes, flatten
+from uniconv_hf.dialogue import Dialogue, Pair, changes, flatten
 
-Questions = dict[tuple[str, str], list[str]]
+Questions = dict[Pair, list[str]]
 
 _OPEN = re.compile(r"\b(what|where|when|which|how many|how long)\b.*\?$")
 _NOT_ONE_SLOT = re.compile(r"\w\W+(and|or)\b|\b(else|help|information|about)\b|[\d[]")

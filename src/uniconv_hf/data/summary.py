@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from uniconv_hf.data.corpus import Corpus
-from uniconv_hf.dialogue import flatten
+from uniconv_hf.dialogue import Pair, flatten
 
 _VALUES_SHOWN = 4
 
@@ -17,7 +17,7 @@ def summary(corpus: Corpus) -> Iterator[str]:
                 f"{sum(getattr(t, part) is not None for t in turns):,} with {name}" for name, part in parts.items()
             ]
             yield f"{split}: {len(dialogues):,} dialogues, {len(turns):,} turns ({', '.join(known)})"
-    values: dict[tuple[str, str], Counter[str]] = {pair: Counter() for pair in corpus.schema.pairs}
+    values: dict[Pair, Counter[str]] = {pair: Counter() for pair in corpus.schema.pairs}
     for dialogue in (dialogue for dialogues in corpus.splits.values() for dialogue in dialogues):
         for pair, value in dict.fromkeys(item for turn in dialogue.turns for item in flatten(turn.state).items()):
             values[pair][value] += 1

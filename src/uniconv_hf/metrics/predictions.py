@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from uniconv_hf.dialogue import DONTCARE, State, is_dontcare, nest
+from uniconv_hf.dialogue import DONTCARE, Pair, State, is_dontcare, nest
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.metrics.names import PLACEHOLDER, Names
 from uniconv_hf.schema import Schema
@@ -106,7 +106,7 @@ def _turn(raw: object, names: Names, place: str) -> Prediction:
 def _state(raw: object, names: Names, place: str) -> State:
     if not isinstance(raw, dict) or not all(isinstance(slots, dict) for slots in raw.values()):
         raise UniConvError(f'{place}: \'state\' must nest slots in domains, as in {{"taxi": {{"leaveat": "17:15"}}}}.')
-    values: dict[tuple[str, str], str] = {}
+    values: dict[Pair, str] = {}
     for domain_name, slots in raw.items():
         domain = names.domain(domain_name)
         for slot_name, value in slots.items():

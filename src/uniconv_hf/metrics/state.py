@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from uniconv_hf.dialogue import State, flatten
+from uniconv_hf.dialogue import Pair, State, flatten
 from uniconv_hf.metrics.names import UNSCORED_DOMAINS
 from uniconv_hf.schema import Schema
 
@@ -33,7 +33,7 @@ class StateCounts(NamedTuple):
         return 200 * self.right_values / values if values else 100.0
 
 
-def wrong_slots(predicted: State, true: State, schema: Schema) -> list[tuple[str, str]]:
+def wrong_slots(predicted: State, true: State, schema: Schema) -> list[Pair]:
     """The (domain, slot) pairs that are missing, wrong or extra: the schema's in its order, then unknown ones."""
     values, labels = _scored(predicted, true, schema), flatten(true)
     wrong = [pair for pair in schema.tracked_pairs if not _is_right(pair, values.get(pair), labels.get(pair), schema)]
@@ -55,7 +55,7 @@ def count_states(states: Iterable[tuple[State, State]], schema: Schema) -> State
     return StateCounts(turns, right_turns, turns * size, errors, predicted_values, true_values, right_values)
 
 
-def _scored(predicted: State, true: State, schema: Schema) -> dict[tuple[str, str], str]:
+def _scored(predicted: State, true: State, schema: Schema) -> dict[Pair, str]:
     """The predicted values that count. `none` is a right way to say that a slot is empty."""
     return {
         (domain, slot): value
@@ -66,7 +66,7 @@ def _scored(predicted: State, true: State, schema: Schema) -> dict[tuple[str, st
     }
 
 
-def _is_right(pair: tuple[str, str], value: str | None, label: str | None, schema: Schema) -> bool:
+def _is_right(pair: Pair, value: str | None, label: str | None, schema: Schema) -> bool:
     if not value or not label:
         return not value and not label
     if value == label:

@@ -2,7 +2,7 @@
 
 from rapidfuzz import fuzz
 
-from uniconv_hf.dialogue import DONTCARE, Row
+from uniconv_hf.dialogue import DONTCARE, Pair, Row
 from uniconv_hf.schema import Schema
 from uniconv_hf.text import CLOCK
 
@@ -14,7 +14,7 @@ class Venues:
     def __init__(self, tables: dict[str, list[Row]], schema: Schema) -> None:
         self._tables = tables
         self._schema = schema
-        self._columns: dict[tuple[str, str], dict[str, list[int]]] = {}
+        self._columns: dict[Pair, dict[str, list[int]]] = {}
         self._matches: dict[tuple[str, str, str], set[int]] = {}
 
     def query(self, domain: str, constraints: dict[str, str]) -> set[str]:

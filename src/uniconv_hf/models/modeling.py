@@ -11,7 +11,7 @@ from torch.nn import functional as F
 from transformers import initialization as init
 from transformers.utils import can_return_tuple
 
-from uniconv_hf.dialogue import State
+from uniconv_hf.dialogue import Pair, State
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.models.base import BaseModel
 from uniconv_hf.models.batch import IGNORE, PAD, START, Batch, Gate, given
@@ -37,7 +37,7 @@ class Tracked:
     tracking: Tracking | None
     previous: list[State]
     states: list[State]
-    updated: list[dict[tuple[str, str], float]]
+    updated: list[dict[Pair, float]]
     """For each dialogue, the pairs that a slot gate opened, and how likely it found each update."""
     maps: AttentionMaps | None = None
 
@@ -183,7 +183,7 @@ class UniConvForDialogue(BaseModel):
             for row, ids in zip(rows.tolist(), decoded, strict=True):
                 values[row // len(tracked)][row % len(tracked)] = ids
         states = [reader.read(gate, words) for reader, gate, words in zip(readers, gates.tolist(), values, strict=True)]
-        updated: list[dict[tuple[str, str], float]] = [{} for _ in readers]
+        updated: list[dict[Pair, float]] = [{} for _ in readers]
         if tracking.gate_logits is not None:
             chances = tracking.gate_logits.softmax(2)[..., Gate.UPDATE].tolist()
             updated = [

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from uniconv_hf.dialogue import DONTCARE, State, Turn, flatten
+from uniconv_hf.dialogue import DONTCARE, Pair, State, Turn, flatten
 from uniconv_hf.models.batch import END, IGNORE, SENTINELS, START, UNKNOWN, Gate, Mark
 from uniconv_hf.models.config import UniConvConfig
 from uniconv_hf.models.transcript import Example, Transcript
@@ -70,7 +70,7 @@ class Targets:
 
     def _gates(self, previous: State, state: State) -> list[int]:
         before, after = flatten(previous), flatten(state)
-        gates: dict[tuple[str, str], int] = dict.fromkeys(self._tracked, Gate.KEEP)
+        gates: dict[Pair, int] = dict.fromkeys(self._tracked, Gate.KEEP)
         for pair in before.keys() | after.keys():
             old, new = before.get(pair, ""), after.get(pair, "")
             if old != new and self._schema.canonical(*pair, old) != self._schema.canonical(*pair, new):

@@ -13,7 +13,7 @@ from uniconv_hf.data.renaming import invent_names, invent_title, rename
 from uniconv_hf.data.simulation import Simulation
 from uniconv_hf.data.typing_noise import type_carelessly
 from uniconv_hf.database import Database
-from uniconv_hf.dialogue import Dialogue, flatten, nest, next_ages
+from uniconv_hf.dialogue import Dialogue, Pair, flatten, nest, next_ages
 from uniconv_hf.models.processor import UniConvProcessor
 from uniconv_hf.models.transcript import Example, Prior, corpus_exchanges
 from uniconv_hf.text import value_keys
@@ -71,7 +71,7 @@ class Batches:
             if id > _COMMON_WORDS and len(word) > 3 and word.isascii() and word.isalpha() and not word.endswith("ly")
         )
         self._everyday_words = _everyday_words(vocabulary, dialogues) if settings.title_rate else []
-        self._values: dict[tuple[str, str], list[str]] = defaultdict(list)
+        self._values: dict[Pair, list[str]] = defaultdict(list)
         for dialogue in dialogues:
             for pair, value in flatten(dialogue.turns[-1].state).items():
                 self._values[pair].append(value)

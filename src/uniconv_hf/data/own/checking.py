@@ -6,7 +6,18 @@ from dataclasses import replace
 
 from uniconv_hf.data.own.draft import Draft, Entry
 from uniconv_hf.data.own.inference import Labels
-from uniconv_hf.dialogue import DONTCARE, Dialogue, Goal, Requests, Turn, changed_domain, flatten, is_dontcare, nest
+from uniconv_hf.dialogue import (
+    DONTCARE,
+    Dialogue,
+    Goal,
+    Pair,
+    Requests,
+    Turn,
+    changed_domain,
+    flatten,
+    is_dontcare,
+    nest,
+)
 from uniconv_hf.schema import REFERENCE, Schema
 from uniconv_hf.text import CLOCK, identifier, value_keys
 from uniconv_hf.times import rewrite_times
@@ -43,7 +54,7 @@ class Conformer:
             self._noted.add(message)
             (self._draft.error if is_error else self._draft.warn)(f"{self._entry.place}, turn {turn}", message)
 
-    def _pair(self, domain: str, slot: str, turn: int) -> tuple[str, str] | None:
+    def _pair(self, domain: str, slot: str, turn: int) -> Pair | None:
         if (known := _find(domain, self._schema.domains)) is None:
             self._note(turn, f"unknown domain {domain!r}; {_fix(domain, self._schema.domains)}", is_error=True)
         elif (name := _find(slot, slots := self._schema.domains[known].slots)) is None:
@@ -52,12 +63,12 @@ class Conformer:
             return known, name
         return None
 
-    def _is_tracked(self, pair: tuple[str, str], turn: int) -> bool:
+    def _is_tracked(self, pair: Pair, turn: int) -> bool:
         if not self._schema.slot(*pair).tracked:
             self._note(turn, f"the state holds {pair[1]!r}, which the schema does not track; track it.", is_error=True)
         return self._schema.slot(*pair).tracked
 
-    def _value(self, pair: tuple[str, str], raw: str, turn: int) -> str:
+    def _value(self, pair: Pair, raw: str, turn: int) -> str:
         slot, options = self._schema.slot(*pair), []
         for option in filter(None, map(_as_text, raw.split("|"))):
             value = DONTCARE if is_dontcare(option) else self._schema.normalise(*pair, option)
@@ -134,7 +145,7 @@ def check_repeats(draft: Draft) -> None:
 def check_misspelt_names(draft: Draft, labels: Labels) -> None:
     """Without a schema, a slip in a name would quietly become a domain or a slot."""
     sizes = {domain: sum(map(len, slots.values())) for domain, slots in labels.items()}
-    doubts: dict[tuple[str, str], str] = {}
+    doubts: dict[Pair, str] = {}
     for domain, slots in labels.items():
         of_domain, slot_sizes = _rare("domain", domain, sizes), {slot: len(slots[slot]) for slot in slots}
         for slot in slots:

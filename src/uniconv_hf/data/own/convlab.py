@@ -9,7 +9,7 @@ from uniconv_hf.data.own.draft import Declared, Draft
 from uniconv_hf.data.own.jsonl import SPLIT_NAMES
 from uniconv_hf.data.sources import read_text
 from uniconv_hf.database.tables import sheet_files
-from uniconv_hf.dialogue import Dialogue, Goal, Requests, Turn, nest
+from uniconv_hf.dialogue import Dialogue, Goal, Pair, Requests, Turn, nest
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.schema import Schema
 
@@ -46,7 +46,7 @@ def read_convlab(folder: Path) -> Draft:
     return draft
 
 
-def _declared(ontology: dict[str, Any]) -> dict[tuple[str, str], Declared]:
+def _declared(ontology: dict[str, Any]) -> dict[Pair, Declared]:
     domains, state = ontology.get("domains") or {}, ontology.get("state") or {}
     declared = {}
     for domain in domains | state:

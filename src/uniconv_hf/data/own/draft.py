@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from uniconv_hf.data.corpus import Problem
-from uniconv_hf.dialogue import Dialogue
+from uniconv_hf.dialogue import Dialogue, Pair
 from uniconv_hf.schema import Schema
 
 MAX_TURNS = 200
@@ -30,7 +30,7 @@ class Declared:
 class Draft:
     entries: list[Entry] = field(default_factory=list)
     schema: Schema | None = None
-    declared: dict[tuple[str, str], Declared] = field(default_factory=dict)
+    declared: dict[Pair, Declared] = field(default_factory=dict)
     table_files: list[Path] = field(default_factory=list)
     sources: list[Path] = field(default_factory=list)
     """The files of its dialogues and its schema."""

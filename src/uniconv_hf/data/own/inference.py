@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from uniconv_hf.data.own.draft import Draft
 from uniconv_hf.database.sheets import Sheet
-from uniconv_hf.dialogue import DONTCARE, Dialogue, flatten, is_dontcare
+from uniconv_hf.dialogue import DONTCARE, Dialogue, Pair, flatten, is_dontcare
 from uniconv_hf.errors import UniConvError, first_problem
 from uniconv_hf.schema import COUNT, REFERENCE, Schema
 from uniconv_hf.text import identifier, plain_name, word_key
@@ -31,7 +31,7 @@ Labels = dict[str, dict[str, list[str]]]
 def labels_of(draft: Draft) -> Labels:
     """Every slot that a state holds, under its first spelling."""
     labels: Labels = defaultdict(dict)
-    spellings: dict[tuple[str, str], tuple[str, str]] = {}
+    spellings: dict[Pair, Pair] = {}
     domains: dict[str, str] = {}
 
     def values(domain: str, slot: str) -> list[str]:
@@ -93,7 +93,7 @@ def _domain(
     return spec
 
 
-def _pairs(requested: Mapping[str, list[str]]) -> list[tuple[str, str]]:
+def _pairs(requested: Mapping[str, list[str]]) -> list[Pair]:
     return [(domain, slot) for domain, slots in requested.items() for slot in slots]
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from uniconv_hf.dialogue import Dialogue, flatten
+from uniconv_hf.dialogue import Dialogue, Pair, flatten
 from uniconv_hf.schema import REFERENCE, Schema, Slot, multiwoz_schema
 from uniconv_hf.text import NUMBERS, identifier, value_keys
 from uniconv_hf.times import rewrite_times
@@ -76,7 +76,7 @@ def _keys(text: str) -> list[str]:
     return [key for key in value_keys(text) if key != "the"]
 
 
-def _neighbours(pair: tuple[str, str], train: Sequence[Dialogue]) -> tuple[Counter[str], Counter[str]]:
+def _neighbours(pair: Pair, train: Sequence[Dialogue]) -> tuple[Counter[str], Counter[str]]:
     """The words just before and just after the slot's value, where either side says it."""
     before, after = Counter[str](), Counter[str]()
     for turn in (turn for dialogue in train[:2000] for turn in dialogue.turns):
