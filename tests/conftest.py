@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from invented_corpus import write_corpus
 
 from uniconv_hf.data.loading import with_targets
@@ -71,13 +72,26 @@ def make_model(small_corpus, small_dialogues):
 
 
 @pytest.fixture(scope="session")
-def overfitted(tmp_path_factory, small_archive, private_cache):
-    """The folder of a tiny model that has learned the small corpus by heart."""
+def overfitted(request, tmp_path_factory, small_archive, private_cache):
+    """The folder of a tiny model that has learned the small corpus by heart. All workers share it: copy, then edit."""
     from uniconv_hf.training.run import train
 
-    folder = tmp_path_factory.mktemp("overfitted")
-    train(small_archive, folder, "tiny", ["epochs=150", "batch_turns=20", "select_by=last", "learning_rate=0.005"])
-    return folder
+    base = tmp_path_factory.getbasetemp()
+    # Without xdist, the parent outlives the run, and would hold a model of older code.
+    folder = (base.parent if hasattr(request.config, "workerinput") else base) / "overfitted"
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            draft = tmp_path_factory.mktemp("unfinished")
+            settings = ["epochs=150", "batch_turns=20", "select_by=last", "learning_rate=0.005"]
+            train(small_archive, draft, "tiny", settings)
+            draft.rename(folder)
+
+    def written():
+        return {file: file.stat().st_mtime_ns for file in folder.rglob("*") if file.is_file()}
+
+    before = written()
+    yield folder
+    assert written() == before, "A test changed the shared `overfitted` folder; give it a copy."
 
 
 @pytest.fixture(scope="session")
