@@ -1,7 +1,12 @@
 """What the reader is shown and what it answers in. Its weights depend on the order of each enumeration."""
 
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
+
+from uniconv_hf.text import value_keys
+
+CELLS_SHOWN = 4
 
 Intent = IntEnum(
     "Intent",
@@ -47,3 +52,18 @@ class Column:
     """A few of them."""
     is_detail: bool = False
     """It belongs to a booking, not to the rows."""
+
+
+def word_hints(
+    keys: Sequence[str], in_cells: Container[int], labels: Container[str], nouns: Container[str]
+) -> list[Hint]:
+    """`keys` are a message's words, `in_cells` the places of those that spell a cell, and the rest `hint_keys`."""
+    stems = [key.removesuffix("s") for key in keys]
+    return [
+        Hint.CELL if at in in_cells else Hint.NOUN if stem in nouns else Hint.LABEL if stem in labels else Hint.NONE
+        for at, stem in enumerate(stems)
+    ]
+
+
+def hint_keys(texts: Iterable[str]) -> set[str]:
+    return {key.removesuffix("s") for text in texts for key in value_keys(text) if len(key) > 2}

@@ -4,6 +4,7 @@ Each exchange (last reply and utterance) is encoded once and on its own, so late
 """
 
 from dataclasses import dataclass
+from typing import Protocol
 
 import torch
 from torch import Tensor, nn
@@ -49,10 +50,20 @@ class FrozenEmbedding(nn.Module):
         return self.codes[ids] * self.scales[ids]
 
 
+class LayerSizes(Protocol):
+    """The fields of a config that size an encoder's layer. Those of the encoder win where they are set."""
+
+    encoder_attention_heads: int | None
+    encoder_intermediate_size: int | None
+    num_attention_heads: int
+    intermediate_size: int
+    dropout: float
+
+
 class EncoderLayer(nn.Module):
     """A BERT layer over packed tokens: only the attention itself sees padding."""
 
-    def __init__(self, config: UniConvConfig, size: int) -> None:
+    def __init__(self, config: LayerSizes, size: int) -> None:
         super().__init__()
         self.attention = Attention(size, config.encoder_attention_heads or config.num_attention_heads)
         self.attention_norm = nn.LayerNorm(size, _BERT_EPSILON)

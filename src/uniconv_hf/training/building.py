@@ -12,9 +12,10 @@ from uniconv_hf.dialogue import Dialogue
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.models.batch import PAD
 from uniconv_hf.models.config import UniConvConfig
-from uniconv_hf.models.encoder import MAX_EXCHANGE_TOKENS, FrozenEmbedding
+from uniconv_hf.models.encoder import MAX_EXCHANGE_TOKENS, Encoder, FrozenEmbedding
 from uniconv_hf.models.modeling import UniConvForDialogue
 from uniconv_hf.models.processor import UniConvProcessor
+from uniconv_hf.models.reader.modeling import ReaderEncoder
 from uniconv_hf.models.vocabulary import reply_vocabulary, value_vocabulary, word_tokenizer
 from uniconv_hf.schema import Schema
 from uniconv_hf.text import split_template
@@ -68,7 +69,7 @@ def build(
     config.value_vocab_size, config.reply_vocab_size = len(values), len(replies)
     model, processor = UniConvForDialogue(config), UniConvProcessor(config, tokenizer, values, replies)
     if bert is not None:
-        _copy_bert(bert.state_dict(), model)
+        copy_bert(bert.state_dict(), model.encoder)
     if start is not None:
         _carry_over(start[0], model)
     return model, processor
@@ -105,10 +106,9 @@ def _load_bert(config: UniConvConfig) -> tuple[Any, Tokenizer]:
     return bert, Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
 
 
-def _copy_bert(bert: dict[str, torch.Tensor], model: UniConvForDialogue) -> None:
-    encoder = model.encoder
+def copy_bert(bert: dict[str, torch.Tensor], encoder: Encoder | ReaderEncoder) -> None:
     assert isinstance(encoder.words, FrozenEmbedding)
-    encoder.words.fill(bert["embeddings.word_embeddings.weight"][: model.config.vocab_size].float())
+    encoder.words.fill(bert["embeddings.word_embeddings.weight"][: len(encoder.words.codes)].float())
     weights = encoder.state_dict()
     positions = bert["embeddings.position_embeddings.weight"][:MAX_EXCHANGE_TOKENS]
     weights["positions.weight"][: len(positions)] = positions

@@ -101,3 +101,12 @@ def _pieces(text: str) -> Iterator[Piece]:
         yield Piece(mark[2], intent, role, mark[4])
     if text[at:]:
         yield Piece(text[at:], intent)
+
+
+def read_synonyms(file: Path) -> dict[str, list[str]]:
+    synonyms: dict[str, list[str]] = {}
+    for line in file.read_text(encoding="utf-8").splitlines():
+        if line.strip() and not line.startswith("#"):
+            cell, _, others = line.partition("\t")
+            synonyms.setdefault(cell, []).extend(other.strip() for other in others.split(";"))
+    return synonyms

@@ -1,0 +1,69 @@
+"""Trains the packaged reader, and writes it to OUTPUT/reader. Run it again to go on from its last checkpoint."""
+
+import argparse
+import logging
+from pathlib import Path
+from random import Random
+
+import torch
+
+from uniconv_hf.data.multiwoz import read_multiwoz
+from uniconv_hf.data.reading.composing import Composer, mistyped
+from uniconv_hf.data.reading.dialogues import multiwoz_lessons, sgd_lessons
+from uniconv_hf.data.reading.lesson import Lesson
+from uniconv_hf.data.reading.phrasings import read_phrasings, read_synonyms
+from uniconv_hf.data.reading.utterances import clinc_lessons, nlupp_lessons, restaurant8k_lessons
+from uniconv_hf.models.reader.modeling import ReaderForUnderstanding
+from uniconv_hf.training.reader.run import ReaderSettings, new_reader, phrase_targets, train_reader
+
+PHRASINGS = Path(__file__).parents[1] / "phrasings"
+SHARES = {"phrasings": 58, "multiwoz": 18, "sgd": 9, "clinc": 12, "restaurant8k": 2, "nlupp": 1}
+COMMON_WORDS = slice(2000, 9000)
+"""The part of BERT's vocabulary, which is in order of frequency, whose embeddings are held in place."""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, help="Holds MultiWOZ_2.1.zip, sgd.zip and utterances.zip.")
+    parser.add_argument("--output", type=Path, required=True)
+    parser.add_argument("--encoder", default="sentence-transformers/all-MiniLM-L6-v2")
+    parser.add_argument("--init", help="A reader to go on from.")
+    parser.add_argument("--steps", type=int, default=ReaderSettings.steps)
+    parser.add_argument("--learning-rate", type=float, default=ReaderSettings.learning_rate)
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("uniconv_hf").setLevel(logging.INFO)
+    rng, utterances = Random(options.seed), options.data / "utterances.zip"
+    torch.manual_seed(options.seed)
+
+    files = sorted(PHRASINGS.glob("*.txt"), key=lambda file: (file.stem != "tables", file.stem != "subjects", file))
+    (tables, phrasings), synonyms = read_phrasings(*files), read_synonyms(PHRASINGS / "synonyms.tsv")
+    multiwoz = read_multiwoz(options.data / "MultiWOZ_2.1.zip")
+    town = [tables[domain] for domain in multiwoz.schema.domains]
+    corpora = {
+        "multiwoz": list(multiwoz_lessons(multiwoz.split("train"), multiwoz.schema, tables)),
+        "sgd": list(sgd_lessons(options.data / "sgd.zip")),
+        "clinc": list(clinc_lessons(utterances, tables["restaurant"], town * 8 + list(tables.values()), rng)),
+        "restaurant8k": list(restaurant8k_lessons(utterances, tables["restaurant"])),
+        "nlupp": list(nlupp_lessons(utterances, tables["hotel"])),
+    }
+    compose = Composer(phrasings, synonyms, rng)
+
+    def draw() -> Lesson:
+        [source] = rng.choices(list(SHARES), list(SHARES.values()))
+        return mistyped(rng.choice(corpora[source]) if source in corpora else compose(), rng)
+
+    model, processor = new_reader(options.encoder)
+    vocabulary = sorted(processor.tokenizer.get_vocab().items(), key=lambda entry: entry[1])
+    columns = [text.lower() for t in tables.values() for f in t.fields.values() for text in f.labels + f.cells]
+    words = [word for word, _ in vocabulary[COMMON_WORDS] if word.isalpha()]
+    moved, kept = phrase_targets(model, processor, synonyms, words + columns)
+    own = {text: kept[text] for text in (*synonyms, *columns) if text in kept}
+    model = ReaderForUnderstanding.from_pretrained(options.init) if options.init else model
+    settings = ReaderSettings(steps=options.steps, learning_rate=options.learning_rate, seed=options.seed)
+    train_reader(model, processor, draw, [moved, moved, kept, own], options.output, settings, rng)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,86 @@
+"""One training message. A public corpus says little about each word, so a label is the set of what it may be."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from uniconv_hf.data.reading.phrasings import Table
+from uniconv_hf.reading import Context, Intent, Role
+
+Intents, Roles = frozenset[Intent], frozenset[Role]
+
+NO_ROLE, ANY_ROLE = frozenset({Role.NONE}), frozenset(Role)
+ANY_BOUND = frozenset({Role.IS, Role.MIN, Role.OVER, Role.MAX, Role.UNDER})
+_SENTENCE_END = re.compile(r"(?<=[.?!]) +")
+
+
+def intents(names: str) -> Intents:
+    return frozenset(Intent[name] for name in names.upper().split())
+
+
+def roles(names: str) -> Roles:
+    return frozenset(Role[name] for name in names.upper().split())
+
+
+@dataclass(frozen=True)
+class Part:
+    text: str
+    intents: Intents
+    roles: Roles = NO_ROLE
+    column: str | None = None
+    """None where it is not known."""
+
+    @property
+    def is_span(self) -> bool:
+        return Role.NONE not in self.roles
+
+
+@dataclass(frozen=True)
+class Lesson:
+    table: Table
+    context: Context
+    asked: str | None
+    parts: list[Part]
+    consents: bool | None
+    """Whether it tells the assistant, without a doubt or a condition, to book now."""
+    shows: Intents = frozenset()
+    """What some word has to be labelled, where it is not known which."""
+
+    @property
+    def text(self) -> str:
+        return "".join(part.text for part in self.parts)
+
+
+@dataclass(frozen=True)
+class Mark:
+    start: int
+    end: int
+    roles: Roles
+    column: str | None = None
+
+
+def cut(text: str, marks: Sequence[Mark], rest: Roles, allowed: Callable[[str, list[Mark]], Intents]) -> list[Part]:
+    """Of marks that overlap, the first counts. `allowed` gives a sentence's intents; `rest` is the other words' role."""
+    kept: list[Mark] = []
+    for mark in marks:
+        if all(mark.end <= other.start or other.end <= mark.start for other in kept):
+            kept.append(mark)
+    stops = [found.end() for found in _SENTENCE_END.finditer(text)]
+    stops = [stop for stop in stops if not any(mark.start < stop < mark.end for mark in kept)]
+    parts = []
+    for first, last in pairwise([0, *stops, len(text)]):
+        own = sorted((mark for mark in kept if first <= mark.start < last), key=lambda mark: mark.start)
+        possible, at = allowed(text[first:last], own), first
+        for mark in own:
+            parts.append(Part(text[at : mark.start], possible, rest))
+            parts.append(Part(text[mark.start : mark.end], possible, mark.roles, mark.column))
+            at = mark.end
+        parts.append(Part(text[at:last], possible, rest))
+    return [part for part in parts if part.text]
+
+
+def find(pattern: str, text: str, possible: Roles, column: str | None = None) -> list[Mark]:
+    return [
+        Mark(*found.span(), possible, column) for found in re.finditer(rf"(?i)(?<![\w:])(?:{pattern})(?![\w:])", text)
+    ]

@@ -1,0 +1,22 @@
+"""The reader's sizes. The defaults are MiniLM's."""
+
+from transformers import PretrainedConfig
+
+FORMAT_VERSION = 1
+
+
+class ReaderConfig(PretrainedConfig):
+    model_type = "uniconv_reader"
+
+    format_version: int = FORMAT_VERSION
+    pretrained_encoder: str | None = None
+    vocab_size: int = 30522
+    pad_token_id: int = 0
+    hidden_size: int = 384
+    intermediate_size: int = 1536
+    num_attention_heads: int = 12
+    num_hidden_layers: int = 6
+    encoder_attention_heads: int | None = None
+    encoder_intermediate_size: int | None = None
+    link_size: int = 128
+    dropout: float = 0.08

@@ -1,0 +1,1 @@
+"""Trains the reader. scripts/train_reader.py is its command."""
