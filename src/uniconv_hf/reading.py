@@ -40,6 +40,7 @@ class Context(StrEnum):
     PROPOSE = "propose"
     BOOKED = "booked"
     MORE = "more"
+    FAILED = "failed"
 
 
 @dataclass(frozen=True)

@@ -1,45 +1,46 @@
 """The one path from a user's words to a reply, for chat and evaluation alike."""
 
 from collections.abc import Callable, Collection, Sequence
-from copy import copy
-from dataclasses import dataclass
+from copy import deepcopy
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, get_args
 
 import torch
-from accelerate.utils import send_to_device
 
-from uniconv_hf.agent.booking import Book, demo_booking
-from uniconv_hf.agent.consent import try_booking
-from uniconv_hf.agent.days import hear_day, keep_days
-from uniconv_hf.agent.filling import fill
-from uniconv_hf.agent.hearing import Speller
-from uniconv_hf.agent.observation import follow_reply
-from uniconv_hf.agent.plain import capabilities
-from uniconv_hf.agent.policy import Choice, Policy
+from uniconv_hf.agent.acts import Propose, Request
+from uniconv_hf.agent.booking import Book, Confirmation, demo_booking
+from uniconv_hf.agent.decide.decision import conclude, consider, note_overruled, remember, remember_observed
+from uniconv_hf.agent.decide.situation import Situation
+from uniconv_hf.agent.moves import Book as BookMove
+from uniconv_hf.agent.moves import Move, Status, Unclear
+from uniconv_hf.agent.picking import every, last
 from uniconv_hf.agent.record import ConversationRecord
-from uniconv_hf.agent.references import turn_to_referent
-from uniconv_hf.agent.repair import StateRepair
-from uniconv_hf.agent.scope import is_named, keep_in_scope, offered_domains
-from uniconv_hf.agent.situation import Situation, assess
+from uniconv_hf.agent.respond.filling import fill
+from uniconv_hf.agent.respond.plain import capabilities
+from uniconv_hf.agent.respond.policy import Policy
+from uniconv_hf.agent.respond.wording import Wording, needs_generator, word
+from uniconv_hf.agent.scope import offered_domains
 from uniconv_hf.agent.turn import AgentTurn, AttendedTurn
+from uniconv_hf.agent.understand.listening import Listener
+from uniconv_hf.agent.understand.observation import acts_of_reply
+from uniconv_hf.agent.understand.reader import Reader
 from uniconv_hf.database import Database
 from uniconv_hf.database.tables import sheet_files
-from uniconv_hf.dialogue import Requests, State, changed_domain, flatten, next_ages
+from uniconv_hf.dialogue import State, flatten
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.models.decoding import Search, generation_options
 from uniconv_hf.models.encoder import EncodingCache
-from uniconv_hf.models.folder import TABLES, pretrained_path
+from uniconv_hf.models.folder import READER, TABLES, pretrained_path
 from uniconv_hf.models.layers import AttentionMaps
 from uniconv_hf.models.modeling import Tracked, UniConvForDialogue
 from uniconv_hf.models.processor import UniConvProcessor
-from uniconv_hf.models.transcript import Example, Prior
 from uniconv_hf.schema import REFERENCE
 
 MAX_MESSAGE_CHARACTERS = 1000
-_SURE_OF_DOMAIN = 0.85
+Today = Callable[[], date] | date | None
 
 
 @dataclass
@@ -49,6 +50,11 @@ class Understanding:
     tracked: Tracked
     records: list[ConversationRecord]
     situations: list[Situation]
+    """Each of the domain in focus."""
+    asides: list[list[Situation]]
+    """Those of the other domains that a message spoke of."""
+    moves: list[list[Move]]
+    messages: list[str]
 
 
 class Agent:
@@ -59,20 +65,28 @@ class Agent:
         database: Database,
         book: Book | None = None,
         domains: Collection[str] | None = None,
-        today: Callable[[], date] | None = date.today,
+        today: Today = date.today,
+        confirm: Confirmation = "doubtful",
+        reader: Reader | None = None,
     ) -> None:
-        """`domains` narrows what it offers. Without `today`, a word like "tomorrow" fills no slot."""
+        """`domains` narrows what it offers. Without `today`, a word like "tomorrow" fills no slot.
+
+        The reader defaults to the one that was saved with the model, and else to the packaged one.
+        """
+        if confirm not in get_args(Confirmation):
+            raise UniConvError(f"confirm cannot be {confirm!r}; use 'doubtful' or 'always'.")
         if missing := [pair for pair in processor.schema.pairs if pair not in database.schema.pairs]:
             raise UniConvError(
                 f"The database's schema lacks the model's {' '.join(missing[0])}; pass the folder of tables itself."
             )
-        self.model, self.processor, self.database, self.today = model.eval(), processor, database, today
+        self.model, self.processor, self.database, self.confirm = model.eval(), processor, database, confirm
+        self.today = (lambda: today) if isinstance(today, date) else today
         self.book = book or demo_booking(database.schema)
         self._offered = partial(offered_domains, database, book is not None, domains)
         if not self.domains:
             raise UniConvError("No domain has the table that it needs; give a database with rows and those columns.")
-        self._repair = StateRepair(database)
-        self._spell = Speller(database, lambda word: processor.tokenizer.token_to_id(word) is not None)
+        self.reader = reader or Reader.beside(model.source_folder)
+        self._listen = Listener(model, processor, self.reader, database)
         self._policy = Policy(database, processor.replies)
 
     @classmethod
@@ -83,11 +97,14 @@ class Agent:
         book: Book | None = None,
         device: str | torch.device = "cpu",
         domains: Collection[str] | None = None,
+        *,
+        today: Today = date.today,
+        confirm: Confirmation = "doubtful",
         **options: Any,
     ) -> Self:
         """`name` is a folder or a Hub id, by default the packaged model. `options` are such as `dtype` and `token`."""
         model = UniConvForDialogue.from_pretrained(pretrained_path() if name is None else name, **options)
-        return cls.from_model(model.to(device), None, database, book, domains)
+        return cls.from_model(model.to(device), None, database, book, domains, today=today, confirm=confirm)
 
     @classmethod
     def from_model(
@@ -97,6 +114,9 @@ class Agent:
         database: Database | str | Path | None = None,
         book: Book | None = None,
         domains: Collection[str] | None = None,
+        *,
+        today: Today = date.today,
+        confirm: Confirmation = "doubtful",
     ) -> Self:
         """The processor and the database default to those in the folder that the model was loaded from."""
         folder = model.source_folder
@@ -107,13 +127,14 @@ class Agent:
             database = folder / TABLES if sheet_files(folder / TABLES) else Database({}, processor.schema)
         if not isinstance(database, Database):
             database = Database.open(str(database), processor.schema)
-        return cls(model, processor, database, book, domains)
+        return cls(model, processor, database, book, domains, today, confirm)
 
     def save_pretrained(self, folder: str | Path) -> None:
-        """The model, its processor and the tables as they are now."""
+        """The model, its processor, the reader and the tables as they are now."""
         self.database.save(Path(folder) / TABLES)
         self.model.save_pretrained(folder)
         self.processor.save_pretrained(folder)
+        self.reader.save_pretrained(Path(folder) / READER)
 
     @property
     def domains(self) -> list[str]:
@@ -130,7 +151,9 @@ class Agent:
             record = ConversationRecord.from_json(record)
         record = record or ConversationRecord()
         schema = self.model.schema
-        unknown = [" ".join(pair) for pair in flatten(record.state) if pair not in schema.pairs]
+        pairs = [*flatten(record.state), *((d, c.column) for d, own in record.conditions.items() for c in own)]
+        pairs += [(domain, order.column) for domain, order in record.sorts.items()]
+        unknown = [" ".join(pair) for pair in pairs if pair not in schema.pairs]
         if record.domain and record.domain not in schema.domains:
             unknown.append(record.domain)
         if unknown:
@@ -164,43 +187,60 @@ class Agent:
         states: Sequence[State] | None = None,
         maps: AttentionMaps | None = None,
     ) -> Understanding:
-        """Tracks each message and looks the state up. Only a context-to-text model is given the true `states`.
+        """Reads each message and runs its searches. Only a context-to-text model is given the true `states`.
 
         `maps` collects the tracker's attention maps, and later those of `answer`.
         """
-        examples = []
-        for number, (conversation, message) in enumerate(zip(conversations, messages, strict=True)):
-            record = conversation.record
-            replies = ["", *(reply for _, reply in record.turns)]
-            exchanges = list(zip(replies, [*(user for user, _ in record.turns), self._spell(message)], strict=True))
-            prior, given = Prior(record.state, record.ages), states[number] if states else None
-            examples.append(Example(exchanges[-self.model.config.max_history_turns :], [prior], state=given))
-        inputs = send_to_device(self.processor.collate(examples), self.model.device)
-        tracked = self.model.track(**inputs, caches=[conversation.cache for conversation in conversations], maps=maps)
         records = [conversation.record.model_copy(deep=True) for conversation in conversations]
-        situations = [self._situation(tracked, n, record, examples[n]) for n, record in enumerate(records)]
-        return Understanding(tracked, records, situations)
+        for record in records:
+            if record.acts is None and record.turns and record.domain:
+                known = record.state.get(record.domain, {})
+                record.acts = acts_of_reply(record.last_reply, record.domain, None, known, self._listen.values)
+        offered, caches = self.domains, [conversation.cache for conversation in conversations]
+        tracked, meanings = self._listen(records, messages, offered, self.today and self.today(), caches, states, maps)
+        situations = []
+        for row, (record, meaning) in enumerate(zip(records, meanings, strict=True)):
+            tracked.previous[row] = deepcopy(record.state)
+            if tracked.tracking is None:
+                record.state = deepcopy(tracked.states[row])
+            situations.append(consider(record, meaning.domain, meaning.moves, self.database, offered))
+            note_overruled(record, tracked.states[row], meaning.moves)
+            tracked.states[row] = deepcopy(record.state)
+        moves = [meaning.moves for meaning in meanings]
+        return Understanding(
+            tracked, records, [s[-1] for s in situations], [s[:-1] for s in situations], moves, [*messages]
+        )
 
     def answer(self, understanding: Understanding, **search: Any) -> tuple[list[AgentTurn], list[ConversationRecord]]:
         """Books what is due, then replies. Returns the turns, and the records as they are after them."""
         records = [record.model_copy(deep=True) for record in understanding.records]
-        situations = [copy(situation) for situation in understanding.situations]
-        for situation, record in zip(situations, records, strict=True):
-            try_booking(situation, record, self.book)
-        bias = torch.stack([self._policy.token_bias(situation) for situation in situations])
-        candidates, acts = self.candidates(understanding, bias, **search)
-        turns = [
-            self._finish(situation, record, self._policy.choose(situation, found), said)
-            for situation, record, found, said in zip(situations, records, candidates, acts, strict=True)
+        groups = [
+            [replace(situation, acts=list(situation.acts)) for situation in (*asides, focus)]
+            for asides, focus in zip(understanding.asides, understanding.situations, strict=True)
         ]
+        for situations, record in zip(groups, records, strict=True):
+            conclude(situations, record, self.book, self.confirm)
+        candidates: list[list[tuple[str, float]]] = [[] for _ in groups]
+        acts: list[list[str]] = [[] for _ in groups]
+        if any(map(needs_generator, groups)) or understanding.tracked.maps is not None:
+            bias = torch.stack([self._policy.token_bias(situations[-1]) for situations in groups])
+            candidates, acts = self.candidates(understanding, bias, **search)
+        turns = []
+        for row, (situations, record) in enumerate(zip(groups, records, strict=True)):
+            wording = word(situations, candidates[row], record.last_reply, self._policy, self.database)
+            remember(record, situations, wording.acts)
+            self._add_turn(record, understanding.messages[row], wording.text)
+            own = acts[row] if needs_generator(situations) else []
+            turns.append(_turn(situations, record, wording, understanding.moves[row], own))
         return turns, records
 
     def follow(self, understanding: Understanding, replies: Sequence[str]) -> list[ConversationRecord]:
         """The records as they are if these replies were given. Nothing is booked."""
         records = [record.model_copy(deep=True) for record in understanding.records]
-        for situation, record, reply in zip(understanding.situations, records, replies, strict=True):
-            follow_reply(situation, record, reply, self.database)
-            self._remember(record, situation.message, reply)
+        for row, (focus, record, reply) in enumerate(zip(understanding.situations, records, replies, strict=True)):
+            acts = acts_of_reply(reply, focus.domain, focus.query, focus.values, self._listen.values)
+            remember_observed(record, [*understanding.asides[row], focus], acts, self.database)
+            self._add_turn(record, understanding.messages[row], reply)
         return records
 
     def candidates(
@@ -222,66 +262,7 @@ class Agent:
         acts = [[] if logits is None else self.processor.acts(logits[row]) for row in range(len(found))]
         return [[(self.processor.template(h.ids), h.score) for h in hypotheses] for hypotheses in found], acts
 
-    def _situation(self, tracked: Tracked, row: int, record: ConversationRecord, example: Example) -> Situation:
-        """Writes the new state and the domain in focus into `record`."""
-        schema, offered, tracking = self.model.schema, self.domains, tracked.tracking
-        previous, state, message = record.state, tracked.states[row], example.exchanges[-1][1]
-        requested: Requests = {}
-        if tracking:
-            texts = [text for exchange in example.exchanges for text in exchange]
-            state = keep_in_scope(previous, state, message, offered, schema)
-            state = tracked.states[row] = self._repair(record, state, texts, tracked.updated[row])
-            requested = self.processor.requests(tracking.request_logits[row])
-        focus, is_sure = record.domain, True
-        if tracking and tracking.focus_logits is not None:
-            meant = torch.tensor([name in offered or is_named(name, message, schema) for name in schema.domains])
-            probability, likeliest = (tracking.focus_logits[row].float().cpu().softmax(0) * meant).max(0)
-            focus, is_sure = list(schema.domains)[int(likeliest)], bool(probability >= _SURE_OF_DOMAIN)
-        domain = changed_domain(previous, state, focus) or offered[0]
-        # A question about a row that is already in play comes before anything new.
-        in_play = [other for other in requested if other in previous and other in (*record.offers, record.domain)]
-        domain = domain if domain in requested or not in_play else in_play[0]
-        if requested and state == previous:
-            domain = turn_to_referent(record, state, message, requested, self.database) or domain
-        if tracking and self.today:
-            keep_days(previous, state, [user for user, _ in record.turns], schema)
-            hear_day(previous, state, domain, message, self.today(), schema)
-        record.domain, record.state, record.ages = domain, state, next_ages(previous, record.ages, state)
-        slots = schema.domains[domain].slots
-        elsewhere = [slot for other in requested.values() for slot in other if slot in slots and slot != REFERENCE]
-        asked = requested.get(domain) or list(dict.fromkeys(elsewhere))
-        situation = assess(record, domain, message, asked, self.database, offered)
-        situation.is_off_topic = not (is_sure or situation.values or situation.is_closing or domain in record.offers)
-        return situation
-
-    def _finish(self, situation: Situation, record: ConversationRecord, choice: Choice, acts: list[str]) -> AgentTurn:
-        parts = [fill(sentence, situation.domain, self.database) for sentence in choice.sentences]
-        if reason := (situation.failure or "").strip():
-            parts.insert(1, reason if reason[-1] in ".?!" else f"{reason[0].upper()}{reason[1:]}.")
-        booking = situation.booking if situation.just_booked else None
-        confirmed = booking or (situation.booking if any(sentence.confirms for sentence in choice.sentences) else None)
-        reply = " ".join([*parts, confirmed.note] if confirmed and confirmed.note else parts)
-        names_row = any(situation.spec.key in sentence.tells for sentence in choice.sentences)
-        if situation.row and (names_row or situation.is_offered):
-            record.offers[situation.domain] = dict(situation.row)
-        else:
-            record.offers.pop(situation.domain, None)
-        self._remember(record, situation.message, " ".join(parts))
-        return AgentTurn(
-            reply=reply,
-            state={domain: dict(slots) for domain, slots in record.state.items()},
-            requested={situation.domain: situation.requested} if situation.requested else {},
-            acts=acts,
-            matches=situation.matches.rows if situation.matches else [],
-            match_count=situation.matches.count if situation.matches else None,
-            domain=situation.domain,
-            offered=situation.row if situation.domain in record.offers else None,
-            booking=dict(booking.values) if booking else None,
-            template=choice.template,
-            source=choice.source,
-        )
-
-    def _remember(self, record: ConversationRecord, message: str, reply: str) -> None:
+    def _add_turn(self, record: ConversationRecord, message: str, reply: str) -> None:
         record.turns = [*record.turns, (message, reply)][-self.model.config.max_history_turns :]
 
 
@@ -306,6 +287,36 @@ class Conversation:
             raise UniConvError(f"A turn to observe has over {MAX_MESSAGE_CHARACTERS:,} characters; shorten it.")
         with torch.inference_mode():
             [self.record] = self.agent.follow(self.agent.understand([self], [user]), [system])
+
+
+def _turn(
+    situations: Sequence[Situation], record: ConversationRecord, wording: Wording, moves: list[Move], acts: list[str]
+) -> AgentTurn:
+    focus, request = situations[-1], last(Request, wording.acts)
+    booked = next((s.booking for s in reversed(situations) if s.just_booked), None)
+    requested = {
+        s.domain: s.requested
+        + [REFERENCE] * any(isinstance(m, BookMove | Status) for m in s.moves if REFERENCE in s.spec.slots)
+        for s in situations
+    }
+    is_searched = focus.matches is not None and record.domain is not None
+    return AgentTurn(
+        reply=" ".join([wording.text, *wording.notes]),
+        state=deepcopy(record.state),
+        requested={domain: slots for domain, slots in requested.items() if slots},
+        acts=acts,
+        matches=focus.matches.rows if focus.matches else [],
+        match_count=focus.matches.count if focus.matches else None,
+        domain=focus.domain,
+        offered=focus.row if focus.domain in record.offers else None,
+        booking=dict(booked.values) if booked else None,
+        template=wording.template,
+        source=wording.source,
+        query=focus.query if is_searched else None,
+        moves=moves,
+        unclear=[move.text for move in every(Unclear, moves)],
+        awaiting="confirmation" if last(Propose, wording.acts) else request.column if request else None,
+    )
 
 
 def _refusal(message: str) -> str | None:

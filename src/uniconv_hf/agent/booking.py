@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
 from uniconv_hf.dialogue import Row
 from uniconv_hf.schema import Schema
@@ -34,6 +35,8 @@ class BookingRefused(Exception):
 
 
 Book = Callable[[BookingRequest], Booking | None]
+Confirmation = Literal["doubtful", "always"]
+"""Which bookings are stated, and wait for a yes, before the callback runs."""
 
 
 def demo_booking(schema: Schema) -> Book:

@@ -5,14 +5,17 @@ import json
 import uuid
 from typing import Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
+from uniconv_hf.agent.acts import Act
 from uniconv_hf.dialogue import Ages, Row, State
 from uniconv_hf.errors import UniConvError, first_problem
+from uniconv_hf.query import Condition, Order
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_BOOKINGS = 100
 MAX_PASSED_OVER = 50
+MAX_UNDO = 10
 
 
 class Booked(BaseModel):
@@ -23,6 +26,19 @@ class Booked(BaseModel):
     values: dict[str, str]
     """The reference and the further fields, by slot."""
     note: str = ""
+    details: dict[str, str] = {}
+    """What it is for. Version 1 did not keep these."""
+
+
+class Earlier(BaseModel):
+    """One domain's search as it stood before a change."""
+
+    domain: str
+    values: dict[str, str]
+    conditions: list[Condition]
+    sort: Order | None
+    offer: Row | None
+    is_chosen: bool
 
 
 class ConversationRecord(BaseModel):
@@ -45,11 +61,32 @@ class ConversationRecord(BaseModel):
     """The domains in which the user has asked for a booking that is not made yet."""
     bookings: list[Booked] = []
 
+    conditions: dict[str, list[Condition]] = {}
+    """The wishes that `state` cannot express."""
+    sorts: dict[str, Order] = {}
+    chosen: list[str] = []
+    """The domains in which the name in `state` is a choice among the matches, and no condition of the search."""
+    shown: dict[str, list[Row]] = {}
+    """The rows that "the second one" counts through: the last list, or the offers since the search changed."""
+    in_doubt: list[str] = []
+    """The domains whose next booking must be shown first, as a part of it was unsure."""
+    earlier: list[Earlier] = []
+    overruled: State = {}
+    """What the tracker holds and the agent did not take. Shown its own values again, it does not bring them back."""
+    acts: list[Act] | None = None
+    """The last reply's. None in a record of version 1, whose last reply is then read as an observed one."""
+
+    @field_validator("format_version")
+    @classmethod
+    def _migrated(cls, version: int) -> int:
+        """Version 2 only adds fields, whose defaults are right for version 1."""
+        return FORMAT_VERSION if version == 1 else version
+
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
         try:
             raw = json.loads(text)
-            if isinstance(raw, dict) and (version := raw.get("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
+            if isinstance(raw, dict) and (version := raw.get("format_version", 1)) not in (1, FORMAT_VERSION):
                 raise UniConvError(f"The conversation record has format_version {version}; upgrade uniconv-hf.")
             return cls.model_validate(raw)
         except ValidationError as error:

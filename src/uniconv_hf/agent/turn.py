@@ -4,7 +4,9 @@ from dataclasses import dataclass, field
 
 from torch import Tensor
 
+from uniconv_hf.agent.moves import Move
 from uniconv_hf.dialogue import Requests, Row, State
+from uniconv_hf.query import Query
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,14 @@ class AgentTurn:
     template: str = ""
     source: str = "refused"
     """`generated`, `completed` or `fallback`; `refused` for an empty or overlong message, which changes nothing."""
+    query: Query | None = field(default=None, kw_only=True)
+    """The search in focus, whose result `matches` is."""
+    moves: list[Move] = field(default_factory=list, kw_only=True)
+    """What was understood."""
+    unclear: list[str] = field(default_factory=list, kw_only=True)
+    """The parts of the message that were not."""
+    awaiting: str | None = field(default=None, kw_only=True)
+    """`confirmation`, or the detail that the reply asked for."""
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """The database: real SQLite, with parameterised queries driven by the schema.
 
 Each table keeps a row's cells as JSON, for replies, beside one indexed column of canonical values for each slot that
-filters. Tables and columns are named by their position, so no text of a user's ever becomes SQL.
+filters, and unindexed ones for the other slots and for their order. Tables and columns are named by their position, so no text of a user's ever becomes SQL.
 """
 
 import json
@@ -10,7 +10,7 @@ import re
 import sqlite3
 import threading
 import weakref
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
@@ -18,11 +18,13 @@ from typing import Self
 
 from rapidfuzz import fuzz, process
 
+from uniconv_hf.amounts import cell_amount, parse_amount, scale_of
 from uniconv_hf.database.sheets import clean_row
 from uniconv_hf.database.tables import read_tables, write_tables
 from uniconv_hf.dialogue import DONTCARE, Row, State
 from uniconv_hf.errors import UniConvError
-from uniconv_hf.schema import Schema, Slot, multiwoz_schema
+from uniconv_hf.query import LOWER_BOUNDS, Condition, Operator, Query
+from uniconv_hf.schema import REFERENCE, Schema, Slot, multiwoz_schema
 from uniconv_hf.text import value_keys
 from uniconv_hf.times import parse_time
 
@@ -30,12 +32,14 @@ logger = logging.getLogger(__name__)
 
 SNAP_SIMILARITY = 88
 """How close, out of 100, a typed value must be to a table's to be taken for it."""
-_OPERATORS = {"equal": "=", "at_most": "<=", "at_least": ">="}
+_OPERATORS = {"equal": "=", "at_most": "<=", "at_least": ">=", "less_than": "<", "more_than": ">"}
 _DAY_MINUTES = 24 * 60
 _WHOLE_NUMBER = re.compile(r"(\w{1,17})(?:\.00?)?")
 _AMOUNT = re.compile(r"[^\d-]*?(-?(?:\d+(?:\.\d+)?|\.\d+))\D*")
 
 _Key = str | float | None
+Constraints = Mapping[str, str] | Sequence[Condition]
+"""A domain's part of a state, or a query's conditions."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,11 @@ class Database:
         self._lock = threading.RLock()
         self._names: dict[str, str] = {}
         self._columns: dict[str, dict[str, str]] = {}
+        self._cells: dict[str, dict[str, str]] = {}
+        self._ranks: dict[str, dict[str, str]] = {}
+        self._ordered: set[tuple[str, str]] = set()
+        self.revision = 0
+        """Grows whenever rows are added."""
         self._spellings: dict[tuple[str, str], dict[str, str]] = {}
         self._cached = lru_cache(maxsize=1024)(self._run)
         for domain, rows in tables.items():
@@ -88,17 +97,19 @@ class Database:
         spec = self.schema.domains[domain]
         canonical = cache(lambda slot, cell: self.schema.canonical(domain, slot, cell))
         key = cache(lambda slot, cell: self._key(domain, slot, cell))
+        rank = cache(lambda slot, cell: self.rank(domain, slot, cell, is_cell=True))
         cleaned = [clean_row(row) for row in rows]
         slots = self.schema.match_columns(domain, dict.fromkeys(column for row in cleaned for column in row))
         cleaned = [{slots.get(column, column): cell for column, cell in row.items()} for row in cleaned]
         records = []
         for number, row in enumerate(cleaned, 1):
             self._tidy(domain, row, number)
-            keys = {slot: key(slot, row[slot]) for slot in row if slot in self._columns[domain]}
+            keys = {slot: key(slot, row[slot]) for slot in row if slot in self._cells[domain]}
             self._wrap_midnight(domain, keys)
-            records.append([json.dumps(row), *(keys.get(slot) for slot in self._columns[domain])])
+            ranks = [rank(slot, row[slot]) if slot in row else None for slot in self._ranks[domain]]
+            records.append([json.dumps(row), *(keys.get(slot) for slot in self._cells[domain]), *ranks])
         with self._lock, self._connection:
-            marks = ", ?" * len(self._columns[domain])
+            marks = ", ?" * (len(self._cells[domain]) + len(self._ranks[domain]))
             self._connection.executemany(f"INSERT INTO {table} VALUES (?{marks})", records)
             self._connection.execute(f"ANALYZE {table}")
             for slot in spec.slots:
@@ -106,6 +117,9 @@ class Database:
                 for cell in (row[slot] for row in cleaned if slot in row):
                     spellings.setdefault(canonical(slot, cell), cell)
                 self._spellings[domain, slot] = spellings
+                is_ordered = 2 * sum(rank(slot, cell) is not None for cell in spellings.values()) > len(spellings)
+                (self._ordered.add if is_ordered else self._ordered.discard)((domain, slot))
+            self.revision += 1
             self._cached.cache_clear()
 
     def rows(self, domain: str) -> list[Row]:
@@ -127,7 +141,38 @@ class Database:
         found = self._execute(sql, (*parameters, limit, offset))
         return Matches(self.count(domain, constraints), [json.loads(cells) for (cells,) in found])
 
-    def count(self, domain: str, constraints: Mapping[str, str]) -> int:
+    def search(self, query: Query, limit: int = 20, offset: int = 0) -> Matches:
+        """The rows that meet a query, in its order. Rows without the cell that they are sorted by come last."""
+        domain, slots = query.domain, self.schema.domains[query.domain].slots
+        where, parameters = self._where(domain, query.conditions)
+        order = [(query.sort.column, query.sort.descending)] if query.sort else []
+        bounds = [c for c in query.conditions if c.operator not in ("in", "not_in") and _is_bounded(slots[c.column])]
+        bounds.sort(key=lambda c: (list(slots).index(c.column), c.operator not in LOWER_BOUNDS))
+        order += [(bound.column, bound.operator not in LOWER_BOUNDS) for bound in bounds]
+        keys = [f"{self._rank_column(domain, slot)} {'DESC' if down else 'ASC'} NULLS LAST" for slot, down in order]
+        sql = f"SELECT cells FROM {where} ORDER BY {', '.join([*keys, 'rowid'])} LIMIT ? OFFSET ?"
+        found = self._execute(sql, (*parameters, limit, offset))
+        return Matches(self.count(domain, query.conditions), [json.loads(cells) for (cells,) in found])
+
+    def is_ordered(self, domain: str, slot: str) -> bool:
+        """Whether most of a column's cells are times, numbers, amounts or steps of a scale."""
+        return (domain, slot) in self._ordered
+
+    def rank(self, domain: str, slot: str, value: str, is_cell: bool = False) -> float | None:
+        """Where a value stands in its column's order, if it has a place there."""
+        spec = self.schema.slot(domain, slot)
+        if spec.kind in ("time", "count") or _is_bounded(spec):
+            key = self._key(domain, slot, value)
+            if not isinstance(key, str) and (key is not None or spec.kind != "count"):
+                return key
+        if spec.kind not in ("text", "choice", "count"):
+            return None
+        if scale := scale_of(spec.values):
+            steps = [self.schema.spelling(step) for step in scale]
+            return steps.index(step) if (step := self.schema.spelling(value)) in steps else None
+        return cell_amount(value) if is_cell else parse_amount(value)
+
+    def count(self, domain: str, constraints: Constraints) -> int:
         where, parameters = self._where(domain, constraints)
         return int(self._execute(f"SELECT count(*) FROM {where}", parameters)[0][0])
 
@@ -138,7 +183,7 @@ class Database:
                 self.schema.slot(domain, slot)
         return {domain: self.count(domain, state.get(domain, {})) for domain in self._names}
 
-    def find(self, domain: str, constraints: Mapping[str, str], name: str) -> Row | None:
+    def find(self, domain: str, constraints: Constraints, name: str) -> Row | None:
         """The first row of this name that meets the constraints."""
         where, parameters = self._where(domain, constraints)
         key = str(self.schema.domains[domain].key)
@@ -146,7 +191,7 @@ class Database:
         found = self._execute(sql, (*parameters, self._key(domain, key, name)))
         return json.loads(found[0][0]) if found else None
 
-    def shared(self, domain: str, constraints: Mapping[str, str], slot: str) -> bool:
+    def shared(self, domain: str, constraints: Constraints, slot: str) -> bool:
         """Whether all the matching rows have one and the same known value for a slot."""
         where, parameters = self._where(domain, constraints)
         if slot not in self._columns[domain]:
@@ -185,7 +230,11 @@ class Database:
         indexed = [name for name, slot in spec.slots.items() if slot.filters or name == spec.key]
         columns = self._columns[domain] = {slot: f"c{number}" for number, slot in enumerate(indexed)}
         self._spellings |= {(domain, slot): {} for slot in spec.slots}
-        self._connection.execute(f"CREATE TABLE {table} (cells TEXT, {', '.join(columns.values())})")
+        others = [name for name, slot in spec.slots.items() if not slot.tracked and name not in (*columns, REFERENCE)]
+        cells = self._cells[domain] = columns | {slot: f"u{number}" for number, slot in enumerate(others)}
+        ranked = [name for name in cells if spec.slots[name].kind in ("text", "choice")]
+        ranks = self._ranks[domain] = {s: f"r{n}" for n, s in enumerate(ranked) if not _is_bounded(spec.slots[s])}
+        self._connection.execute(f"CREATE TABLE {table} (cells TEXT, {', '.join([*cells.values(), *ranks.values()])})")
         for column in columns.values():
             others = [other for other in columns.values() if other != column]  # Counting never leaves the index.
             self._connection.execute(f"CREATE INDEX {table}{column} ON {table} ({', '.join([column, *others])})")
@@ -248,9 +297,40 @@ class Database:
             raise UniConvError(f"The database has no table {domain!r}; it has {', '.join(self._names) or 'none'}.")
         return self._names[domain]
 
-    def _where(self, domain: str, constraints: Mapping[str, str]) -> tuple[str, tuple[_Key, ...]]:
+    def _cell_column(self, domain: str, slot: str) -> str:
+        self.schema.slot(domain, slot)
+        if slot not in self._cells[domain]:
+            raise UniConvError(f"{slot!r} belongs to a booking of {domain}, not to its rows; search by a column.")
+        return self._cells[domain][slot]
+
+    def _rank_column(self, domain: str, slot: str) -> str:
+        return self._ranks[domain].get(slot) or self._cell_column(domain, slot)
+
+    def _test(self, domain: str, slot: str, operator: Operator, values: Sequence[str]) -> tuple[str, list[_Key]]:
+        """Amounts are equal by their number, so "5" finds "5 pounds"."""
+        spec, is_listed = self.schema.slot(domain, slot), operator in ("in", "not_in")
+        if operator not in ("in", "not_in", *_OPERATORS) or not (is_listed or len(values) == 1):
+            raise UniConvError(f"{operator!r} with {len(values)} values is no condition; a bound takes one value.")
+        by_rank = not is_listed or (spec.kind == "text" and self.is_ordered(domain, slot))
+        ranks: list[_Key] = [self.rank(domain, slot, value) for value in values] if by_rank else [None]
+        if None in ranks and (is_listed or slot not in self._ranks[domain]):
+            column, keys = self._cell_column(domain, slot), [self._key(domain, slot, value) for value in values]
+        else:
+            column, keys = self._rank_column(domain, slot), ranks
+        if not is_listed:
+            return f"{column} {_OPERATORS[operator]} ?", keys
+        keys = [key for key in keys if key is not None]
+        return f"{column} {'IN' if operator == 'in' else 'NOT IN'} ({', '.join('?' * len(keys))})", keys
+
+    def _where(self, domain: str, constraints: Constraints) -> tuple[str, tuple[_Key, ...]]:
         clauses: list[str] = [f"{self._table(domain)} WHERE 1"]
         parameters: list[_Key] = []
+        if not isinstance(constraints, Mapping):
+            for condition in constraints:
+                test, keys = self._test(domain, condition.column, condition.operator, condition.values)
+                clauses.append(test)
+                parameters += keys
+            return " AND ".join(clauses), tuple(parameters)
         for slot, value in sorted(constraints.items()):
             spec = self.schema.slot(domain, slot)
             options = str(value).split("|")

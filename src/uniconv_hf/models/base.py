@@ -132,7 +132,7 @@ class BaseModel(PreTrainedModel):
         if source is None or (target.exists() and target.resolve() == source.resolve()):
             return
         tables = [] if (target / files.TABLES).exists() else sorted(source.glob(f"{files.TABLES}/*"))
-        for file in (*(source / name for name in (*files.PROCESSOR_FILES, files.SCHEMA)), *tables):
+        for file in (*(source / name for name in (*files.PROCESSOR_FILES, files.SCHEMA, *files.READER_FILES)), *tables):
             if file.is_file():
                 (target / file.relative_to(source)).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(file, target / file.relative_to(source))

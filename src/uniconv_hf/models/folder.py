@@ -14,9 +14,11 @@ from uniconv_hf.errors import UniConvError
 PACKAGED = "packaged"
 """A name for the packaged model, wherever a folder or a Hub id is taken."""
 TABLES, CARD, CURVES, SCHEMA, REMOTE_CODE = "tables", "README.md", "curves.png", "schema.yaml", "modeling_uniconv.py"
+READER = "reader"
 PROCESSOR_FILES = ("tokenizer.json", "processor_config.json")
+READER_FILES = tuple(f"{READER}/{name}" for name in ("config.json", "model.safetensors", "tokenizer.json"))
 MODEL_FILES = ("config.json", "model*.safetensors*", REMOTE_CODE, *PROCESSOR_FILES, SCHEMA, CARD, CURVES)
-"""With the tables, all that is ever uploaded: a folder may also hold checkpoints and users' conversations."""
+"""With the tables and the reader, all that is ever uploaded: a folder may also hold checkpoints and users' conversations."""
 _HUB_OPTIONS = ("revision", "token", "cache_dir", "force_download", "local_files_only")
 
 
@@ -61,7 +63,10 @@ def model_type(folder: Path) -> str | None:
 def upload(folder: Path, repo_id: str, private: bool | None = None, token: Any = None, **options: Any) -> str:
     """Uploads a model's files in one commit, and returns its address. `options` are `upload_folder`'s."""
     api = HfApi(token=token)
-    options = {"allow_patterns": [*MODEL_FILES, f"{TABLES}/*"], "delete_patterns": [f"{TABLES}/*", CURVES]} | options
+    options = {
+        "allow_patterns": [*MODEL_FILES, f"{TABLES}/*", *READER_FILES],
+        "delete_patterns": [f"{TABLES}/*", *READER_FILES, CURVES],
+    } | options
     try:
         repo_id = api.create_repo(repo_id, private=private, repo_type=options.get("repo_type"), exist_ok=True).repo_id
         return api.upload_folder(repo_id=repo_id, folder_path=folder, **options).commit_url

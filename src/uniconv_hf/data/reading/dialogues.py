@@ -240,7 +240,7 @@ def _sgd_table(service: dict[str, Any]) -> Table:
             Kind.YESNO: "True" in values,
             Kind.DAY: "date" in name,
             Kind.TIME: name.endswith("time"),
-            Kind.NUMBER: re.search("price|fare|rent$|rating|days", name) and not values or "".join(values).isdecimal(),
+            Kind.NUMBER: (re.search("price|fare|rent$|rating|days", name) and not values) or "".join(values).isdecimal(),
             Kind.NAME: name.endswith("name") and "station" not in name,
             Kind.PLACE: re.search("origin|destination|from_|to_", name),
             Kind.TEXT: re.search("address|phone", name),

@@ -1,10 +1,13 @@
 """Decides whether one of the generator's sentences is true in a situation, and with which values."""
 
 import re
-from dataclasses import dataclass, field
 
 from uniconv_hf.agent import english
-from uniconv_hf.agent.situation import Situation
+from uniconv_hf.agent.acts import Confirm
+from uniconv_hf.agent.decide.situation import Situation
+from uniconv_hf.agent.picking import last
+from uniconv_hf.agent.questions import asked_slots, cued_slots, is_detail
+from uniconv_hf.agent.respond.sentence import Sentence
 from uniconv_hf.database import Database
 from uniconv_hf.schema import COUNT, REFERENCE
 from uniconv_hf.text import PLACEHOLDER, split_sentences
@@ -15,26 +18,6 @@ _SINGULAR_COUNT = re.compile(
 _PLURAL_COUNT = re.compile(
     r"\bare (?:\w+ )?\[choice\]|\[choice\] (?:(?!that|which|in |at |, |\. )\S+ ){0,4}(?:\w{3,}|-)s\b"
 )
-
-
-@dataclass
-class Sentence:
-    template: str
-    values: dict[str, str] = field(default_factory=dict)
-    """A value for each of its placeholders."""
-    tells: set[str] = field(default_factory=set)
-    """The slots whose value for the row or booking it gives, or admits is not known."""
-    asks: set[str] = field(default_factory=set)
-    of_row: bool = False
-    denies_match: bool = False
-    confirms: bool = False
-    is_generated: bool = True
-
-    @property
-    def is_remark(self) -> bool:
-        return not (
-            self.values or self.tells or self.denies_match or self.confirms or english.QUESTION.search(self.template)
-        )
 
 
 class Grounding:
@@ -55,12 +38,7 @@ class Grounding:
         for slot in self._slots.values():
             if slot.kind == "boolean" and slot.cue:  # A table says that there is one, not that it is free.
                 template = re.sub(rf"\bfree (?={slot.cue})", "", template)
-        is_yes_no = any(
-            self._slots[name].kind == "boolean" for name in self._cued(template) + self._situation.requested
-        )
-        if english.ONLY_ENQUIRES.match(self._situation.message) and not is_yes_no:  # Nothing has checked this yes.
-            template = template.removeprefix("yes , ")
-        texts = split_sentences(template)
+        texts = split_sentences(english.ASSENT.sub("", template))  # Nothing has checked a yes or a no.
         for text in texts:
             if text not in self._checked:
                 self._checked[text] = self._check(text)
@@ -77,7 +55,7 @@ class Grounding:
             return None  # This domain has none, so another value would pass for it.
         if situation.is_closing and ("[" in text or english.ABOUT_BOOKING.search(text)) and not situation.booking:
             return None
-        if english.FAREWELL.search(text) and (situation.missing or not english.CLOSES.search(situation.message)):
+        if english.FAREWELL.search(text) and (situation.missing or not situation.is_closing):
             return None
         if english.QUESTION.search(text):
             is_sound = self._question(sentence)
@@ -93,8 +71,7 @@ class Grounding:
             return False
         if situation.says_goodbye or (situation.just_booked and "[" in text):  # It is settled.
             return False
-        if english.ASKS_FOR_A_VALUE.search(text):
-            sentence.asks = {name for part in english.NEXT_QUESTION.split(text) for name in self._asked(part)}
+        sentence.asks = set(asked_slots(text, situation.spec))
         if situation.matches and any(self._lacks_column(name) for name in sentence.asks):
             return False
         if situation.finds_nothing:
@@ -110,8 +87,9 @@ class Grounding:
         known = sentence.asks.intersection(situation.values)
         if known and (len(known) == len(sentence.asks) or " and " in text):  # The user has already said.
             return False
-        is_of_details = any(not self._slots[name].filters for name in sentence.asks)
-        if (sentence.asks and situation.booking) or (is_of_details and english.DECLINES.search(situation.message)):
+        is_of_details = any(is_detail(name, situation.spec) for name in sentence.asks)
+        is_due = situation.wants_booking or (situation.spec.key is None and not situation.declines)
+        if (sentence.asks and situation.booking) or (is_of_details and not is_due):
             return False
         if " or " in text and any(
             self._slots[name].tracked for name in self._placeholders(text) if name in self._slots
@@ -122,12 +100,6 @@ class Grounding:
         ):
             return False
         return self._fill(sentence) and (not sentence.of_row or self._yes_no_agrees(sentence, negated=False))
-
-    def _asked(self, question: str) -> list[str]:
-        """A word like "leave" is a cue for a place and for a time, so the question word decides."""
-        where, when = english.ASKS_WHERE.search(question), english.ASKS_WHEN.search(question)
-        other = "time" if where and not when else "place" if when and not where else None
-        return [name for name in self._cued(question) if self._slots[name].tracked and self._slots[name].kind != other]
 
     def _denial(self, sentence: Sentence) -> bool:
         situation, text = self._situation, sentence.template
@@ -146,7 +118,7 @@ class Grounding:
             sentence.values = {name: situation.constraints[name] for name in used if name in named}
             sentence.denies_match = True
             whole = english.WHOLE_SEARCH.search(text) and not english.NOT_KNOWN.search(text)
-            claim = {name: situation.constraints[name] for name in named}
+            claim = situation.conditions_on(named)
             return len(sentence.values) == len(used) and bool(
                 whole or not self._database.count(situation.domain, claim)
             )
@@ -165,7 +137,7 @@ class Grounding:
         situation, text = self._situation, sentence.template
         if english.UNFOUNDED.search(text) or (english.APOLOGY.search(text) and len(text.split()) > 5):
             return False
-        if situation.has_cancellation or (english.APOLOGY.search(text) and situation.just_booked):
+        if english.APOLOGY.search(text) and situation.just_booked:
             return False
         used = self._placeholders(text)
         sentence.confirms = bool(english.CONFIRMS.search(text)) or REFERENCE in used
@@ -176,7 +148,7 @@ class Grounding:
         if sentence.confirms and not (
             situation.booking
             and situation.booking.values  # An observed reply may have claimed a booking and shown nothing for it.
-            and (situation.just_booked or situation.requested or english.SPEAKS_OF_BOOKING.search(situation.message))
+            and (last(Confirm, situation.acts) or situation.requested)
         ):
             return False
         of_booking = english.ABOUT_BOOKING.search(text) or any(
@@ -256,12 +228,12 @@ class Grounding:
             return situation.wishes.get(name)
         if self._count == 1 and situation.row and name not in situation.constraints:
             return None
-        shared = self._database.shared(situation.domain, situation.constraints, name)
+        shared = self._database.shared(situation.domain, situation.conditions, name)
         return situation.matches.rows[0].get(name) if shared else None
 
     def _count_reads_well(self, text: str) -> bool:
         mismatch = _PLURAL_COUNT if self._count == 1 else _SINGULAR_COUNT
-        named = self._situation.spec.key in self._situation.constraints
+        named = self._situation.spec.key in self._situation.constraints or not self._situation.is_in_state
         return bool(self._count) and not (named or mismatch.search(text) or english.INEXACT_COUNT.search(text))
 
     def _yes_no_agrees(self, sentence: Sentence, negated: bool) -> bool:
@@ -283,7 +255,7 @@ class Grounding:
         """Only the first row, in the order that the bounds give, is the earliest or the latest."""
         situation = self._situation
         bounds = {self._slots[name].filter for name in situation.constraints}
-        is_first = bool(situation.matches and situation.matches.rows[:1] == [situation.row])
+        is_first = bool(situation.is_in_state and situation.matches and situation.matches.rows[:1] == [situation.row])
         if "[" in text and english.EARLIEST.search(text):
             return is_first and bounds & {"at_most", "at_least"} == {"at_least"}
         return not ("[" in text and english.LATEST.search(text)) or (
@@ -295,8 +267,7 @@ class Grounding:
         situation, cued = self._situation, self._cued(text)
         if not cued:
             return not english.ANYTHING_ELSE.search(text) or situation.is_closing
-        rest = {name: value for name, value in situation.constraints.items() if name not in cued}
-        return self._database.count(situation.domain, rest) > 0
+        return self._database.count(situation.domain, situation.conditions_on(cued, others=True)) > 0
 
     def _lacks_column(self, name: str) -> bool:
         return self._slots[name].filters and not self._database.values(self._situation.domain, name)
@@ -304,7 +275,7 @@ class Grounding:
     def _may_propose_booking(self) -> bool:
         situation = self._situation
         is_possible = situation.spec.booking is not None and not (situation.booking or situation.is_unavailable)
-        return is_possible and not english.DECLINES.search(situation.message)
+        return is_possible and not situation.declines
 
     def _names_another_domain(self, text: str) -> bool:
         """Facts of this domain must not be told under another's noun."""
@@ -316,9 +287,7 @@ class Grounding:
         )
 
     def _cued(self, text: str) -> list[str]:
-        """The slots that a sentence speaks of in words."""
-        words = PLACEHOLDER.sub("_", text)
-        return [name for name, slot in self._slots.items() if slot.cue and re.search(slot.cue, words)]
+        return cued_slots(text, self._situation.spec)
 
     @staticmethod
     def _placeholders(text: str) -> list[str]:

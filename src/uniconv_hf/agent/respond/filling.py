@@ -3,8 +3,7 @@
 import re
 
 from uniconv_hf.agent import english
-from uniconv_hf.agent.grounding import Sentence
-from uniconv_hf.agent.repair import known_spelling
+from uniconv_hf.agent.respond.sentence import VERBATIM, Sentence, slot_of
 from uniconv_hf.database import Database
 from uniconv_hf.schema import COUNT, NAMED_KINDS, REFERENCE
 
@@ -35,9 +34,9 @@ def fill(sentence: Sentence, domain: str, database: Database) -> str:
     """Values go in last, so that no cell's or user's text is ever read as part of the template."""
     text = sentence.template
     for slot, value in sentence.values.items():
-        spec = database.schema.domains[domain].slots.get(slot) if domain else None
+        spec = database.schema.domains[domain].slots.get(slot_of(slot)) if domain else None
         if spec and spec.values and value.lower() not in spec.values:  # "The north of town", but "the Soho area".
-            label = database.schema.label(domain, slot)
+            label = database.schema.label(domain, slot_of(slot))
             text = re.sub(rf"(in the {re.escape(f'[{slot}]')}){english.OF_TOWN}", rf"\1 {label}", text)
     for old, new in _SPACING:
         text = old.sub(new, text)
@@ -46,7 +45,7 @@ def fill(sentence: Sentence, domain: str, database: Database) -> str:
     text = re.sub(r"\ba(?= [aeio])(?! one)", "an", text)
 
     def write(found: re.Match[str]) -> str:
-        value = _display(sentence.values[found["slot"]], domain, found["slot"], database)
+        value = _display(sentence.values[found["slot"]], domain, slot_of(found["slot"]), database)
         unit = found["unit"] or ""
         if value == "1" and unit.strip() in _UNITS:
             unit = f" {_UNITS[unit.strip()]}"
@@ -77,12 +76,13 @@ def _article(article: str | None, value: str) -> str:
 
 def _display(value: str, domain: str, slot: str, database: Database) -> str:
     """A value keeps its own capitals. One that has none gets those that its kind calls for."""
-    if slot in (COUNT, REFERENCE):
+    if slot in (COUNT, REFERENCE, VERBATIM):
         return value
     spec = database.schema.slot(domain, slot)
     if spec.kind in NAMED_KINDS and value.islower():
-        known = known_spelling(database, domain, slot, value) or ""
-        value = known if known.lower() == value else value
+        named = [pair for pair in database.schema.pairs if database.schema.slot(*pair).kind in NAMED_KINDS]
+        cells = (database.values(*pair).get(database.schema.spelling(value), "") for pair in [(domain, slot), *named])
+        value = next((cell for cell in cells if cell.lower() == value), value)
     if not value.islower():
         return value
     if spec.kind == "code":

@@ -2,16 +2,17 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from statistics import fmean
 
 import torch
 
-from uniconv_hf.agent.completion import complete, fall_back, must_name, owed, should_name, to_restate
-from uniconv_hf.agent.filling import fill_all
-from uniconv_hf.agent.grounding import Grounding, Sentence
-from uniconv_hf.agent.plain import Plain
-from uniconv_hf.agent.situation import Situation
+from uniconv_hf.agent.acts import Confirm, Offer
+from uniconv_hf.agent.decide.situation import Situation
+from uniconv_hf.agent.picking import last
+from uniconv_hf.agent.respond.completion import Reply, complete, owed, plainly, should_name, to_restate
+from uniconv_hf.agent.respond.filling import fill_all
+from uniconv_hf.agent.respond.grounding import Grounding
+from uniconv_hf.agent.respond.plain import Plain
 from uniconv_hf.database import Database
 from uniconv_hf.models.vocabulary import Vocabulary
 from uniconv_hf.schema import COUNT
@@ -27,21 +28,6 @@ AGREEMENT_GAIN = 3.0
 DROP_COST = 0.15
 ADD_COST = 0.15
 REPEAT_COST = 1.0
-
-
-@dataclass(frozen=True)
-class Choice:
-    sentences: list[Sentence]
-
-    @property
-    def template(self) -> str:
-        return " ".join(sentence.template for sentence in self.sentences)
-
-    @property
-    def source(self) -> str:
-        """`generated`; `completed`, if a plain sentence was added; or `fallback`, if all are plain."""
-        generated = {sentence.is_generated for sentence in self.sentences}
-        return "fallback" if True not in generated else "completed" if False in generated else "generated"
 
 
 class Policy:
@@ -64,8 +50,8 @@ class Policy:
         bonuses = dict.fromkeys(fillable | ({COUNT} if situation.matches and situation.matches.count else set()), 0.0)
         bonuses |= {slot: ANSWER_BONUS for slot in owed(situation) if slot in fillable and slot in situation.facts}
         if key and should_name(situation):
-            bonuses[key] = ANSWER_BONUS if must_name(situation) else NAME_BONUS
-        if situation.just_booked:
+            bonuses[key] = ANSWER_BONUS if last(Offer, situation.acts) else NAME_BONUS
+        if last(Confirm, situation.acts):
             bonuses |= dict.fromkeys(to_restate(situation) & fillable, BOOKED_BONUS)
         bias = self._forbidden.clone()
         for slot, bonus in bonuses.items():
@@ -73,35 +59,29 @@ class Policy:
                 bias[id] = bonus
         return bias
 
-    def choose(self, situation: Situation, candidates: Sequence[tuple[str, float]]) -> Choice:
+    def choose(self, situation: Situation, candidates: Sequence[tuple[str, float]], last_reply: str = "") -> Reply:
         """`candidates` are templates with their scores."""
-        plain = Plain(situation, self._database)
-        if situation.is_off_topic and not (situation.recalled or situation.has_cancellation):
-            return Choice([plain.capabilities(), plain.anything_else()])
-        if situation.is_unavailable and not situation.is_closing:
-            return Choice([plain.unavailable(), plain.capabilities()])
-        if situation.failure is not None:
-            return Choice([plain.failure(), *plain.facts(owed(situation), with_name=False), plain.try_again()])
-        grounding = Grounding(situation, self._database)
+        plain, grounding = Plain(situation, self._database), Grounding(situation, self._database)
         best, best_score = None, -math.inf
         proposals = [_phrases(template) for template, _ in candidates]
         for template, score in candidates:
             checked = grounding.sentences(template)
             kept = list({s.template: s for s in checked if s is not None}.values())
-            if len(kept) < len(checked) and not situation.is_closing:
-                kept = [s for s in kept if not s.is_remark]  # It may have led up to what was dropped.
-            sentences = complete(kept, situation, plain)
+            if not situation.is_closing and (len(kept) < len(checked) or not situation.changed):
+                kept = [s for s in kept if not s.is_remark]  # It may lead up to what was dropped, or agree to anything.
+            reply = complete(kept, situation, plain)
+            sentences = reply.sentences
             survivors = sum(sentence.is_generated for sentence in sentences)
             score -= DROP_COST * (len(checked) - survivors) + ADD_COST * (len(sentences) - survivors)
             if should_name(situation) and any(situation.spec.key in sentence.tells for sentence in sentences):
                 score += NAME_GAIN
-            score += AGREEMENT_GAIN * _agreement(_phrases(Choice(sentences).template), proposals)
+            score += AGREEMENT_GAIN * _agreement(_phrases(reply.template), proposals)
             if not survivors or score <= best_score:
                 continue
-            score -= REPEAT_COST * (fill_all(sentences, situation.domain, self._database) == situation.last_reply)
+            score -= REPEAT_COST * (fill_all(sentences, situation.domain, self._database) == last_reply)
             if score > best_score:
-                best, best_score = sentences, score
-        return Choice(best or fall_back(situation, plain))
+                best, best_score = reply, score
+        return best or plainly(situation, plain)
 
 
 def _phrases(template: str) -> set[tuple[str, ...]]:

@@ -1,0 +1,148 @@
+"""What a reply does. `decide/` writes these, `respond/` words them, and the record keeps the last ones."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from uniconv_hf.dialogue import Row
+from uniconv_hf.query import Condition, Order
+
+
+class _Act(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    domain: str = ""
+
+
+class Offer(_Act):
+    kind: Literal["Offer"] = "Offer"
+    row: Row
+    order: Order | None = None
+    """The order in which it has just come first."""
+
+
+class Listing(_Act):
+    """The matches from `first` on. Without rows, only how many there are."""
+
+    kind: Literal["Listing"] = "Listing"
+    count: int
+    rows: list[Row] = []
+    first: int = 0
+    columns: list[str] = []
+
+
+class Comparison(_Act):
+    kind: Literal["Comparison"] = "Comparison"
+    rows: list[Row]
+    columns: list[str]
+    order: Order | None = None
+    """If set, the rows are in this order."""
+    is_tie: bool = False
+
+
+class Inform(_Act):
+    """Cells of the row or the booking. One that is empty is said to be unknown."""
+
+    kind: Literal["Inform"] = "Inform"
+    columns: list[str]
+    holds: bool | None = None
+    """The answer, if the user asked whether something is so."""
+    quantity: int | None = None
+    """The number for which a price is added up."""
+
+
+class Differs(_Act):
+    """The row that the user named does not meet these earlier wishes."""
+
+    kind: Literal["Differs"] = "Differs"
+    columns: list[str]
+
+
+class Request(_Act):
+    kind: Literal["Request"] = "Request"
+    column: str
+    for_booking: bool = False
+    guess: Condition | None = None
+    """What a yes would mean."""
+
+
+class Invite(_Act):
+    """Asks whether to go on to a booking, whose details are not complete; or, with columns, whether to tell those."""
+
+    kind: Literal["Invite"] = "Invite"
+    columns: list[str] = []
+
+
+class Propose(_Act):
+    """States every detail of a booking, and waits for a yes."""
+
+    kind: Literal["Propose"] = "Propose"
+    row: Row | None
+    details: dict[str, str]
+    has_earlier: bool = False
+
+
+class Confirm(_Act):
+    kind: Literal["Confirm"] = "Confirm"
+    row: Row | None
+    details: dict[str, str]
+    values: dict[str, str]
+    """The callback's reference and further fields."""
+    note: str = ""
+    is_new: bool = True
+    has_earlier: bool = False
+
+
+class Failure(_Act):
+    kind: Literal["Failure"] = "Failure"
+    reason: str = ""
+
+
+class NoMatch(_Act):
+    kind: Literal["NoMatch"] = "NoMatch"
+    conditions: list[Condition] = []
+    loosen: list[str] = []
+    """The columns without whose wishes something would match."""
+
+
+class NotKnown(_Act):
+    """The table lacks what was asked about or wished for: a `topic` in the user's words, or these columns."""
+
+    kind: Literal["NotKnown"] = "NotKnown"
+    topic: str = ""
+    columns: list[str] = []
+
+
+class NotUnderstood(_Act):
+    """A part that was left out of the search or the booking."""
+
+    kind: Literal["NotUnderstood"] = "NotUnderstood"
+    text: str
+    column: str | None = None
+
+
+Reason = Literal[
+    "off_topic", "no_table", "no_booking", "no_cancel", "no_change", "no_person", "no_undo", "no_other", "no_such_row",
+    "too_few", "not_booked", "no_availability", "declined", "cleared", "capabilities",
+]  # fmt: skip
+
+
+class Notice(_Act):
+    """A fixed statement of what the agent can do, or has not done."""
+
+    kind: Literal["Notice"] = "Notice"
+    reason: Reason
+
+
+class Prompt(_Act):
+    """Hands the turn back: with an open question, with "anything else?", or with a goodbye."""
+
+    kind: Literal["Prompt"] = "Prompt"
+    how: Literal["open", "more", "goodbye"] = "more"
+
+
+Act = Annotated[
+    Offer | Listing | Comparison | Inform | Differs | Request | Invite | Propose | Confirm | Failure | NoMatch
+    | NotKnown | NotUnderstood | Notice | Prompt,
+    Field(discriminator="kind"),
+]  # fmt: skip

@@ -1,0 +1,151 @@
+"""A turn's three steps: `consider` a message's moves, `conclude` with what is due, and `remember` what was said."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from uniconv_hf.agent import moves as m
+from uniconv_hf.agent.acts import Act, Comparison, Confirm, Listing, Notice, Offer, Prompt, Propose, Request
+from uniconv_hf.agent.booking import Book, Confirmation
+from uniconv_hf.agent.decide.answers import answer, ask_again, note_unclear
+from uniconv_hf.agent.decide.consent import note_wish, settle_booking
+from uniconv_hf.agent.decide.rows import MAX_LISTED, choose_rows
+from uniconv_hf.agent.decide.search import search
+from uniconv_hf.agent.decide.situation import Situation
+from uniconv_hf.agent.picking import every, last
+from uniconv_hf.agent.record import Booked, ConversationRecord
+from uniconv_hf.database import Database
+from uniconv_hf.dialogue import State, flatten, nest, next_ages
+
+_ASIDES = (m.Close, m.Deny, m.Affirm, m.Greet, m.HandOff)
+"""They say nothing of a search."""
+
+
+def consider(
+    record: ConversationRecord, domain: str, moves: Sequence[m.Move], database: Database, offered: list[str]
+) -> list[Situation]:
+    """Changes the searches in `record`, and calls nothing. The domain in focus comes last."""
+    previous, situations = {name: dict(slots) for name, slots in record.state.items()}, []
+    for name in [*dict.fromkeys(move.domain for move in moves if move.domain not in ("", domain)), domain]:
+        own = [replace(move, domain=name) for move in moves if (move.domain or domain) == name]
+        situation = Situation(name, database.schema.domains[name], own, offered)
+        if situation.is_unavailable:
+            situation.is_closing = all(isinstance(move, _ASIDES) for move in own) and situation.thanks
+        else:
+            _consider(situation, record, database)
+        if name == domain or any(move.span and not isinstance(move, _ASIDES) for move in own):
+            situations.append(situation)
+    is_off_topic = not situations[-1].values and not any(isinstance(move, m.Search | m.Book) for move in moves)
+    record.domain = record.domain if is_off_topic and not situations[-1].acts else domain
+    record.ages = next_ages(previous, record.ages, record.state)
+    return situations
+
+
+def _consider(situation: Situation, record: ConversationRecord, database: Database) -> None:
+    search(situation, record, database)
+    moves = situation.moves
+    is_aside = all(
+        isinstance(move, _ASIDES) or (isinstance(move, m.Select) and not (move.is_other or move.position is not None))
+        for move in moves
+    )
+    situation.is_closing = situation.thanks and is_aside and not situation.changed
+    note_wish(situation, record)
+    situation.is_closing &= not situation.wants_booking
+    situation.says_goodbye = situation.is_closing and any(move.is_final for move in every(m.Close, moves))
+    note_unclear(situation)
+    if situation.query:
+        choose_rows(situation, record, database)
+    situation.booking = record.booking(record.booking_key(situation.domain, situation.row, situation.details))
+    answer(situation, record, database)
+
+
+def conclude(situations: Sequence[Situation], record: ConversationRecord, book: Book, confirm: Confirmation) -> None:
+    """Books what is due, and completes each situation's acts. Only one of them asks a question."""
+    for situation in situations:
+        if last(m.HandOff, situation.moves):
+            situation.acts.append(Notice(reason="no_person"))
+        if situation.is_unavailable:
+            situation.acts += [] if situation.is_closing else [Notice(domain=situation.domain, reason="no_table")]
+            continue
+        settle_booking(situation, record, book, confirm)
+        ask_again(situation)
+        if situation.missing and not last(Request, situation.acts):
+            situation.acts.append(
+                Request(domain=situation.domain, column=situation.missing[0], for_booking=situation.wants_booking)
+            )
+    asking = [
+        situation for situation in situations if any(isinstance(act, Propose | Request) for act in situation.acts)
+    ]
+    for situation in asking[1:]:
+        situation.acts, situation.missing = (
+            [act for act in situation.acts if not isinstance(act, Propose | Request)],
+            [],
+        )
+    focus = situations[-1]
+    if focus.is_idle and not focus.is_closing:
+        focus.acts += _when_idle(focus, record)
+    elif any(move.column is None for move in every(m.Drop, focus.moves)) and not focus.values:
+        focus.acts = [Notice(reason="cleared"), Prompt(how="open")]
+
+
+def _when_idle(situation: Situation, record: ConversationRecord) -> list[Act]:
+    moves = situation.moves
+    if any(move.column is None for move in every(m.Drop, moves)):
+        return [Notice(reason="cleared"), Prompt(how="open")]
+    if any(isinstance(move, m.Search | m.Select | m.Drop | m.Constrain) for move in moves) and record.domain:
+        return []
+    if situation.values and not last(m.Greet, moves):
+        return [Prompt(how="more")]
+    return [Notice(reason="capabilities"), Prompt(how="open")]
+
+
+def remember(record: ConversationRecord, situations: Sequence[Situation], acts: Sequence[Act]) -> None:
+    """`acts` are those of the reply that was really given."""
+    for situation in situations:
+        if not situation.is_offered and not situation.is_closing:
+            record.offers.pop(situation.domain, None)
+        if situation.row and any(act.domain == situation.domain and act.kind in _NAME_THE_ROW for act in acts):
+            record.offers[situation.domain] = dict(situation.row)
+    for act in acts:
+        shown = record.shown.get(act.domain, [])
+        if (isinstance(act, Listing) and act.rows) or (isinstance(act, Comparison) and not all(row in shown for row in act.rows)):
+            record.shown[act.domain] = act.rows[:MAX_LISTED]
+        elif isinstance(act, Offer):
+            record.offers[act.domain] = dict(act.row)
+            record.shown[act.domain] = shown if act.row in shown else [*shown, act.row][-MAX_LISTED:]
+        elif isinstance(act, Propose):
+            record.in_doubt = [other for other in record.in_doubt if other != act.domain]
+    record.acts = list(acts)
+
+
+_NAME_THE_ROW = ("Comparison", "Differs", "Propose", "Failure")
+
+
+def remember_observed(
+    record: ConversationRecord, situations: Sequence[Situation], acts: Sequence[Act], database: Database
+) -> None:
+    """As `remember`, but a confirmation counts as a booking of the row and the details in hand."""
+    offer = record.offers.get(situations[-1].domain)
+    remember(record, situations, [act for act in acts if not isinstance(act, Confirm)])
+    situation, confirmed = situations[-1], last(Confirm, acts)
+    record.acts = list(acts)
+    if confirmed is None or any(
+        confirmed.values.items() <= b.values.items() for b in record.bookings if confirmed.values
+    ):
+        return
+    domain, offer = situation.domain, record.offers.get(situation.domain) or offer
+    fits = offer and situation.query and database.find(domain, situation.conditions, offer[str(situation.spec.key)])
+    row = offer if fits else situation.row
+    key = record.booking_key(domain, row, situation.details)
+    if booked := record.booking(key):
+        booked.values = confirmed.values | booked.values
+    else:
+        record.add_booking(Booked(key=key, domain=domain, row=row, values=confirmed.values, details=situation.details))
+
+
+def note_overruled(record: ConversationRecord, tracked: State, moves: Sequence[m.Move]) -> None:
+    """Keeps what the tracker now holds against the state, but not where the user has just given the state its value."""
+    state = flatten(record.state)
+    given = {(move.domain, move.condition.column) for move in every(m.Constrain, moves)} & state.keys()
+    record.overruled = nest(
+        {pair: value for pair, value in flatten(tracked).items() if pair not in given and state.get(pair) != value}
+    )

@@ -1,0 +1,126 @@
+"""Applies a message's moves to one domain's wishes, and runs the query."""
+
+from dataclasses import replace
+
+from uniconv_hf.agent.acts import Differs, Notice, NotKnown, Request
+from uniconv_hf.agent.decide.situation import Situation
+from uniconv_hf.agent.decide.wishes import Wishes
+from uniconv_hf.agent.moves import Affirm, Constrain, Drop, List, Select, Sort, Undo
+from uniconv_hf.agent.picking import every, last
+from uniconv_hf.agent.record import MAX_PASSED_OVER, MAX_UNDO, ConversationRecord
+from uniconv_hf.database import Database
+from uniconv_hf.dialogue import Row
+from uniconv_hf.query import LOWER_BOUNDS, Order, Query
+
+MAX_MATCHES = 100
+"""How many of the matching rows a turn carries."""
+
+
+def search(situation: Situation, record: ConversationRecord, database: Database) -> None:
+    domain, key = situation.domain, situation.spec.key
+    wishes, offer = Wishes.of(record, domain, database), record.offers.get(domain)
+    before, old = Wishes.of(record, domain, database), wishes.snapshot(offer)
+    is_undone = (
+        last(Undo, situation.moves) and not last(Constrain, situation.moves) and _undo(situation, record, wishes)
+    )
+    _apply(situation, record, wishes, offer)
+    situation.changed = [
+        column for column in situation.spec.slots
+        if wishes.on(column) != before.on(column) or wishes.values.get(column) != before.values.get(column)
+    ]  # fmt: skip
+    if key and not situation.is_unavailable:
+        _look_up(situation, record, wishes, database)
+    wants_other = any(move.is_other for move in every(Select, situation.moves))
+    is_said = any(move.span for move in situation.moves if isinstance(move, Constrain | Drop | Sort))
+    if not is_undone and (wants_other or (is_said and (situation.changed or wishes.sort != before.sort))):
+        record.earlier = [*record.earlier, old][-MAX_UNDO:]
+    wishes.store(record)
+    situation.values = wishes.values
+    situation.is_in_state = not (wishes.others or wishes.sort or any("|" in value for value in wishes.values.values()))
+
+
+def _undo(situation: Situation, record: ConversationRecord, wishes: Wishes) -> bool:
+    places = [at for at, earlier in enumerate(record.earlier) if earlier.domain == situation.domain]
+    if not places:
+        situation.acts.append(Notice(reason="no_undo"))
+        return False
+    earlier = record.earlier.pop(places[-1])
+    wishes.restore(earlier)
+    record.passed_over.pop(situation.domain, None)
+    record.offers.pop(situation.domain, None)
+    if earlier.offer:
+        record.offers[situation.domain] = earlier.offer
+    return True
+
+
+def _apply(situation: Situation, record: ConversationRecord, wishes: Wishes, offer: Row | None) -> None:
+    request = last(Request, record.acts)
+    is_corrected = last(Constrain, situation.moves) is not None
+    if (
+        request
+        and request.guess
+        and request.domain == situation.domain
+        and last(Affirm, situation.moves)
+        and not is_corrected
+    ):
+        wishes.constrain(Constrain(request.guess))
+    for move in every(Drop, situation.moves):
+        if move.column:
+            wishes.drop(move.column, move.is_indifferent)
+        else:
+            wishes.restore(Wishes(wishes.domain, wishes.database).snapshot(None))
+            for memory in (record.offers, record.passed_over, record.shown):
+                memory.pop(situation.domain, None)
+    for wish in every(Constrain, situation.moves):
+        column, operator = wish.condition.column, wish.condition.operator
+        if wish.condition.values:
+            wishes.constrain(wish)
+        elif cell := (offer or {}).get(column) or _wished(wishes, column):
+            wishes.constrain(replace(wish, condition=replace(wish.condition, values=(cell.lower(),))))
+        else:  # With nothing to measure against, "something cheaper" is the cheapest.
+            wishes.sort = Order(column, operator in LOWER_BOUNDS)
+    if order := last(Sort, situation.moves):
+        wishes.sort = order.order
+
+
+def _wished(wishes: Wishes, column: str) -> str | None:
+    return next((condition.values[0] for condition in wishes.on(column) if condition.operator != "not_in"), None)
+
+
+def _look_up(situation: Situation, record: ConversationRecord, wishes: Wishes, database: Database) -> None:
+    """When a name and another wish exclude each other, the newer wins, and the state or the reply shows it."""
+    domain, key, moves = situation.domain, str(situation.spec.key), situation.moves
+    unchecked = [
+        column for column in dict.fromkeys(c.column for c in wishes.conditions) if not database.values(domain, column)
+    ]
+    if lacking := [column for column in unchecked if column in situation.changed]:
+        situation.acts.append(NotKnown(domain=domain, columns=lacking))
+    others = [
+        c for c in wishes.conditions if c.column not in unchecked and not (c.column == key and c.operator == "in")
+    ]
+    name = [condition for condition in wishes.on(key) if condition.operator == "in"]
+    if name:
+        exists = database.count(domain, name) > 0
+        conflicts = list(dict.fromkeys(c.column for c in others if exists and not database.count(domain, [*name, c])))
+        is_typed = any(move.condition.column == key for move in every(Constrain, moves))
+        looks_further = any(
+            isinstance(move, List | Sort) or (isinstance(move, Select) and (move.is_other or move.position is not None))
+            for move in moves
+        )
+        is_outdated = any(
+            column in situation.changed for column in (conflicts if exists else (c.column for c in others))
+        )
+        if not is_typed and (is_outdated or looks_further):
+            if is_outdated:
+                record.passed_over[domain] = [*record.passed_over.get(domain, []), *name[0].values][-MAX_PASSED_OVER:]
+            del wishes.values[key]
+            name = []
+        elif wishes.is_chosen:
+            name = []
+        elif conflicts:
+            others = [condition for condition in others if condition.column not in conflicts]
+            situation.acts += (
+                [Differs(domain=domain, columns=conflicts)] if is_typed and key in situation.changed else []
+            )
+    situation.query = Query(domain, (*name, *others), wishes.sort)
+    situation.matches = database.search(situation.query, MAX_MATCHES)

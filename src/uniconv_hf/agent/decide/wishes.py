@@ -1,0 +1,146 @@
+"""One domain's wishes: how a move changes them, and how they divide into the state and the rest of the query."""
+
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from uniconv_hf.agent.moves import Constrain
+from uniconv_hf.agent.record import ConversationRecord, Earlier
+from uniconv_hf.database import Database
+from uniconv_hf.dialogue import DONTCARE, Row
+from uniconv_hf.query import LOWER_BOUNDS, UPPER_BOUNDS, Condition, Operator, Order
+from uniconv_hf.schema import Slot
+
+MAX_VALUES = 50
+"""How many alternatives, or rejected values, a column keeps."""
+
+
+def state_operator(slot: Slot) -> Operator:
+    """What a slot's value means in a state."""
+    return "at_least" if slot.filter == "at_least" else "at_most" if slot.filter == "at_most" else "in"
+
+
+@dataclass
+class Wishes:
+    domain: str
+    database: Database
+    values: dict[str, str] = field(default_factory=dict)
+    """What a state can hold. Alternatives are written `a|b`."""
+    others: list[Condition] = field(default_factory=list)
+    sort: Order | None = None
+    is_chosen: bool = False
+    """Whether the name in `values` is only a choice among the matches."""
+
+    @classmethod
+    def of(cls, record: ConversationRecord, domain: str, database: Database) -> Self:
+        values, others = dict(record.state.get(domain, {})), list(record.conditions.get(domain, ()))
+        return cls(domain, database, values, others, record.sorts.get(domain), domain in record.chosen)
+
+    def store(self, record: ConversationRecord) -> None:
+        _put(record.state, self.domain, self.values)
+        _put(record.conditions, self.domain, self.others)
+        _put(record.sorts, self.domain, self.sort)
+        is_chosen = self.is_chosen and self._key in self.values
+        record.chosen = [other for other in record.chosen if other != self.domain] + [self.domain] * is_chosen
+
+    def snapshot(self, offer: Row | None) -> Earlier:
+        return Earlier(
+            domain=self.domain,
+            values=dict(self.values),
+            conditions=list(self.others),
+            sort=self.sort,
+            offer=offer,
+            is_chosen=self.is_chosen,
+        )
+
+    def restore(self, earlier: Earlier) -> None:
+        self.values, self.others = dict(earlier.values), list(earlier.conditions)
+        self.sort, self.is_chosen = earlier.sort, earlier.is_chosen
+
+    def on(self, column: str) -> list[Condition]:
+        value, slot = self.values.get(column, DONTCARE), self.database.schema.slot(self.domain, column)
+        options = (
+            (value,)
+            if self.database.schema.spelling(value) in self.database.values(self.domain, column)
+            else tuple(value.split("|"))
+        )
+        held = [] if value == DONTCARE else [Condition(column, state_operator(slot), options)]
+        return held + [condition for condition in self.others if condition.column == column]
+
+    @property
+    def conditions(self) -> list[Condition]:
+        """Those that the rows have to meet, in the schema's order."""
+        slots = self.database.schema.domains[self.domain].slots
+        columns = [
+            name for name, slot in slots.items() if slot.filter != "none" and not (name == self._key and self.is_chosen)
+        ]
+        return [condition for column in columns for condition in self.on(column)]
+
+    def drop(self, column: str, is_indifferent: bool = False) -> None:
+        self.values.pop(column, None)
+        self.others = [condition for condition in self.others if condition.column != column]
+        if is_indifferent and self.database.schema.slot(self.domain, column).tracked:
+            self.values[column] = DONTCARE
+        if self.sort and self.sort.column == column and is_indifferent:
+            self.sort = None
+
+    def constrain(self, move: Constrain) -> None:
+        """The newer wish wins over those on its column that it contradicts, and joins the others."""
+        new, slot = move.condition, self.database.schema.slot(self.domain, move.condition.column)
+        is_searched = slot.filter != "none" and self._key is not None
+        if new.column == self._key and self.is_chosen:
+            self.drop(new.column)
+            self.is_chosen = False
+        old = self.on(new.column) if is_searched else []
+        merged = {"in": self._wanted, "not_in": self._rejected}.get(new.operator, self._bounded)(new, old, move.adds)
+        self.others = [condition for condition in self.others if condition.column != new.column]
+        held = next((c for c in merged if slot.tracked and c.operator == state_operator(slot)), None)
+        self.others += [condition for condition in merged if condition is not held]
+        if held:
+            self.values[new.column] = "|".join(held.values)
+        else:
+            self.values.pop(new.column, None)
+
+    def _wanted(self, new: Condition, old: list[Condition], adds: bool) -> list[Condition]:
+        wanted = next((condition for condition in old if condition.operator == "in"), None)
+        if adds and wanted:
+            return [replace(new, values=_joined(wanted.values, new.values))]
+        if adds and old and all(condition.operator == "not_in" for condition in old):
+            return [replace(c, values=rest) for c in old if (rest := tuple(v for v in c.values if v not in new.values))]
+        return [new]
+
+    def _rejected(self, new: Condition, old: list[Condition], _: bool) -> list[Condition]:
+        wanted = [value for c in old if c.operator == "in" for value in c.values if value not in new.values]
+        if wanted:
+            return [Condition(new.column, "in", tuple(wanted))]
+        earlier = tuple(value for condition in old if condition.operator == "not_in" for value in condition.values)
+        bounds = [condition for condition in old if condition.operator not in ("in", "not_in")]
+        return [*bounds, replace(new, values=_joined(earlier, new.values))]
+
+    def _bounded(self, new: Condition, old: list[Condition], _: bool) -> list[Condition]:
+        is_lower = new.operator in LOWER_BOUNDS
+
+        def fits(other: Condition) -> bool:
+            if other.operator not in (UPPER_BOUNDS if is_lower else LOWER_BOUNDS):
+                return other.operator == "not_in"
+            low, high = (
+                self.database.rank(self.domain, c.column, c.values[0])
+                for c in ((new, other) if is_lower else (other, new))
+            )
+            return low is not None and high is not None and low < high
+
+        return [*filter(fits, old), new]
+
+    @property
+    def _key(self) -> str | None:
+        return self.database.schema.domains[self.domain].key
+
+
+def _joined(earlier: tuple[str, ...], later: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(earlier + later))[-MAX_VALUES:]
+
+
+def _put(memory: dict, domain: str, value: object) -> None:
+    if value:
+        memory[domain] = value
+    else:
+        memory.pop(domain, None)

@@ -1,0 +1,152 @@
+"""What a message meant. `understand/` writes these, and `decide/` reads nothing else of the message."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from uniconv_hf.query import Condition, Order
+
+
+@dataclass(frozen=True)
+class Move:
+    kind: str = field(init=False, repr=False, default="")
+    """The class's name, which tells moves apart in JSON."""
+    domain: str = field(kw_only=True, default="")
+    span: tuple[int, int] | None = field(kw_only=True, default=None)
+    """The characters that it came from; None if the tracker drew it from earlier turns."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "kind", type(self).__name__)
+
+
+@dataclass(frozen=True)
+class Search(Move):
+    """Seeks a row of the domain, or advice on one."""
+
+
+@dataclass(frozen=True)
+class Constrain(Move):
+    """A wish, or a detail of a booking. A bound with no value is measured against the row in hand."""
+
+    condition: Condition
+    adds: bool = False
+    """Its values join the earlier ones, instead of replacing them."""
+    is_sure: bool = True
+    """False if the words had another reading, so that a booking must be shown first."""
+
+
+@dataclass(frozen=True)
+class Drop(Move):
+    """Withdraws a column's wishes, or without a column the whole search."""
+
+    column: str | None = None
+    is_indifferent: bool = False
+
+
+@dataclass(frozen=True)
+class Undo(Move):
+    pass
+
+
+@dataclass(frozen=True)
+class Sort(Move):
+    order: Order
+
+
+@dataclass(frozen=True)
+class List(Move):
+    only_count: bool = False
+
+
+@dataclass(frozen=True)
+class Compare(Move):
+    """Of the rows that are named or counted off, or else of those that were shown."""
+
+    order: Order | None = None
+    columns: tuple[str, ...] = ()
+    positions: tuple[int, ...] = ()
+    names: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Select(Move):
+    """Chooses a row by its place among those shown, or by its name. With neither, it takes the one in hand."""
+
+    position: int | None = None
+    """From 0, or from -1 for the last."""
+    name: str | None = None
+    is_other: bool = False
+    """Any but the one in hand."""
+
+
+@dataclass(frozen=True)
+class Ask(Move):
+    """About the row in hand: a column, a `topic` that no column holds, or with neither the row as a whole."""
+
+    column: str | None = None
+    topic: str = ""
+    whether: Condition | None = None
+
+
+@dataclass(frozen=True)
+class Affirm(Move):
+    is_plain: bool = True
+    """It comes with no doubt or condition."""
+
+
+@dataclass(frozen=True)
+class Deny(Move):
+    of_booking: bool = False
+    """It wants no booking, whatever the last question was."""
+
+
+@dataclass(frozen=True)
+class Book(Move):
+    is_plain: bool = True
+    """It comes with no doubt or condition."""
+
+
+@dataclass(frozen=True)
+class Suppose(Move):
+    """Speaks of a booking without asking for it."""
+
+
+@dataclass(frozen=True)
+class Change(Move):
+    pass
+
+
+@dataclass(frozen=True)
+class Cancel(Move):
+    pass
+
+
+@dataclass(frozen=True)
+class Status(Move):
+    pass
+
+
+@dataclass(frozen=True)
+class HandOff(Move):
+    pass
+
+
+@dataclass(frozen=True)
+class Greet(Move):
+    pass
+
+
+@dataclass(frozen=True)
+class Close(Move):
+    is_final: bool = False
+    """A goodbye, and not only thanks."""
+
+
+@dataclass(frozen=True)
+class Unclear(Move):
+    """A part that seems to matter and fits no move."""
+
+    text: str
+    reason: Literal["wish", "value", "off_topic"] = "wish"
+    """A wish has no column, and a value is none of its `column`'s."""
+    column: str | None = None
+    guess: Condition | None = None

@@ -1,0 +1,14 @@
+"""Picks the moves or acts of one kind out of a turn's."""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+_Kind = TypeVar("_Kind")
+
+
+def every(kind: type[_Kind], items: Iterable[object] | None) -> list[_Kind]:
+    return [item for item in items or () if isinstance(item, kind)]
+
+
+def last(kind: type[_Kind], items: Iterable[object] | None) -> _Kind | None:
+    return next(reversed(every(kind, items)), None)

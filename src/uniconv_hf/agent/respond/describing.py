@@ -1,0 +1,102 @@
+"""Phrases for values and conditions, built from the schema."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from uniconv_hf.agent.respond.sentence import VERBATIM, Sentence
+from uniconv_hf.amounts import with_amount
+from uniconv_hf.database import Database
+from uniconv_hf.query import Condition, Order
+from uniconv_hf.text import PLACEHOLDER, split_template
+
+_ORDER = ("name", "code", "text", "place", "count", "time", "choice", "boolean")
+"""The order in which values follow a noun: "for 2 people at 19:00 on Friday"."""
+_BOUNDS = {"at_least": "at least {}", "more_than": "above {}", "at_most": "at most {}", "less_than": "below {}"}
+_TIME_BOUNDS = {
+    "at_least": "{} or later",
+    "more_than": "after {}",
+    "at_most": "{} or earlier",
+    "less_than": "before {}",
+}
+
+
+def listed(items: Sequence[str], conjunction: str = "and") -> str:
+    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+class Writer:
+    """Gives each value a placeholder of its own, so that no cell and no user's word becomes part of a template."""
+
+    def __init__(self, domain: str, database: Database) -> None:
+        self.domain, self.database, self.schema = domain, database, database.schema
+        self.slots = self.schema.domains[domain].slots
+        self._values: dict[str, str] = {}
+
+    def value(self, slot: str, text: str) -> str:
+        name = f"{slot.removesuffix(VERBATIM)}__{len(self._values)}"
+        self._values[name] = text
+        return f"[{name}]"
+
+    def verbatim(self, text: str) -> str:
+        return self.value(VERBATIM, text)
+
+    def sentence(self, text: str, tells: Iterable[str] = ()) -> Sentence:
+        values = {name: self._values[name] for name in PLACEHOLDER.findall(text) if name in self._values}
+        return Sentence(" ".join(split_template(text)), values, set(tells), is_generated=False)
+
+    def label(self, slot: str) -> str:
+        return self.schema.label(self.domain, slot).replace("[", "(").replace("]", ")")
+
+    def labels(self, slots: Iterable[str], conjunction: str = "and") -> str:
+        return listed([self.label(slot) for slot in slots], conjunction)
+
+    def cell(self, slot: str, row: Mapping[str, str]) -> str:
+        """As an item of a list: "price range cheap", "no parking"."""
+        if slot not in row:
+            return f"{self.label(slot)} unknown"
+        if self.slots[slot].kind == "boolean":
+            return self.label(slot) if row[slot] == "yes" else f"no {self.label(slot)}"
+        return f"{self.label(slot)} {self.value(slot, row[slot])}"
+
+    def phrases(self, values: Mapping[str, str]) -> str:
+        """After a noun: "for 2 people at 19:00"."""
+        return self.conditions([Condition(slot, "in", (value,)) for slot, value in values.items()])
+
+    def conditions(self, conditions: Sequence[Condition]) -> str:
+        parts = []
+        for condition in sorted(
+            conditions,
+            key=lambda c: (
+                c.operator not in ("in", self.slots[c.column].filter),
+                _ORDER.index(self.slots[c.column].kind),
+            ),
+        ):
+            part = self._condition(condition)
+            parts.append(
+                f"and {part.removeprefix('with ')}"
+                if parts and part.startswith("with ") and parts[-1].startswith(("with ", "and "))
+                else part
+            )
+        return " ".join(parts)
+
+    def extreme(self, order: Order, of_two: bool = False) -> str:
+        """Such as "lowest price"."""
+        words = ("earli", "lat") if self.slots[order.column].kind == "time" else ("low", "high")
+        return f"{words[order.descending]}{'er' if of_two else 'est'} {self.label(order.column)}"
+
+    def _condition(self, condition: Condition) -> str:
+        name, slot, label = condition.column, self.slots[condition.column], self.label(condition.column)
+        if slot.kind == "boolean":
+            return f"{'with' if (condition.values == ('yes',)) == (condition.operator == 'in') else 'without'} {label}"
+        values = listed([self.value(name, self._with_unit(name, value)) for value in condition.values], "or")
+        if condition.operator == "in" or (condition.operator == slot.filter and slot.phrases):
+            return (slot.phrases or [f"with {label} {{}}"])[0].replace("{}", values)
+        if condition.operator == "not_in":
+            return f"with {label} other than {values}"
+        return f"with {label} {(_TIME_BOUNDS if slot.kind == 'time' else _BOUNDS)[condition.operator].replace('{}', values)}"
+
+    def _with_unit(self, slot: str, value: str) -> str:
+        if self.slots[slot].kind != "text" or not value.replace(".", "", 1).isdecimal():
+            return value
+        cells = self.database.values(self.domain, slot).values() if self.database.is_ordered(self.domain, slot) else ()
+        cell = next((cell for cell in cells if sum(map(str.isdigit, cell)) and "h" not in cell.lower()), None)
+        return with_amount(cell, float(value)) if cell else value

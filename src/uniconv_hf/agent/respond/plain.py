@@ -1,0 +1,316 @@
+"""Plain sentences for every act, built from the schema."""
+
+import re
+from collections.abc import Sequence
+
+from uniconv_hf.agent import acts as a
+from uniconv_hf.agent.decide.situation import Situation
+from uniconv_hf.agent.respond.describing import Writer, listed
+from uniconv_hf.agent.respond.sentence import Sentence
+from uniconv_hf.amounts import cell_amount, is_money, with_amount
+from uniconv_hf.database import Database
+from uniconv_hf.dialogue import Row
+from uniconv_hf.schema import COUNT, REFERENCE, Schema
+from uniconv_hf.text import split_template
+
+_MOST_CHOICES = 12
+_MAX_QUOTED = 60
+_NOTICES: dict[a.Reason, str] = {
+    "off_topic": "sorry , i can't help with that .",
+    "no_table": "sorry , i cannot look up a {noun} here .",
+    "no_booking": "sorry , i cannot book a {noun} .",
+    "no_cancel": "sorry , i cannot cancel a booking .",
+    "no_change": "sorry , i cannot change a booking .",
+    "no_person": "sorry , i cannot put you through to a person .",
+    "no_undo": "there is no earlier search to go back to .",
+    "no_other": "{name} is the only {noun} that matches .",
+    "no_such_row": "that {noun} is not among those that match .",
+    "too_few": "i need two to compare .",
+    "not_booked": "nothing is booked yet .",
+    "no_availability": "nothing is booked yet , and i can't see availability .",
+    "declined": "all right , i won't book it .",
+    "cleared": "i have cleared the search .",
+    "capabilities": "",
+}
+_PROMPTS = {
+    "open": "what are you looking for ?",
+    "more": "is there anything else i can help you with ?",
+    "goodbye": "goodbye .",
+}
+
+
+def capabilities(domains: list[str], schema: Schema) -> Sentence:
+    things = listed([f"a {schema.noun(domain)}" for domain in domains], "or")
+    return Sentence(" ".join(split_template(f"i can help you find {things} .")), is_generated=False)
+
+
+class Plain:
+    def __init__(self, situation: Situation, database: Database) -> None:
+        self._situation, self._write = situation, Writer(situation.domain, database)
+        self._database, self._noun = database, database.schema.noun(situation.domain)
+
+    def words(self, act: a.Act, is_named: bool = False) -> list[Sentence]:
+        """`is_named` says that the reply has already named the row."""
+        match act:
+            case a.Offer():
+                return self._offer(act)
+            case a.Listing():
+                return [self._listing(act)]
+            case a.Comparison():
+                return self._comparison(act)
+            case a.Inform():
+                return self._inform(act, is_named)
+            case a.Differs():
+                return self._differences(act)
+            case a.Request():
+                return self._request(act)
+            case a.Invite():
+                return [self._write.sentence("would you like me to book it ?")]
+            case a.Propose():
+                return self._proposal(act)
+            case a.Confirm():
+                return self._confirmation(act)
+            case a.Failure():
+                return self._failure(act)
+            case a.NoMatch():
+                return self._no_match(act)
+            case a.NotKnown():
+                return [self._not_known(act)]
+            case a.NotUnderstood():
+                return [self._not_understood(act)]
+            case a.Notice():
+                return self._notice(act)
+            case a.Prompt():
+                return [self._write.sentence(_PROMPTS[act.how])]
+
+    def loosen(self, act: a.NoMatch) -> Sentence:
+        other = f"a different {self._write.labels(act.loosen[:2], 'or')}" if act.loosen else "something else"
+        return self._write.sentence(f"would you like to try {other} ?")
+
+    def try_again(self) -> Sentence:
+        return self._write.sentence("would you like to try different details ?")
+
+    def choices(self, act: a.NoMatch) -> list[Sentence]:
+        """Where the user names a place that the table lacks, and it has only a few."""
+        domain, schema = act.domain, self._database.schema
+        for condition in (c for c in act.conditions if schema.slot(domain, c.column).kind == "place"):
+            known = self._database.values(domain, condition.column)
+            if any(schema.spelling(value) not in known for value in condition.values):
+                return self._choices(condition.column)
+        return []
+
+    def facts(self, slots: Sequence[str], is_named: bool, lead: str = "") -> list[Sentence]:
+        """Each slot's value, or that it is not known."""
+        write, facts, key = self._write, self._situation.facts, self._situation.spec.key
+        name = None if is_named or key in slots or not self._situation.row else self._name(self._situation.row)
+        parts: list[tuple[str, list[str]]] = []
+        for answer, verb, conjunction in (("yes", "has", "and"), ("no", "does not have", "or")):
+            if own := [s for s in slots if write.slots[s].kind == "boolean" and facts.get(s) == answer]:
+                parts.append((f"{name if name and not parts else 'it'} {verb} {write.labels(own, conjunction)} .", own))
+        if known := [slot for slot in slots if slot in facts and write.slots[slot].kind != "boolean"]:
+            owners = [f" for {name}" if name and not parts else "", *[""] * len(known)]
+            told = [
+                f"the {write.label(slot)}{owner} {self._verb(slot)} {write.value(slot, facts[slot])}"
+                for slot, owner in zip(known, owners, strict=False)
+            ]
+            parts.append((f"{listed(told)} .", known))
+        if unknown := [slot for slot in slots if slot not in facts]:
+            owner = f" for {name}" if name and not parts else ""
+            parts.append((f"i don't know the {write.labels(unknown, 'or')}{owner} .", unknown))
+        named = [str(key)] if name else []
+        return [write.sentence(text if at else lead + text, own + named) for at, (text, own) in enumerate(parts)]
+
+    def booked(self, act: a.Confirm) -> Sentence:
+        write = Writer(act.domain, self._database)
+        subject, told = self._booking(write, act.row, act.details, f"your {write.schema.noun(act.domain)}")
+        sentence = write.sentence(f"i have booked {subject} .", told)
+        sentence.confirms = True
+        return sentence
+
+    def reference(self, value: str) -> Sentence:
+        sentence = self._write.sentence(
+            f"your reference number is {self._write.value(REFERENCE, value)} .", [REFERENCE]
+        )
+        sentence.confirms = True
+        return sentence
+
+    def earlier_stands(self) -> Sentence:
+        return self._write.sentence("your earlier booking still stands .")
+
+    def _offer(self, act: a.Offer) -> list[Sentence]:
+        """The row, with its times, whatever the user left open that they must know, and how it meets a range."""
+        situation, write, row = self._situation, self._write, act.row
+        slots = [name for name, slot in write.slots.items() if slot.kind == "time" and name in row and slot.tracked]
+        slots.sort(key=lambda slot: write.slots[slot].filter)
+        slots += [slot for slot in situation.spec.needs if slot in row and slot not in situation.wishes]
+        slots += [
+            c.column
+            for c in situation.conditions
+            if c.column in row and (c.operator != "in" or c.values[1:] or c.column not in situation.wishes)
+        ]
+        key, order = str(situation.spec.key), act.order if act.order and act.order.column in row else None
+        slots = [slot for slot in dict.fromkeys(slots) if slot != key and not (order and slot == order.column)]
+        details = f" , with {listed([write.cell(slot, row) for slot in slots])}" if slots else ""
+        if order:
+            value = write.value(order.column, row[order.column])
+            return [
+                write.sentence(
+                    f"{self._name(row)} has the {write.extreme(order)} ( {value} ){details} .",
+                    [key, order.column, *slots],
+                )
+            ]
+        lead = "that is" if situation.is_picked and key not in situation.constraints else "i suggest"
+        return [write.sentence(f"{lead} {self._name(row)}{details} .", [key, *slots])]
+
+    def _listing(self, act: a.Listing) -> Sentence:
+        write, count = self._write, self._write.value(COUNT, str(act.count))
+        wishes = "" if self._situation.is_in_state else f" {write.conditions(self._situation.conditions)}"
+        lead = f"there is {count} match" if act.count == 1 else f"there are {count} matches"
+        if not act.rows:
+            return write.sentence(f"{lead}{wishes} .")
+        items = [self._with_cells(row, act.columns) for row in act.rows]
+        rest = act.count - act.first - len(act.rows)
+        items += [f"{write.verbatim(str(rest))} more"] if rest else []
+        return write.sentence(f"{'next are' if act.first else f'{lead} :'} {listed(items)} .")
+
+    def _comparison(self, act: a.Comparison) -> list[Sentence]:
+        write = self._write
+        if act.order is None:
+            return [
+                write.sentence(f"{self._name(row)} : {' , '.join(write.cell(c, row) for c in act.columns)} .")
+                for row in act.rows
+            ]
+        column = act.order.column
+        cell = act.rows[0][column]
+        tied = [row for row in act.rows if row[column] == cell] if act.is_tie else act.rows[:1]
+        rest = listed([f"{write.value(column, row[column])} for {self._name(row)}" for row in act.rows[len(tied) :]])
+        what = f"same {write.label(column)}" if not rest else write.extreme(act.order, len(act.rows) == 2)
+        names, against = listed([self._name(row) for row in tied]), f" , against {rest}" if rest else ""
+        return [
+            write.sentence(
+                f"{names} {'have' if tied[1:] else 'has'} the {what} : {write.value(column, cell)}{against} ."
+            )
+        ]
+
+    def _inform(self, act: a.Inform, is_named: bool) -> list[Sentence]:
+        lead = "" if act.holds is None else "yes , " if act.holds else "no , "
+        sentences, row = self.facts(act.columns, is_named, lead), self._situation.row or {}
+        for cell in (row[column] for column in act.columns if act.quantity and is_money(row.get(column, ""))):
+            total = self._write.verbatim(with_amount(cell, (cell_amount(cell) or 0) * (act.quantity or 1)))
+            sentences.append(
+                self._write.sentence(
+                    f"at that price each , {self._write.verbatim(str(act.quantity))} come to {total} ."
+                )
+            )
+        return sentences
+
+    def _differences(self, act: a.Differs) -> list[Sentence]:
+        situation, write = self._situation, self._write
+        plainly = [slot for slot in act.columns if slot not in situation.facts or write.slots[slot].kind == "boolean"]
+        labels = write.labels(slot for slot in act.columns if slot not in plainly)
+        text = f"{self._name(situation.row or {})} differs in {labels} from what you asked for ."
+        known = [write.sentence(text, [str(situation.spec.key)])] if labels else []
+        return known + self.facts(plainly, is_named=bool(known))
+
+    def _request(self, act: a.Request) -> list[Sentence]:
+        write = self._write
+        if act.guess:
+            return [write.sentence(f"did you mean {write.value(act.column, act.guess.values[0])} ?")]
+        questions = write.slots[act.column].questions
+        question = write.sentence(questions[0] if questions else f"what {write.label(act.column)} would you like ?")
+        question.asks = {act.column}
+        if self._situation.values.get(act.column) and act.column not in self._situation.wishes:
+            return [write.sentence(f"i need the exact {write.label(act.column)} to book ."), question]
+        is_unread = any(other.kind == "NotUnderstood" and other.column == act.column for other in self._situation.acts)
+        return [
+            *(self._choices(act.column) if is_unread and write.slots[act.column].kind == "choice" else ()),
+            question,
+        ]
+
+    def _choices(self, column: str) -> list[Sentence]:
+        write = self._write
+        known = sorted(self._database.values(write.domain, column).values())
+        values = listed([write.verbatim(value) for value in known], "or") if len(known) <= _MOST_CHOICES else ""
+        return [write.sentence(f"the {write.label(column)} can be {values} .")] if values else []
+
+    def _booking(
+        self, write: Writer, row: Row | None, details: dict[str, str], otherwise: str
+    ) -> tuple[str, list[str]]:
+        """A booking's row and every detail, and the slots that this tells."""
+        spec, row = write.schema.domains[write.domain], row or {}
+        apart = self._situation.tells_apart if row == self._situation.row else []
+        particulars = {slot: row[slot] for slot in (*spec.needs, *apart) if slot in row} | details
+        starts = [
+            s
+            for s, slot in spec.slots.items()
+            if (slot.kind, slot.filter) == ("time", "at_least") and s in row and s not in particulars
+        ]
+        subject = write.value(str(spec.key), row[str(spec.key)]) if row else otherwise
+        start = "".join(f" at {write.value(slot, row[slot])}" for slot in starts)
+        return f"{subject}{start} {write.phrases(particulars)}", [
+            *particulars,
+            *starts,
+            *([str(spec.key)] if row else []),
+        ]
+
+    def _proposal(self, act: a.Propose) -> list[Sentence]:
+        subject, told = self._booking(self._write, act.row, act.details, f"a {self._noun}")
+        warning = self._write.sentence("i cannot change a booking , so the earlier one would still stand .")
+        return [*[warning] * act.has_earlier, self._write.sentence(f"shall i book {subject} ?", told)]
+
+    def _confirmation(self, act: a.Confirm) -> list[Sentence]:
+        is_own = act.domain == self._situation.domain
+        fields = [slot for slot in act.values if slot != REFERENCE and is_own and self._situation.booking]
+        reference = [self.reference(act.values[REFERENCE])] if REFERENCE in act.values else []
+        if not act.values:
+            return [self._write.sentence("i don't know the booking reference .")]
+        booked = [self.booked(act)] if is_own else []
+        return [*booked, *self.facts(fields, is_named=True), *reference, *[self.earlier_stands()] * act.has_earlier]
+
+    def _failure(self, act: a.Failure) -> list[Sentence]:
+        write, row, reason = self._write, self._situation.row, act.reason.strip()
+        sentences = [write.sentence(f"sorry , i could not book {self._name(row) if row else f'your {self._noun}'} .")]
+        stop = reason[-1] if reason.endswith((".", "?", "!")) else "."
+        return sentences + [write.sentence(f"{write.verbatim(reason.removesuffix(stop))} {stop}")] * bool(reason)
+
+    def _no_match(self, act: a.NoMatch) -> list[Sentence]:
+        sentence = self._write.sentence(f"sorry , i found no {self._noun} {self._write.conditions(act.conditions)} .")
+        sentence.denies_match = True
+        return [sentence, *self.choices(act)]
+
+    def _not_known(self, act: a.NotKnown) -> Sentence:
+        if act.columns:
+            return self._write.sentence(f"i have no information on {self._write.labels(act.columns, 'or')} .")
+        return self._write.sentence(f"i don't know about {self._quoted(act.topic)} , as i have no information on it .")
+
+    def _not_understood(self, act: a.NotUnderstood) -> Sentence:
+        if act.column:
+            return self._write.sentence(
+                f"i didn't understand {self._quoted(act.text)} as the {self._write.label(act.column)} ."
+            )
+        return self._write.sentence(f"i have no information on {self._quoted(act.text)} , so i left that out .")
+
+    def _notice(self, act: a.Notice) -> list[Sentence]:
+        situation = self._situation
+        name = self._name(situation.row) if situation.row else "that"
+        text = _NOTICES[act.reason].format(noun=self._noun, name=name)
+        sentences = [self._write.sentence(text, [str(situation.spec.key)] * (act.reason == "no_other"))] if text else []
+        is_alone = all(other.kind in ("Notice", "Prompt") for other in situation.acts) and not situation.changed
+        if act.reason in ("no_table", "capabilities") or (act.reason == "off_topic" and is_alone):
+            sentences.append(capabilities(situation.offered_domains, self._database.schema))
+        return sentences
+
+    def _quoted(self, text: str) -> str:
+        words = " ".join(re.sub(r"[^\w£$€%&'’:/+-]|_", " ", text).split())
+        return self._write.verbatim(f'"{words[:_MAX_QUOTED].strip()}"')
+
+    def _name(self, row: Row) -> str:
+        key = str(self._situation.spec.key)
+        return self._write.value(key, row[key])
+
+    def _with_cells(self, row: Row, columns: Sequence[str]) -> str:
+        cells = " , ".join(self._write.cell(column, row) for column in columns)
+        return f"{self._name(row)} ( {cells} )" if cells else self._name(row)
+
+    def _verb(self, slot: str) -> str:
+        return "are" if re.search(r"[^s]s$", self._write.label(slot)) else "is"

@@ -1,0 +1,59 @@
+"""Joins the replies for a turn's domains into one text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from uniconv_hf.agent.acts import Act, Confirm, Propose, Request
+from uniconv_hf.agent.decide.situation import Situation
+from uniconv_hf.agent.picking import every
+from uniconv_hf.agent.respond.completion import is_trained, plainly
+from uniconv_hf.agent.respond.filling import fill_all
+from uniconv_hf.agent.respond.plain import Plain
+from uniconv_hf.agent.respond.policy import Policy
+from uniconv_hf.database import Database
+
+
+@dataclass(frozen=True)
+class Wording:
+    text: str
+    notes: list[str]
+    """The callback's own sentences, which follow the text and are not remembered."""
+    acts: list[Act]
+    template: str
+    source: str
+    """`generated`; `completed`, if a plain sentence was added; or `fallback`, if all are plain."""
+
+
+def needs_generator(situations: Sequence[Situation]) -> bool:
+    """It words the domain in focus, unless another has the turn's question."""
+    return is_trained(situations[-1]) and not any(map(_asks, situations[:-1]))
+
+
+def word(
+    situations: Sequence[Situation],
+    candidates: Sequence[tuple[str, float]],
+    last_reply: str,
+    policy: Policy,
+    database: Database,
+) -> Wording:
+    """`candidates` are the generator's templates with their scores. The domain that asks a question comes last."""
+    focus, is_free = situations[-1], not any(map(_asks, situations[:-1]))
+    replies = [
+        (situation, policy.choose(situation, candidates, last_reply))
+        if situation is focus and needs_generator(situations)
+        else (situation, plainly(situation, Plain(situation, database), may_ask=situation is focus and is_free))
+        for situation in sorted(situations, key=_asks)
+    ]
+    acts = [act for _, reply in replies for act in reply.acts]
+    generated = {sentence.is_generated for _, reply in replies for sentence in reply.sentences}
+    return Wording(
+        text=" ".join(filter(None, (fill_all(reply.sentences, s.domain, database) for s, reply in replies))),
+        notes=list(dict.fromkeys(act.note for act in every(Confirm, acts) if act.note)),
+        acts=acts,
+        template=" ".join(filter(None, (reply.template for _, reply in replies))),
+        source="fallback" if True not in generated else "completed" if False in generated else "generated",
+    )
+
+
+def _asks(situation: Situation) -> bool:
+    return any(isinstance(act, Propose | Request) for act in situation.acts)

@@ -1,0 +1,193 @@
+"""A message's moves, from its clauses, its spans and the tracker's changes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from uniconv_hf.agent import moves as m
+from uniconv_hf.agent.acts import Failure, Request
+from uniconv_hf.agent.picking import every, last
+from uniconv_hf.agent.understand import grammar
+from uniconv_hf.agent.understand.focus import Focus
+from uniconv_hf.agent.understand.reader import Clause
+from uniconv_hf.agent.understand.scene import IDLE, Scene
+from uniconv_hf.agent.understand.spans import ORDERING, Link, link
+from uniconv_hf.agent.understand.wishes import said_wishes, tracked_wishes
+from uniconv_hf.query import Condition, Order
+from uniconv_hf.reading import Intent, Kind, Role
+from uniconv_hf.schema import REFERENCE
+from uniconv_hf.text import split_words
+
+PLAIN_REQUEST, PLAIN_YES = 0.9, 0.7
+"""How sure the reader must be of consent: to book at once, and to take a yes for one. Chosen on the validation cases."""
+_DOUBTS = frozenset({Intent.HEDGE, Intent.MUSE, Intent.DECLINE, Intent.CANCEL, Intent.UNDO})
+_ANSWERS = frozenset(
+    {Intent.FIND, Intent.BOOK, Intent.CHANGE, Intent.YES, Intent.NO, Intent.CHAT, Intent.THANKS, Intent.STATUS}
+)
+_BARE: dict[Intent, m.Move] = {
+    Intent.MUSE: m.Suppose(),
+    Intent.NO: m.Deny(),
+    Intent.DECLINE: m.Deny(of_booking=True),
+    Intent.ANOTHER: m.Select(is_other=True),
+    Intent.UNDO: m.Undo(),
+    Intent.CLEAR: m.Drop(),
+    Intent.LIST: m.List(),
+    Intent.COUNT: m.List(only_count=True),
+    Intent.CHANGE: m.Change(),
+    Intent.CANCEL: m.Cancel(),
+    Intent.STATUS: m.Status(),
+    Intent.HUMAN: m.HandOff(),
+    Intent.HELP: m.Greet(),
+    Intent.THANKS: m.Close(),
+    Intent.BYE: m.Close(is_final=True),
+    Intent.FIND: m.Search(),
+    Intent.PICK: m.Select(),
+}
+
+
+@dataclass(frozen=True)
+class Meaning:
+    domain: str
+    moves: list[m.Move]
+
+
+def meaning_of(scene: Scene) -> Meaning:
+    focus, reading = Focus(scene), scene.reading
+    if foreign := _foreign_clauses(scene, focus):
+        clauses = {
+            clause: replace(clause, intent=Intent.OTHER) if clause in foreign else clause for clause in reading.clauses
+        }
+        spans = [replace(span, clause=clauses[span.clause]) for span in reading.spans]
+        return meaning_of(replace(scene, reading=replace(reading, clauses=list(clauses.values()), spans=spans)))
+    links = [
+        link(span, focus.of_span(span), scene)
+        for span in reading.spans
+        if span.role not in (Role.THING, Role.NTH) and span.clause.intent not in IDLE
+    ]
+    compared = [found for found in links if found.span.clause.intent == Intent.COMPARE]
+    said = said_wishes([found for found in links if found not in compared], scene)
+    moves = [*said, *tracked_wishes(links, said, focus.domain, scene)]
+    for clause in reading.clauses:
+        own = [found for found in links if found.span.clause == clause]
+        span, domain = (clause.start, clause.end), focus.of_clause(clause)
+        moves += [
+            replace(move, domain=move.domain or domain, span=move.span or span)
+            for move in _of_clause(clause, own, domain, scene)
+        ]
+    moves += _tracked_questions(moves, focus.domain, scene)
+    moves += _answer_to_booking(moves, scene)
+    moves = _with_leftovers_doubted(moves, scene)
+    return Meaning(focus.domain, sorted(moves, key=lambda move: move.span or (-1, -1)))
+
+
+def _foreign_clauses(scene: Scene, focus: Focus) -> list[Clause]:
+    """Those that seek a thing which is in no domain, and which the tracker cannot place either: "book me a flight"."""
+    foreign = []
+    for clause in scene.reading.clauses:
+        things = [s for s in scene.reading.spans if s.clause == clause and s.role == Role.THING and s.chance > 0.8]
+        is_placed = (
+            any(span.clause == clause for span in focus.anchors) or max(scene.tracks.focus.values(), default=1) > 0.95
+        )
+        if things and clause.intent in (Intent.FIND, Intent.BOOK, Intent.MUSE) and not is_placed:
+            if all(scene.values.is_foreign(thing.text, focus.domain) for thing in things):
+                foreign.append(clause)
+    return foreign
+
+
+def _of_clause(clause: Clause, links: Sequence[Link], domain: str, scene: Scene) -> Iterator[m.Move]:
+    intent, reading = clause.intent, scene.reading
+    shown = len(scene.record.shown.get(domain, ()))
+    counted = [span for span in reading.spans if span.clause == clause and span.role == Role.NTH]
+    positions = tuple(dict.fromkeys(at for span in counted for at in grammar.parse_positions(span.text, shown)))
+    names = tuple(
+        str(k.value) for k in links if k.value and scene.values.columns[k.domain, str(k.column)].kind == Kind.NAME
+    )
+    if intent == Intent.COMPARE or (intent == Intent.ASK and len(positions) + len(names) > 1):
+        yield from _comparison(links, positions, names, scene)
+        return
+    if positions and intent not in IDLE:
+        yield m.Select(positions[-1], span=(counted[0].start, counted[-1].end))
+        if len(positions) > 1:
+            yield m.Unclear(scene.message[counted[0].start : counted[-1].end])
+    questions = [_question(found, scene) for found in links if found.span.role in (Role.ASK, Role.CHECK)]
+    yield from questions
+    is_plain = reading.intents.isdisjoint(_DOUBTS)
+    if intent == Intent.BOOK:
+        yield m.Book(is_plain and reading.consent >= PLAIN_REQUEST)
+    elif intent == Intent.YES:
+        yield m.Affirm(is_plain and reading.consent >= PLAIN_YES)
+        if scene.asked and scene.values.columns[scene.asked].kind == Kind.YESNO and not reading.spans:
+            yield m.Constrain(Condition(scene.asked[1], "in", ("yes",)), domain=scene.asked[0])
+    elif intent == Intent.ASK and not questions:
+        yield m.Ask()
+    elif intent == Intent.OTHER:
+        yield m.Unclear(scene.message[clause.start : clause.end], "off_topic")
+    elif intent in _BARE and not (intent == Intent.PICK and positions):
+        yield _BARE[intent]
+
+
+def _question(found: Link, scene: Scene) -> m.Ask:
+    span, column = found.span, found.column
+    where = {"domain": found.domain, "span": (span.start, span.end)}
+    if column is None:
+        return m.Ask(topic=span.text, **where)
+    kind = scene.values.columns[found.domain, column].kind
+    is_checked = span.role == Role.CHECK and found.value and kind in (Kind.CATEGORY, Kind.DAY, Kind.PLACE)
+    if span.role == Role.CHECK and kind == Kind.CATEGORY and (found.value is None or not found.is_sure):
+        return m.Ask(topic=span.text, **where)
+    return m.Ask(column, whether=Condition(column, "in", (str(found.value),)) if is_checked else None, **where)
+
+
+def _comparison(
+    links: Sequence[Link], positions: tuple[int, ...], names: tuple[str, ...], scene: Scene
+) -> Iterator[m.Move]:
+    order, columns = None, []
+    for found in links:
+        if found.column is None:
+            yield m.Ask(topic=found.span.text, span=(found.span.start, found.span.end))
+        elif found.span.role in ORDERING and scene.values.database.is_ordered(found.domain, found.column):
+            order = Order(found.column, found.span.role in (Role.HIGH, Role.HIGHER))
+        elif found.value not in names:
+            columns.append(found.column)
+    if order or columns or all(found.column for found in links):
+        yield m.Compare(order, tuple(dict.fromkeys(columns)), positions, names)
+
+
+def _tracked_questions(moves: Sequence[m.Move], domain: str, scene: Scene) -> list[m.Move]:
+    """The tracker's requests, unless the reader has a better account of the question."""
+    asks = every(m.Ask, moves)
+    has_other_account = any(ask.topic or ask.whether for ask in asks) or last(m.Sort, moves) or last(m.Compare, moves)
+    if has_other_account or scene.reading.intents <= IDLE | {Intent.UNDO, Intent.MUSE}:
+        return []
+    known = {ask.column for ask in asks} | {move.condition.column for move in every(m.Constrain, moves)} | {REFERENCE}
+    slots = scene.values.schema.domains[domain].slots
+    requested = [slot for other in scene.tracks.requested.values() for slot in other if slot in slots]
+    return [m.Ask(slot, domain=domain) for slot in dict.fromkeys(requested) if slot not in known]
+
+
+def _answer_to_booking(moves: Sequence[m.Move], scene: Scene) -> list[m.Move]:
+    """A detail that the agent asked for, or another one after a refusal, carries the request on."""
+    request, failure = last(Request, scene.record.acts), last(Failure, scene.record.acts)
+    pending = failure or (request if request and request.for_booking else None)
+    given = [move for move in every(m.Constrain, moves) if pending and move.domain == pending.domain and move.span]
+    if not (pending and given) or last(m.Book, moves) or not scene.reading.intents <= _ANSWERS | {Intent.ASK}:
+        return []
+    only_details = all(scene.values.columns[move.domain, move.condition.column].is_detail for move in given)
+    is_retry = failure is not None and only_details and scene.reading.intents <= _ANSWERS
+    return [m.Book(is_retry or scene.reading.consent >= PLAIN_REQUEST, domain=pending.domain, span=given[0].span)]
+
+
+def _with_leftovers_doubted(moves: Sequence[m.Move], scene: Scene) -> list[m.Move]:
+    """A number in a request that no span accounts for may be a second reading of one of its details."""
+    spans = [(span.start, span.end) for span in scene.reading.spans]
+    spans += [move.span for move in every(m.Constrain, moves) if move.span]
+    asking = [clause for clause in scene.reading.clauses if clause.intent in (Intent.BOOK, Intent.FIND, Intent.CHANGE)]
+    is_left = any(
+        any(map(str.isdecimal, word.key))
+        and word.text.lower() != "one"
+        and not any(a <= word.start < b for a, b in spans)
+        for word in split_words(scene.message)
+        if any(clause.start <= word.start < clause.end for clause in asking)
+    )
+    return [
+        replace(move, is_plain=False) if is_left and isinstance(move, m.Book | m.Affirm) else move for move in moves
+    ]

@@ -1,0 +1,141 @@
+"""Runs the reader, and cuts its labels into clauses and spans."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import groupby
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from uniconv_hf.models.folder import READER, pretrained_path
+from uniconv_hf.models.reader.modeling import ReaderForUnderstanding
+from uniconv_hf.models.reader.processor import Question, ReaderProcessor
+from uniconv_hf.reading import Intent, Role
+from uniconv_hf.text import Word
+
+_NEW_CLAUSE_COST, _NEW_CLAUSE_COST_AT_A_STOP = 3.0, 0.5
+_CACHED_PHRASES = 8192
+
+
+@dataclass(frozen=True)
+class Clause:
+    intent: Intent
+    start: int
+    end: int
+    chance: float
+
+
+@dataclass(frozen=True, eq=False)
+class Span:
+    role: Role
+    text: str
+    start: int
+    end: int
+    clause: Clause
+    chance: float
+    """That these words are a span at all."""
+    columns: np.ndarray
+    """The log-probability of no column, then of each column, up to a constant."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    clauses: list[Clause]
+    spans: list[Span]
+    consent: float
+    """The chance that the message says, without a doubt or a condition, to book now."""
+
+    @property
+    def intents(self) -> set[Intent]:
+        return {clause.intent for clause in self.clauses}
+
+
+class Reader:
+    def __init__(self, model: ReaderForUnderstanding, processor: ReaderProcessor) -> None:
+        self.model, self.processor = model, processor
+        self._vectors: dict[str, Tensor] = {}
+
+    @classmethod
+    def from_pretrained(cls, folder: str | Path) -> Self:
+        return cls(ReaderForUnderstanding.from_pretrained(folder), ReaderProcessor.from_pretrained(folder))
+
+    @classmethod
+    def beside(cls, model_folder: Path | None) -> "Reader":
+        """The reader that was saved with a model, or else the packaged one."""
+        if model_folder is None or model_folder == pretrained_path() or not (model_folder / READER).is_dir():
+            return _packaged()
+        return cls.from_pretrained(model_folder / READER)
+
+    def save_pretrained(self, folder: Path) -> None:
+        self.model.save_pretrained(folder)
+        self.processor.save_pretrained(folder)
+
+    @torch.inference_mode()
+    def embed(self, texts: Sequence[str]) -> Tensor:
+        known = {text: vector for text in texts if (vector := self._vectors.get(text)) is not None}
+        if new := [text for text in dict.fromkeys(texts) if text not in known]:
+            known |= zip(new, self.model.embed(self.processor.phrases(new)), strict=True)
+            self._vectors = (self._vectors if len(self._vectors) < _CACHED_PHRASES else {}) | known
+        return torch.stack([known[text] for text in texts])
+
+    @torch.inference_mode()
+    def read(
+        self, messages: Sequence[str], words: Sequence[list[Word]], questions: Sequence[Question]
+    ) -> list[Reading]:
+        inputs = self.processor(questions, self.embed)
+        output, readings = self.model(**inputs), []
+        for row, message in enumerate(messages):
+            seen = words[row][: int(inputs["token_words"][row].max()) + 1]
+            clauses = _clauses(seen, output.intent_logits[row, : len(seen)].log_softmax(1).numpy())
+            roles, starts = output.role_logits[row].softmax(1).numpy(), (output.start_logits[row] > 0).tolist()
+            spans = _spans(message, seen, clauses, roles, starts, output.column_logits[row].numpy())
+            consent = float(output.consent_logits[row].sigmoid())
+            if len(seen) < len(words[row]):  # What did not fit may have taken the request back.
+                clauses, consent = [*clauses, Clause(Intent.OTHER, seen[-1].end, len(message), 1.0)], 0.0
+            readings.append(Reading(clauses, spans, consent))
+        return readings
+
+
+@lru_cache(1)
+def _packaged() -> Reader:
+    return Reader.from_pretrained(pretrained_path() / READER)
+
+
+def _clauses(words: list[Word], scores: np.ndarray) -> list[Clause]:
+    """The likeliest run of intents, where a change costs less at a stop than in the middle of a phrase."""
+    totals, origins = scores[0], []
+    for before, own in zip(words, scores[1:], strict=False):
+        changed = totals.max() - (_NEW_CLAUSE_COST if before.key else _NEW_CLAUSE_COST_AT_A_STOP)
+        origins.append(np.where(totals >= changed, np.arange(len(totals)), totals.argmax()))
+        totals = np.maximum(totals, changed) + own
+    path = [int(totals.argmax())]
+    for origin in reversed(origins):
+        path.insert(0, int(origin[path[0]]))
+    runs = [(intent, list(run)) for intent, run in groupby(range(len(words)), path.__getitem__)]
+    return [
+        Clause(Intent(intent), words[run[0]].start, words[run[-1]].end, float(np.exp(scores[run, intent]).mean()))
+        for intent, run in runs
+        if len(runs) == 1 or any(words[at].key for at in run)
+    ] or [Clause(Intent.OTHER, words[0].start, words[-1].end, 1.0)]
+
+
+def _spans(
+    message: str, words: list[Word], clauses: list[Clause], roles: np.ndarray, starts: list[bool], columns: np.ndarray
+) -> list[Span]:
+    runs: list[list[int]] = []
+    for at in (at for at in range(len(words)) if roles[at, Role.NONE] < 0.5):
+        if runs and runs[-1][-1] == at - 1 and not starts[at]:
+            runs[-1].append(at)
+        else:
+            runs.append([at])
+    spans = []
+    for run in (run for run in runs if any(words[at].key for at in run)):
+        start, end, chances = words[run[0]].start, words[run[-1]].end, roles[run].mean(0)
+        clause = next((clause for clause in clauses if start < clause.end), clauses[-1])
+        role, chance = Role(1 + int(chances[1:].argmax())), 1 - float(chances[Role.NONE])
+        spans.append(Span(role, message[start:end], start, end, clause, chance, columns[run].mean(0)))
+    return spans

@@ -1,0 +1,31 @@
+"""A search, as data. The database runs it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Operator = Literal["in", "not_in", "at_least", "more_than", "at_most", "less_than"]
+LOWER_BOUNDS: tuple[Operator, ...] = ("at_least", "more_than")
+UPPER_BOUNDS: tuple[Operator, ...] = ("at_most", "less_than")
+
+
+@dataclass(frozen=True)
+class Condition:
+    column: str
+    operator: Operator
+    values: tuple[str, ...]
+    """`in` is met by any of them, and `not_in` by a known cell that is none of them. A bound has one."""
+
+
+@dataclass(frozen=True)
+class Order:
+    column: str
+    descending: bool = False
+
+
+@dataclass(frozen=True)
+class Query:
+    domain: str
+    conditions: tuple[Condition, ...] = ()
+    """A row matches if it meets them all."""
+    sort: Order | None = None
+    """Without one, the rows nearest to a bound come first, and the rest keep the table's order."""
