@@ -10,14 +10,15 @@ import torch
 from uniconv_hf.data.multiwoz import read_multiwoz
 from uniconv_hf.data.reading.composing import Composer, mistyped
 from uniconv_hf.data.reading.dialogues import multiwoz_lessons, sgd_lessons
+from uniconv_hf.data.reading.frames import Frames
 from uniconv_hf.data.reading.lesson import Lesson
 from uniconv_hf.data.reading.phrasings import read_phrasings, read_synonyms
-from uniconv_hf.data.reading.utterances import clinc_lessons, nlupp_lessons, restaurant8k_lessons
+from uniconv_hf.data.reading.utterances import clinc_lessons, nlupp_lessons, restaurant8k_lessons, with_a_cell
 from uniconv_hf.models.reader.modeling import ReaderForUnderstanding
 from uniconv_hf.training.reader.run import ReaderSettings, new_reader, phrase_targets, train_reader
 
 PHRASINGS = Path(__file__).parents[1] / "phrasings"
-SHARES = {"phrasings": 58, "multiwoz": 18, "sgd": 9, "clinc": 12, "restaurant8k": 2, "nlupp": 1}
+SHARES = {"phrasings": 48, "frames": 21, "multiwoz": 15, "sgd": 4, "clinc": 10, "restaurant8k": 1.5, "nlupp": 0.5}
 COMMON_WORDS = slice(2000, 9000)
 """The part of BERT's vocabulary, which is in order of frequency, whose embeddings are held in place."""
 
@@ -48,11 +49,14 @@ def main() -> None:
         "restaurant8k": list(restaurant8k_lessons(utterances, tables["restaurant"])),
         "nlupp": list(nlupp_lessons(utterances, tables["hotel"])),
     }
-    compose = Composer(phrasings, synonyms, rng)
+    compose, frames = Composer(phrasings, synonyms, rng), Frames(PHRASINGS / "frames.yaml", phrasings, rng)
 
     def draw() -> Lesson:
         [source] = rng.choices(list(SHARES), list(SHARES.values()))
-        return mistyped(rng.choice(corpora[source]) if source in corpora else compose(), rng)
+        if source not in corpora:
+            return mistyped(compose(frames() if source == "frames" else None), rng)
+        lesson = rng.choice(corpora[source])
+        return mistyped(with_a_cell(lesson, rng) if source == "clinc" and rng.random() < 0.15 else lesson, rng)
 
     model, processor = new_reader(options.encoder)
     vocabulary = sorted(processor.tokenizer.get_vocab().items(), key=lambda entry: entry[1])
@@ -60,9 +64,11 @@ def main() -> None:
     words = [word for word, _ in vocabulary[COMMON_WORDS] if word.isalpha()]
     moved, kept = phrase_targets(model, processor, synonyms, words + columns)
     own = {text: kept[text] for text in (*synonyms, *columns) if text in kept}
+    known = {cell.lower() for table in town for field in table.fields.values() for cell in (*field.cells, *table.nouns)}
+    near = {word: moved[word] for cell in sorted(known) for word in synonyms.get(cell, ()) if word in moved}
     model = ReaderForUnderstanding.from_pretrained(options.init) if options.init else model
     settings = ReaderSettings(steps=options.steps, learning_rate=options.learning_rate, seed=options.seed)
-    train_reader(model, processor, draw, [moved, moved, kept, own], options.output, settings, rng)
+    train_reader(model, processor, draw, [moved, near, kept, own], options.output, settings, rng)
 
 
 if __name__ == "__main__":

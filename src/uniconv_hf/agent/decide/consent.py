@@ -137,10 +137,8 @@ def _recall(situation: Situation, bookings: list[Booked]) -> bool:
 
 
 def _is_worth_proposing(situation: Situation) -> bool:
-    if (
-        situation.is_closing
-        or (any(move.of_booking for move in every(Deny, situation.moves))
-        and not situation.wants_booking)
+    if situation.is_closing or (
+        any(move.of_booking for move in every(Deny, situation.moves)) and not situation.wants_booking
     ):
         return False
     is_new = not situation.details.keys().isdisjoint(situation.changed)

@@ -107,7 +107,9 @@ def remember(record: ConversationRecord, situations: Sequence[Situation], acts: 
             record.offers[situation.domain] = dict(situation.row)
     for act in acts:
         shown = record.shown.get(act.domain, [])
-        if (isinstance(act, Listing) and act.rows) or (isinstance(act, Comparison) and not all(row in shown for row in act.rows)):
+        if (isinstance(act, Listing) and act.rows) or (
+            isinstance(act, Comparison) and not all(row in shown for row in act.rows)
+        ):
             record.shown[act.domain] = act.rows[:MAX_LISTED]
         elif isinstance(act, Offer):
             record.offers[act.domain] = dict(act.row)

@@ -107,8 +107,7 @@ def _with_question(
             sentence
             for sentence in body
             if not english.QUESTION.search(sentence.template)
-            or (sentence.of_row
-            and not english.ABOUT_BOOKING.search(sentence.template))
+            or (sentence.of_row and not english.ABOUT_BOOKING.search(sentence.template))
         ]
         return Reply([*body, *plain.words(proposal)], acts)
     if request:

@@ -57,9 +57,10 @@ class Composer:
         self._endings = {intent: list(texts) for intent, texts in clauses.items()}
         self._fillers = [p for p in phrasings if {piece.intent for piece in p.pieces} <= _NEUTRAL]
 
-    def __call__(self) -> Lesson:
+    def __call__(self, phrasing: Phrasing | None = None) -> Lesson:
+        """A lesson from this phrasing, or from any."""
         rng = self._rng
-        phrasing = rng.choice(self._phrasings)
+        phrasing = phrasing or rng.choice(self._phrasings)
         table, asked = phrasing.table, phrasing.asked
         pieces = self._extended(phrasing)
         said = [piece.intent for piece in pieces]
@@ -85,9 +86,9 @@ class Composer:
             return Context.PROPOSE, None
         if draw < 0.18 and details and Intent.FIND not in said:
             return Context.NEED, rng.choice(details)
-        if draw > 0.92 and wishes and len(said) > 2:
+        if draw > 0.82 and wishes and (len(said) > 1 or Intent.FIND not in said):
             return Context.ASK, rng.choice(wishes)
-        return (Context.NOMATCH, None) if 0.18 <= draw < 0.22 else None
+        return (rng.choice((Context.NOMATCH, Context.FAILED)), None) if 0.18 <= draw < 0.24 else None
 
     def _extended(self, phrasing: Phrasing) -> list[Piece]:
         rng, pieces, draw = self._rng, phrasing.pieces, self._rng.random()

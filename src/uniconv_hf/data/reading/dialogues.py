@@ -31,6 +31,7 @@ _OF_REFERENCE = re.compile(r"(?i)reference|confirmation (?:number|code)|booking 
 _SMALL_TALK = intents("yes no chat thanks help pick")
 _ORDINARY = _SMALL_TALK | intents("find ask another bye list count")
 _UNMARKED = roles("none thing nth")
+_OPERATORS = {"after": "over", "by": "max", "before": "under", "at": "is", "a": "is", "of": "is", "has": "is"}
 _WORDS = {str(number): word for word, number in NUMBERS.items()}
 _SPELLINGS = {
     "centre": "(?:city |town )?cent(?:re|er|ral(?:ly)?)|downtown",
@@ -97,6 +98,8 @@ def _multiwoz_lesson(previous: Turn, turn: Turn, domain: str, schema: Schema, ta
         for mark in find(_COLUMN_WORDS[slot], text, roles("ask"), slot)
     ]
     marks += find("|".join(f"{noun}s?" for noun in table.nouns), text, roles("thing"))
+    if domain == "taxi":
+        marks += find("the (?:hotel|restaurant|attraction|museum|college|guest ?house)", text, roles("is"))
     context, asked = _multiwoz_context(previous, domain, schema, table)
     has_details = any(table.fields[slot].is_detail for slot in changed if slot in table.fields)
     goes_on = bool(_BOOKS.search(text) or (context == Context.NEED and has_details and "?" not in text))
@@ -128,6 +131,7 @@ def _state_marks(
             is_bound = kind == Kind.TIME or (kind == Kind.NUMBER and not table.fields[slot].is_detail)
             possible = ANY_BOUND if is_bound else wanted
             found = find(_value_pattern(value), text, possible if slot in changed else possible | roles("check"), slot)
+            found = [_with_operator(mark, text) for mark in found] if is_bound else found
             if list(state.values()).count(value) > 1 or (value.isdecimal() and slot not in changed):
                 found = [Mark(mark.start, mark.end, ANY_ROLE) for mark in found]
             elif value == "hotel":
@@ -137,6 +141,13 @@ def _state_marks(
         marks += found
         is_covered &= bool(found) or slot not in changed or kind == Kind.NAME
     return marks, is_covered
+
+
+def _with_operator(mark: Mark, text: str) -> Mark:
+    lead = text[: mark.start].lower().split()
+    role = _OPERATORS.get(lead[-1] if lead else "")
+    is_plain = role and not _NEGATES.search(text) and not re.search(r"(?i)\b(?:or|least|latest|earliest|more)\b", text)
+    return Mark(mark.start, mark.end, roles(role), mark.column) if role and is_plain else mark
 
 
 def _multiwoz_context(previous: Turn, domain: str, schema: Schema, table: Table) -> tuple[Context, str | None]:
@@ -159,6 +170,8 @@ def _multiwoz_context(previous: Turn, domain: str, schema: Schema, table: Table)
         return Context.INVITE, None
     if any(act.endswith("nooffer") for act in previous.acts or ()):
         return Context.NOMATCH, None
+    if any(act.endswith("nobook") for act in previous.acts or ()):
+        return Context.FAILED, None
     return Context.BOOKED if _OF_REFERENCE.search(reply) else Context.OFFER, None
 
 
@@ -193,6 +206,7 @@ _SYSTEM_ACTS = {
     "CONFIRM": Context.PROPOSE,
     "OFFER_INTENT": Context.INVITE,
     "REQUEST": Context.ASK,
+    "NOTIFY_FAILURE": Context.FAILED,
     "REQ_MORE": Context.MORE,
     "NOTIFY_SUCCESS": Context.BOOKED,
     "OFFER": Context.OFFER,
@@ -240,7 +254,8 @@ def _sgd_table(service: dict[str, Any]) -> Table:
             Kind.YESNO: "True" in values,
             Kind.DAY: "date" in name,
             Kind.TIME: name.endswith("time"),
-            Kind.NUMBER: (re.search("price|fare|rent$|rating|days", name) and not values) or "".join(values).isdecimal(),
+            Kind.NUMBER: (re.search("price|fare|rent$|rating|days", name) and not values)
+            or "".join(values).isdecimal(),
             Kind.NAME: name.endswith("name") and "station" not in name,
             Kind.PLACE: re.search("origin|destination|from_|to_", name),
             Kind.TEXT: re.search("address|phone", name),

@@ -12,6 +12,10 @@ Intents, Roles = frozenset[Intent], frozenset[Role]
 
 NO_ROLE, ANY_ROLE = frozenset({Role.NONE}), frozenset(Role)
 ANY_BOUND = frozenset({Role.IS, Role.MIN, Role.OVER, Role.MAX, Role.UNDER})
+_SMALL_WORDS = re.compile(
+    r"(?i)(\b(?:free(?= (?:parking|wi|internet))|for me|near \w+(?: \w+)?|(?:in )?(?:cambridge|town)(?=[.,?])|food|priced|"
+    r"in|on|at|to|from|for|with|that|is|it|i|you|please|need|like|looking|would|can|be|have|has|also|thanks)\b)"
+)
 _SENTENCE_END = re.compile(r"(?<=[.?!]) +")
 
 
@@ -73,11 +77,16 @@ def cut(text: str, marks: Sequence[Mark], rest: Roles, allowed: Callable[[str, l
         own = sorted((mark for mark in kept if first <= mark.start < last), key=lambda mark: mark.start)
         possible, at = allowed(text[first:last], own), first
         for mark in own:
-            parts.append(Part(text[at : mark.start], possible, rest))
+            parts += _between(text[at : mark.start], possible, rest)
             parts.append(Part(text[mark.start : mark.end], possible, mark.roles, mark.column))
             at = mark.end
-        parts.append(Part(text[at:last], possible, rest))
+        parts += _between(text[at:last], possible, rest)
     return [part for part in parts if part.text]
+
+
+def _between(text: str, possible: Intents, rest: Roles) -> list[Part]:
+    """Where the labels leave the roles open, the small words still have none."""
+    return [Part(piece, possible, NO_ROLE if n % 2 else rest) for n, piece in enumerate(_SMALL_WORDS.split(text))]
 
 
 def find(pattern: str, text: str, possible: Roles, column: str | None = None) -> list[Mark]:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -9,7 +10,7 @@ from zipfile import ZipFile
 
 from uniconv_hf.data.reading.lesson import ANY_BOUND, ANY_ROLE, NO_ROLE, Lesson, Mark, Part, cut, intents, roles
 from uniconv_hf.data.reading.phrasings import Table
-from uniconv_hf.reading import Context, Intent
+from uniconv_hf.reading import Context, Intent, Kind
 
 HELD_OUT = 5
 """One message in this many of restaurant8k and NLU++ is never trained on, so that they can measure the reader."""
@@ -52,7 +53,7 @@ def _read(archive: Path, member: str) -> Any:
 
 def clinc_lessons(archive: Path, restaurant: Table, tables: Sequence[Table], rng: Random) -> Iterator[Lesson]:
     data = _read(archive, "clinc/data.json")
-    for text, label in data["train"] + data["oos_train"]:
+    for text, label in data["train"] + data["oos_train"] * 10:
         context = rng.choice(_OPEN_CONTEXTS)
         if label in _OF_RESTAURANTS:
             consents = None if label == "restaurant_reservation" else False
@@ -63,6 +64,16 @@ def clinc_lessons(archive: Path, restaurant: Table, tables: Sequence[Table], rng
             consents = None if label == "yes" and context in (Context.INVITE, Context.PROPOSE) else False
             part = Part(text, intents(_CLINC.get(label, "other")), NO_ROLE if label in _CLINC else roles("none thing"))
             yield Lesson(rng.choice(tables), context, None, [part], consents)
+
+
+def with_a_cell(lesson: Lesson, rng: Random) -> Lesson:
+    """An off-topic message stays so with one of the table's values in it: "how do you say thai in french"."""
+    [part], words = lesson.parts, lesson.text.split()
+    cells = [c for f in lesson.table.fields.values() if f.kind in (Kind.CATEGORY, Kind.DAY) for c in f.cells]
+    if part.intents != intents("other") or len(words) < 5 or not cells:
+        return lesson
+    words.insert(rng.randint(3, len(words)), rng.choice(cells))
+    return replace(lesson, parts=[replace(part, text=" ".join(words))])
 
 
 def restaurant8k_lessons(archive: Path, restaurant: Table) -> Iterator[Lesson]:

@@ -27,7 +27,7 @@ logger = logging.getLogger(__name__)
 _CHECKPOINT = "checkpoint.safetensors"
 _REFRESH_STEPS = 250
 """How often the run saves, and the columns' embeddings catch up with the encoder."""
-_PULL = 1.5
+_PULL = 2.5
 """How much more a synonym's target is its cell's embedding than its own."""
 
 
@@ -39,7 +39,7 @@ class ReaderSettings:
     learning_rate: float = 2e-4
     head_learning_rate: float = 1e-3
     warmup_steps: int = 100
-    phrase_weight: float = 4.0
+    phrase_weight: float = 8.0
     seed: int = 0
 
 
