@@ -7,7 +7,7 @@ endings: ["", "", "", "", ".", ".", " please", ", please.", "?", " if possible",
 
 number:
   leads: ["", "", "", "with ", "with {label} ", "with a {label} of ", "{label} ", "that has ", "that's ", "for ", "at "]
-  is: ["{}", "exactly {}", "{} exactly", "precisely {}"]
+  is: ["{}", "{}", "{}", "{}", "{}", "exactly {}", "{} exactly", "precisely {}"]
   min: ["at least {}", "{} or more", "{} or above", "{} or higher", "{} or better", "{} and up", "{} and above", "{} and over",
     "{} or over", "{} plus", "{}+", "{} minimum", "minimum {}", "a minimum of {}", "min {}", "no less than {}", "no fewer than {}",
     "not less than {}", "no lower than {}", "not under {}", "not below {}", "nothing under {}", "nothing below {}",

@@ -3,9 +3,16 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from uniconv_hf.schema import Slot
+
 Operator = Literal["in", "not_in", "at_least", "more_than", "at_most", "less_than"]
 LOWER_BOUNDS: tuple[Operator, ...] = ("at_least", "more_than")
 UPPER_BOUNDS: tuple[Operator, ...] = ("at_most", "less_than")
+
+
+def state_operator(slot: Slot) -> Operator:
+    """What a slot's value means in a state."""
+    return "at_least" if slot.filter == "at_least" else "at_most" if slot.filter == "at_most" else "in"
 
 
 @dataclass(frozen=True)

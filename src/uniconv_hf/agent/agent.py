@@ -299,20 +299,20 @@ def _turn(
         + [REFERENCE] * any(isinstance(m, BookMove | Status) for m in s.moves if REFERENCE in s.spec.slots)
         for s in situations
     }
-    is_searched = focus.matches is not None and record.domain is not None
+    matches = focus.matches if record.domain else None
     return AgentTurn(
         reply=" ".join([wording.text, *wording.notes]),
         state=deepcopy(record.state),
         requested={domain: slots for domain, slots in requested.items() if slots},
         acts=acts,
-        matches=focus.matches.rows if focus.matches else [],
-        match_count=focus.matches.count if focus.matches else None,
+        matches=matches.rows if matches else [],
+        match_count=matches.count if matches else None,
         domain=focus.domain,
         offered=focus.row if focus.domain in record.offers else None,
         booking=dict(booked.values) if booked else None,
         template=wording.template,
         source=wording.source,
-        query=focus.query if is_searched else None,
+        query=focus.query if matches else None,
         moves=moves,
         unclear=[move.text for move in every(Unclear, moves)],
         awaiting="confirmation" if last(Propose, wording.acts) else request.column if request else None,

@@ -34,8 +34,10 @@ def consider(
             _consider(situation, record, database)
         if name == domain or any(move.span and not isinstance(move, _ASIDES) for move in own):
             situations.append(situation)
-    is_off_topic = not situations[-1].values and not any(isinstance(move, m.Search | m.Book) for move in moves)
-    record.domain = record.domain if is_off_topic and not situations[-1].acts else domain
+    if not all(
+        isinstance(move, _ASIDES) or (isinstance(move, m.Unclear) and move.reason == "off_topic") for move in moves
+    ):
+        record.domain = domain
     record.ages = next_ages(previous, record.ages, record.state)
     return situations
 

@@ -186,7 +186,7 @@ def _note_choice(situation: Situation, record: ConversationRecord) -> None:
     if is_taken:
         situation.values[key] = str(name)
         record.state[domain], record.chosen = situation.values, [*(d for d in record.chosen if d != domain), domain]
-    elif key in situation.values and situation.values[key] != name and row is not None:
+    elif key in situation.values and situation.values[key] != name and row is not None and not situation.is_offered:
         del situation.values[key]
         record.chosen.remove(domain)
         if not situation.values:

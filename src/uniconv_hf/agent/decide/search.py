@@ -10,7 +10,7 @@ from uniconv_hf.agent.picking import every, last
 from uniconv_hf.agent.record import MAX_PASSED_OVER, MAX_UNDO, ConversationRecord
 from uniconv_hf.database import Database
 from uniconv_hf.dialogue import Row
-from uniconv_hf.query import LOWER_BOUNDS, Order, Query
+from uniconv_hf.query import LOWER_BOUNDS, Condition, Order, Query
 
 MAX_MATCHES = 100
 """How many of the matching rows a turn carries."""
@@ -54,6 +54,7 @@ def _undo(situation: Situation, record: ConversationRecord, wishes: Wishes) -> b
 
 
 def _apply(situation: Situation, record: ConversationRecord, wishes: Wishes, offer: Row | None) -> None:
+    _take_up_unfit_row(situation, record, wishes)
     request = last(Request, record.acts)
     is_corrected = last(Constrain, situation.moves) is not None
     if (
@@ -79,8 +80,20 @@ def _apply(situation: Situation, record: ConversationRecord, wishes: Wishes, off
             wishes.constrain(replace(wish, condition=replace(wish.condition, values=(cell.lower(),))))
         else:  # With nothing to measure against, "something cheaper" is the cheapest.
             wishes.sort = Order(column, operator in LOWER_BOUNDS)
-    if order := last(Sort, situation.moves):
-        wishes.sort = order.order
+    if orders := every(Sort, situation.moves):
+        wishes.sort = orders[0].order
+
+
+def _take_up_unfit_row(situation: Situation, record: ConversationRecord, wishes: Wishes) -> None:
+    """An observed reply may offer a row that does not match. A user who takes it up has in effect named it."""
+    domain, key = situation.domain, str(situation.spec.key)
+    for move in (move for move in every(Select, situation.moves) if move.name and not move.span):
+        is_shown = any(row[key].lower() == move.name for row in record.shown.get(domain, ()))
+        others = [condition for condition in wishes.conditions if condition.column != key]
+        if is_shown and (
+            (key in wishes.values and not wishes.is_chosen) or not wishes.database.find(domain, others, str(move.name))
+        ):
+            wishes.constrain(Constrain(Condition(key, "in", (str(move.name),))))
 
 
 def _wished(wishes: Wishes, column: str) -> str | None:

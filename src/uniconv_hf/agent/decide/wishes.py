@@ -1,22 +1,20 @@
 """One domain's wishes: how a move changes them, and how they divide into the state and the rest of the query."""
 
 from dataclasses import dataclass, field, replace
+from operator import ge, gt, le, lt
 from typing import Self
 
 from uniconv_hf.agent.moves import Constrain
 from uniconv_hf.agent.record import ConversationRecord, Earlier
+from uniconv_hf.amounts import scale_of
 from uniconv_hf.database import Database
 from uniconv_hf.dialogue import DONTCARE, Row
-from uniconv_hf.query import LOWER_BOUNDS, UPPER_BOUNDS, Condition, Operator, Order
+from uniconv_hf.query import LOWER_BOUNDS, UPPER_BOUNDS, Condition, Order, state_operator
 from uniconv_hf.schema import Slot
 
+_TESTS = {"at_least": ge, "more_than": gt, "at_most": le, "less_than": lt}
 MAX_VALUES = 50
 """How many alternatives, or rejected values, a column keeps."""
-
-
-def state_operator(slot: Slot) -> Operator:
-    """What a slot's value means in a state."""
-    return "at_least" if slot.filter == "at_least" else "at_most" if slot.filter == "at_most" else "in"
 
 
 @dataclass
@@ -92,6 +90,7 @@ class Wishes:
             self.is_chosen = False
         old = self.on(new.column) if is_searched else []
         merged = {"in": self._wanted, "not_in": self._rejected}.get(new.operator, self._bounded)(new, old, move.adds)
+        merged = self._as_steps(merged, slot)
         self.others = [condition for condition in self.others if condition.column != new.column]
         held = next((c for c in merged if slot.tracked and c.operator == state_operator(slot)), None)
         self.others += [condition for condition in merged if condition is not held]
@@ -99,6 +98,16 @@ class Wishes:
             self.values[new.column] = "|".join(held.values)
         else:
             self.values.pop(new.column, None)
+
+    def _as_steps(self, conditions: list[Condition], slot: Slot) -> list[Condition]:
+        """On a scale, bounds are the steps that they leave: below moderate is cheap."""
+        scale = scale_of(slot.values) if slot.filter == "equal" else None
+        if not scale or any(c.operator in ("in", "not_in") or c.values[0] not in scale for c in conditions):
+            return conditions
+        steps = tuple(
+            s for at, s in enumerate(scale) if all(_TESTS[c.operator](at, scale.index(c.values[0])) for c in conditions)
+        )
+        return [Condition(conditions[0].column, "in", steps)] if steps and conditions else conditions
 
     def _wanted(self, new: Condition, old: list[Condition], adds: bool) -> list[Condition]:
         wanted = next((condition for condition in old if condition.operator == "in"), None)

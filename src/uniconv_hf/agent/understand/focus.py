@@ -5,29 +5,32 @@ from functools import cached_property
 from uniconv_hf.agent.understand.reader import Clause, Span
 from uniconv_hf.agent.understand.scene import IDLE, Scene
 from uniconv_hf.reading import Intent, Kind, Role
+from uniconv_hf.text import split_words
 
 _SURE_OF_DOMAIN = 0.85
 _SEEKING = frozenset({Intent.FIND, Intent.BOOK, Intent.MUSE, Intent.LIST, Intent.COUNT, Intent.ANOTHER})
 _OF_THE_ROW_IN_HAND = frozenset({Intent.BOOK, Intent.ASK, Intent.YES, Intent.NO, Intent.PICK, Intent.DECLINE})
-_NEW_SUBJECT = _SEEKING | {Intent.ASK, Intent.STATUS, Intent.CHANGE, Intent.CANCEL, Intent.PICK}
+_OF_ITS_OWN_ROW = frozenset({Intent.ASK, Intent.STATUS, Intent.CHANGE, Intent.CANCEL, Intent.DECLINE})
+_DEFINITE = frozenset("the my our that this".split())
 
 
 class Focus:
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
+        self._changed = {domain for (domain, _), value in scene.tracks.changes.items() if value}
 
     @cached_property
     def anchors(self) -> dict[Span, str]:
         """The spans that name a domain: its noun, or a cell that says what a row is."""
         scene, found = self._scene, {}
         for span in scene.reading.spans:
+            domain = None
             if span.role == Role.THING:
                 domain = scene.values.domain_of(span.text) or scene.referent(span.text) or self._owner(span)
-            elif span.role == Role.IS and not self._is_a_place(span):
+            elif span.role == Role.IS and not self._is_of_a_trip:
                 domain = self._owner(span)
-            else:
-                continue
-            if domain:
+            is_landmark = self._is_of_a_trip and self._is_definite(span) and domain in scene.venues
+            if domain and not (is_landmark and span.clause.intent in _SEEKING):
                 found[span] = domain
         return found
 
@@ -36,77 +39,102 @@ class Focus:
         """The conversation stays where it is unless the words, or a tracker that is sure, take it elsewhere."""
         scene, tracks, current = self._scene, self._scene.tracks, self._scene.record.domain
         active = {span: domain for span, domain in self.anchors.items() if span.clause.intent not in IDLE}
-        changed = [domain for (domain, _), value in tracks.changes.items() if value]
         meant = [name for name in scene.values.nouns if name in scene.offered or name in active.values()]
-        if current and not active and scene.reading.intents.isdisjoint(_NEW_SUBJECT):
+        asked = {slot for slots in tracks.requested.values() for slot in slots}
+        seeks = not scene.reading.intents.isdisjoint(_SEEKING | {Intent.PICK})
+        asks_elsewhere = (
+            current and Intent.ASK in scene.reading.intents and tracks.requested and current not in tracks.requested
+        )
+        if current and not (
+            active or seeks or (asks_elsewhere and not asked <= scene.values.schema.domains[current].slots.keys())
+        ):
             return current
 
         def weight(name: str) -> float:
-            sought = any(domain == name and span.clause.intent in _SEEKING for span, domain in active.items())
-            named = name in active.values()
-            chance = tracks.focus.get(name, 0.0)
-            stays = name == current and not any(
-                other != current and tracks.focus.get(other, 0) >= _SURE_OF_DOMAIN for other in meant
-            )
+            own = [span for span, domain in active.items() if domain == name]
+            is_sought = any(span.clause.intent in _SEEKING and not self._is_definite(span) for span in own)
+            is_asked_of = any(span.clause.intent in _OF_ITS_OWN_ROW for span in own)
+            words = 1.0 if is_sought else 0.8 if is_asked_of else 0.4 if own else 0.0
+            stays = 0.5 * (name == current and not self._is_sure_of_another)
             return (
-                chance
-                + 0.7 * sought
-                + 0.5 * named
-                + 0.5 * (name in changed)
-                + 0.6 * stays
-                + 0.3 * (name in tracks.requested)
+                tracks.focus.get(name, 0.0) + words + stays + (name in self._changed) + 0.3 * (name in tracks.requested)
             )
 
         best = max(meant, key=weight)
-        is_backed = best in active.values() or best in changed or best in tracks.requested or best in scene.record.state
-        return best if is_backed or not current or tracks.focus.get(best, 0) >= _SURE_OF_DOMAIN else current
+        return best if self._is_backed(best) or not current else current
+
+    @property
+    def is_backed(self) -> bool:
+        """Whether anything says that the user means this domain, or any."""
+        return self.domain == self._scene.record.domain or self._is_backed(self.domain) or len(self._scene.offered) == 1
 
     def of_clause(self, clause: Clause) -> str:
         """In "book it, and find me a hotel", the first clause is still about the domain before."""
-        own = [domain for span, domain in self.anchors.items() if span.clause == clause]
-        if own and self.domain not in own:
-            return (
-                own[0] if clause.intent in _NEW_SUBJECT | {Intent.DECLINE} and self._has_two_subjects else self.domain
-            )
-        before = self._scene.record.domain
-        turns_later = any(span.start >= clause.end and name == self.domain for span, name in self.anchors.items())
-        turns_earlier = any(span.start < clause.end and name == self.domain for span, name in self.anchors.items())
-        if before and clause.intent in _OF_THE_ROW_IN_HAND and turns_later and not turns_earlier:
+        own = {span: domain for span, domain in self.anchors.items() if span.clause == clause}
+        is_named = any(name == self.domain for name in self.anchors.values())
+        if own and self.domain not in own.values():
+            span, domain = next(iter(own.items()))
+            is_new = domain in self._changed or (span.role == Role.THING and not self._is_definite(span))
+            return domain if is_new or (is_named and clause.intent in _OF_ITS_OWN_ROW | {Intent.BOOK}) else self.domain
+        starts = [span.start for span, name in self.anchors.items() if name == self.domain]
+        if (
+            (before := self._scene.record.domain)
+            and clause.intent in _OF_THE_ROW_IN_HAND
+            and starts
+            and min(starts) >= clause.end
+        ):
             return before
         return self.domain
 
     def of_span(self, span: Span) -> str:
         """Of two things that one clause seeks, a wish belongs to the one that it stands in front of, or follows."""
+        scene = self._scene
+        tracked = {pair[0] for pair in scene.tracked_at(span) if pair[0] in scene.offered}
         sought = {other: name for other, name in self.anchors.items() if other.clause == span.clause}
-        changed = {domain for domain, _ in self._scene.tracks.changes}
-        sought = {other: name for other, name in sought.items() if name in changed or name == self.domain}
-        if len(set(sought.values())) < 2:
-            return self.of_clause(span.clause)
-        message = self._scene.message
-        ahead = [o for o in sought if o.start >= span.start and not message[span.end : o.start].strip()]
-        behind = [other for other in sought if other.start < span.start]
-        return sought[ahead[0] if ahead else behind[-1] if behind else next(iter(sought))]
+        sought = {other: name for other, name in sought.items() if name in self._changed or name == self.domain}
+        if len(set(sought.values())) > 1 and len(tracked) != 1:
+            ahead = [o for o in sought if o.start >= span.start and not scene.message[span.end : o.start].strip()]
+            behind = [other for other in sought if other.start < span.start]
+            return sought[ahead[0] if ahead else behind[-1] if behind else next(iter(sought))]
+        own = self.of_clause(span.clause)
+        is_elsewhere = len(tracked) == 1 and own not in tracked
+        if is_elsewhere and (other := tracked.pop()) in (*self.anchors.values(), scene.record.domain, self.domain):
+            return other
+        return own
+
+    def _is_backed(self, domain: str) -> bool:
+        scene = self._scene
+        is_named = any(name == domain and span.clause.intent not in IDLE for span, name in self.anchors.items())
+        is_tracked = domain in self._changed or domain in scene.tracks.requested or domain in scene.record.state
+        return is_named or is_tracked or scene.tracks.focus.get(domain, 0) >= _SURE_OF_DOMAIN
 
     @cached_property
-    def _has_two_subjects(self) -> bool:
-        return any(name == self.domain for name in self.anchors.values())
+    def _is_sure_of_another(self) -> bool:
+        scene = self._scene
+        return any(
+            name != scene.record.domain and chance >= _SURE_OF_DOMAIN for name, chance in scene.tracks.focus.items()
+        )
+
+    @cached_property
+    def _is_of_a_trip(self) -> bool:
+        """A row that a taxi goes to does not make its own domain the subject."""
+        scene = self._scene
+        places = [
+            pair for pair, column in scene.values.columns.items() if column.kind == Kind.PLACE and column.is_detail
+        ]
+        things = {scene.values.domain_of(span.text) for span in scene.reading.spans if span.role == Role.THING}
+        return any(pair[0] in things or pair[0] in self._changed or pair == scene.asked for pair in places)
+
+    def _is_definite(self, span: Span) -> bool:
+        """Whether it points back to a row: "the hotel", but not "the cheapest hotel"."""
+        words = [word.key for word in split_words(self._scene.message[: span.start])[-1:] + split_words(span.text)[:1]]
+        return not _DEFINITE.isdisjoint(words)
 
     def _owner(self, span: Span) -> str | None:
         """The one domain that has these words for a name or a kind."""
         scene = self._scene
-        entries = [e for m in scene.mentions if span.start <= m.start < span.end for e in m.entries]
+        entries = [entry for mention in scene.mentions_in(span) for entry in mention.entries]
         owners = {
             e.domain for e in entries if scene.values.columns[e.domain, e.slot].kind in (Kind.NAME, Kind.CATEGORY)
         }
         return owners.pop() if len(owners) == 1 else None
-
-    def _is_a_place(self, span: Span) -> bool:
-        """A row that a taxi goes to does not make its own domain the subject."""
-        scene = self._scene
-        is_trip = any(
-            scene.values.columns[pair].kind == Kind.PLACE
-            and (scene.tracks.focus.get(pair[0], 0) > 0.5 or scene.asked == pair)
-            for pair in scene.values.columns
-        )
-        likeliest = list(scene.values.columns.values())[int(span.columns[1:].argmax())]
-        return is_trip or likeliest.kind == Kind.PLACE

@@ -60,6 +60,11 @@ def parse_clock(text: str, message: str, earliest: str | None) -> str | None:
     return parse_time(text, "12:00" if is_late else earliest)
 
 
+def is_range(between: str) -> bool:
+    """Whether the words between two values make them the ends of one stretch."""
+    return bool(re.search(r"(?i)\b(?:to|until|till?|through|thru|leaving|out)\b|^ ?[-–] ?$", between))
+
+
 def part_of_day(text: str) -> tuple[str | None, str | None] | None:
     """Its first time and the one that ends it."""
     return next((_PARTS_OF_DAY[key] for key in value_keys(text) if key in _PARTS_OF_DAY), None)

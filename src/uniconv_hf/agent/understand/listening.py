@@ -12,6 +12,7 @@ from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.understand.meaning import Meaning, meaning_of
 from uniconv_hf.agent.understand.reader import Reader
 from uniconv_hf.agent.understand.scene import Scene, Tracks, context_of
+from uniconv_hf.agent.understand.tidying import tidied
 from uniconv_hf.agent.understand.tracker import checked_changes, prior_of
 from uniconv_hf.agent.understand.values import Values
 from uniconv_hf.data.mentions import Mention
@@ -24,7 +25,7 @@ from uniconv_hf.models.processor import UniConvProcessor
 from uniconv_hf.models.reader.processor import Question
 from uniconv_hf.models.transcript import Example
 from uniconv_hf.reading import hint_keys, word_hints
-from uniconv_hf.text import Word, split_words
+from uniconv_hf.text import Word, split_words, value_keys
 
 
 class Listener:
@@ -73,7 +74,8 @@ class Listener:
         mentions = [values.mentions(message) for message in messages]
         words = [split_words(message) or [Word("?", "", 0, 0)] for message in messages]
         questions = [self._question(*parts) for parts in zip(words, mentions, records, tracks, strict=True)]
-        readings = self._reader.read(messages, words, questions)
+        heard = [found.changes.values() for found in tracks]
+        readings = list(map(tidied, self._reader.read(messages, words, questions), messages, mentions, heard))
         parts = zip(messages, records, mentions, readings, tracks, strict=True)
         return tracked, [
             meaning_of(Scene(text, record, offered, today, values, *rest)) for text, record, *rest in parts
@@ -86,7 +88,10 @@ class Listener:
         changes = checked_changes(tracked.previous[row], tracked.states[row], chances, texts, self.values)
         focus = [] if tracking.focus_logits is None else tracking.focus_logits[row].float().softmax(0).tolist()
         requested = self._processor.requests(tracking.request_logits[row])
-        return Tracks(changes, chances, requested, dict(zip(self._model.schema.domains, focus, strict=False)))
+        known, said = self._processor.values.ids, " ".join(texts).lower()
+        familiar = {pair for pair, value in changes.items() if all(key in known for key in value_keys(value))}
+        unsaid = {pair for pair, value in changes.items() if value[:4] not in said}
+        return Tracks(changes, requested, dict(zip(self._model.schema.domains, focus, strict=False)), familiar, unsaid)
 
     def _question(
         self, words: list[Word], mentions: list[Mention], record: ConversationRecord, tracks: Tracks

@@ -8,10 +8,11 @@ from uniconv_hf.agent.acts import Failure, Request
 from uniconv_hf.agent.picking import every, last
 from uniconv_hf.agent.understand import grammar
 from uniconv_hf.agent.understand.focus import Focus
+from uniconv_hf.agent.understand.hints import tracked_wishes
 from uniconv_hf.agent.understand.reader import Clause
 from uniconv_hf.agent.understand.scene import IDLE, Scene
 from uniconv_hf.agent.understand.spans import ORDERING, Link, link
-from uniconv_hf.agent.understand.wishes import said_wishes, tracked_wishes
+from uniconv_hf.agent.understand.wishes import is_a_topic, said_wishes, where_of
 from uniconv_hf.query import Condition, Order
 from uniconv_hf.reading import Intent, Kind, Role
 from uniconv_hf.schema import REFERENCE
@@ -20,6 +21,7 @@ from uniconv_hf.text import split_words
 PLAIN_REQUEST, PLAIN_YES = 0.9, 0.7
 """How sure the reader must be of consent: to book at once, and to take a yes for one. Chosen on the validation cases."""
 _DOUBTS = frozenset({Intent.HEDGE, Intent.MUSE, Intent.DECLINE, Intent.CANCEL, Intent.UNDO})
+_OF_A_DOMAIN = frozenset({Intent.FIND, Intent.ASK, Intent.PICK, Intent.ANOTHER})
 _ANSWERS = frozenset(
     {Intent.FIND, Intent.BOOK, Intent.CHANGE, Intent.YES, Intent.NO, Intent.CHAT, Intent.THANKS, Intent.STATUS}
 )
@@ -81,15 +83,17 @@ def meaning_of(scene: Scene) -> Meaning:
 
 def _foreign_clauses(scene: Scene, focus: Focus) -> list[Clause]:
     """Those that seek a thing which is in no domain, and which the tracker cannot place either: "book me a flight"."""
-    foreign = []
+    foreign = [
+        c for c in scene.reading.clauses if c.intent in _OF_A_DOMAIN and not (focus.is_backed or scene.reading.spans)
+    ]
     for clause in scene.reading.clauses:
         things = [s for s in scene.reading.spans if s.clause == clause and s.role == Role.THING and s.chance > 0.8]
         is_placed = (
             any(span.clause == clause for span in focus.anchors) or max(scene.tracks.focus.values(), default=1) > 0.95
         )
-        if things and clause.intent in (Intent.FIND, Intent.BOOK, Intent.MUSE) and not is_placed:
-            if all(scene.values.is_foreign(thing.text, focus.domain) for thing in things):
-                foreign.append(clause)
+        is_sought = things and clause.intent in (Intent.FIND, Intent.BOOK, Intent.MUSE) and not is_placed
+        if is_sought and all(scene.values.is_foreign(thing.text, focus.domain) for thing in things):
+            foreign.append(clause)
     return foreign
 
 
@@ -108,7 +112,11 @@ def _of_clause(clause: Clause, links: Sequence[Link], domain: str, scene: Scene)
         yield m.Select(positions[-1], span=(counted[0].start, counted[-1].end))
         if len(positions) > 1:
             yield m.Unclear(scene.message[counted[0].start : counted[-1].end])
-    questions = [_question(found, scene) for found in links if found.span.role in (Role.ASK, Role.CHECK)]
+    questions = [
+        _question(found, scene)
+        for found in links
+        if found.span.role in (Role.ASK, Role.CHECK) or is_a_topic(found, scene)
+    ]
     yield from questions
     is_plain = reading.intents.isdisjoint(_DOUBTS)
     if intent == Intent.BOOK:
@@ -127,8 +135,8 @@ def _of_clause(clause: Clause, links: Sequence[Link], domain: str, scene: Scene)
 
 def _question(found: Link, scene: Scene) -> m.Ask:
     span, column = found.span, found.column
-    where = {"domain": found.domain, "span": (span.start, span.end)}
-    if column is None:
+    where = where_of(found)
+    if column is None or is_a_topic(found, scene):
         return m.Ask(topic=span.text, **where)
     kind = scene.values.columns[found.domain, column].kind
     is_checked = span.role == Role.CHECK and found.value and kind in (Kind.CATEGORY, Kind.DAY, Kind.PLACE)

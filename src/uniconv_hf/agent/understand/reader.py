@@ -18,6 +18,7 @@ from uniconv_hf.reading import Intent, Role
 from uniconv_hf.text import Word
 
 _NEW_CLAUSE_COST, _NEW_CLAUSE_COST_AT_A_STOP = 3.0, 0.5
+_FAINT_TOPIC = 0.1
 _CACHED_PHRASES = 8192
 
 
@@ -127,7 +128,12 @@ def _spans(
     message: str, words: list[Word], clauses: list[Clause], roles: np.ndarray, starts: list[bool], columns: np.ndarray
 ) -> list[Span]:
     runs: list[list[int]] = []
-    for at in (at for at in range(len(words)) if roles[at, Role.NONE] < 0.5):
+    marked = roles[: len(words), Role.NONE] < 0.5
+    for clause in (clause for clause in clauses if clause.intent == Intent.ASK):
+        own = np.array([clause.start <= word.start < clause.end for word in words])
+        if not (marked & own & (roles[: len(words)].argmax(1) != Role.THING)).any():
+            marked |= own & (roles[: len(words), Role.ASK] > _FAINT_TOPIC)  # A question is about something.
+    for at in marked.nonzero()[0].tolist():
         if runs and runs[-1][-1] == at - 1 and not starts[at]:
             runs[-1].append(at)
         else:

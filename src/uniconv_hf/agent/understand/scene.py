@@ -7,12 +7,13 @@ from functools import cached_property
 from uniconv_hf.agent.acts import Act, Confirm, Failure, Invite, Listing, NoMatch, Prompt, Propose, Request
 from uniconv_hf.agent.picking import last
 from uniconv_hf.agent.record import ConversationRecord
-from uniconv_hf.agent.understand.reader import Reading
+from uniconv_hf.agent.understand.grammar import parse_clock
+from uniconv_hf.agent.understand.reader import Reading, Span
 from uniconv_hf.agent.understand.values import Values
 from uniconv_hf.data.mentions import Mention
 from uniconv_hf.dialogue import DONTCARE, Pair, Requests, Row, flatten
-from uniconv_hf.reading import Context, Intent
-from uniconv_hf.text import value_keys
+from uniconv_hf.reading import Context, Intent, Kind, Role
+from uniconv_hf.text import split_words, value_keys
 
 IDLE = frozenset({Intent.OTHER, Intent.CHAT, Intent.DECLINE, Intent.HUMAN, Intent.HELP})
 """A value in such a clause is no wish."""
@@ -24,9 +25,12 @@ class Tracks:
 
     changes: dict[Pair, str]
     """An empty value is a deletion."""
-    chances: dict[Pair, float]
     requested: Requests
     focus: dict[str, float]
+    familiar: set[Pair]
+    """The changes whose words the tracker has met as values in training."""
+    unsaid: set[Pair]
+    """Those whose values are in no message in view."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +66,46 @@ class Scene:
                 row = database.find(domain, {}, name) if schema.spelling(name) in known else None
                 found[domain] = row or {spec.key: name}
         return found
+
+    def mentions_in(self, span: Span) -> list[Mention]:
+        return [mention for mention in self.mentions if mention.start < span.end and span.start < mention.end]
+
+    def tracked_at(self, span: Span) -> list[Pair]:
+        """The slots to which the tracker gave a value that these words hold."""
+        return [pair for pair, at in self.tracked_places.items() if at[0] < span.end and span.start < at[1]]
+
+    @cached_property
+    def tracked_places(self) -> dict[Pair, tuple[int, int]]:
+        """Where the message says each of the tracker's values, if it does."""
+        found = {
+            pair: self._where_said(pair, value)
+            for pair, value in self.tracks.changes.items()
+            if value not in ("", DONTCARE)
+        }
+        return {pair: place for pair, place in found.items() if place}
+
+    def _where_said(self, pair: Pair, value: str) -> tuple[int, int] | None:
+        schema, kind, keys = self.values.schema, self.values.columns[pair].kind, value_keys(value)
+        for mention in self.mentions:
+            if any(schema.spelling(entry.value) == schema.spelling(value) for entry in mention.entries):
+                return mention.start, mention.end
+        places, words = [], [word for word in split_words(self.message) if word.key]
+        for first in range(len(words) - len(keys) + 1) if keys and kind != Kind.YESNO else ():
+            if [word.key for word in words[first : first + len(keys)]] == keys:
+                places.append((words[first].start, words[first + len(keys) - 1].end))
+        if places:
+            return places[0] if len(places) == 1 or kind != Kind.NUMBER else (0, 0)
+        for span in self.reading.spans:
+            if kind == Kind.TIME:
+                is_said = value in (parse_clock(span.text, "", None), parse_clock(span.text, "", "12:00"))
+            elif kind in (Kind.NAME, Kind.PLACE):
+                match = self.values.match(span.text, pair) if span.role != Role.THING else None
+                is_said = match is not None and schema.spelling(match.value) == schema.spelling(value)
+            else:
+                is_said = kind == Kind.YESNO and self.values.is_about(span.text, pair)
+            if is_said:
+                return span.start, span.end
+        return None
 
     def referent(self, text: str) -> str | None:
         """The domain whose venue a noun means: "the hotel", or "the club" for a row of the type nightclub."""

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
+from rapidfuzz.distance import OSA
 
 from uniconv_hf.agent.understand import grammar
 from uniconv_hf.agent.understand.reader import Span
@@ -21,7 +22,14 @@ ORDERING = frozenset({Role.LOW, Role.HIGH, Role.LOWER, Role.HIGHER})
 
 # In nats, added to the reader's log-probability of a column. Chosen on the validation split.
 _FIT_GAIN = {Fit.EXACT: 5.0, Fit.SLIP: 3.5, Fit.MEANING: 1.5, Fit.GUESS: 0.0}
-_PARSED_GAIN, _TRACKER_GAIN, _LABEL_GAIN, _ASKED_GAIN = 2.0, 1.5, 2.0, 1.0
+_PARSED_GAIN, _LABEL_GAIN = 2.0, 2.0
+_TRACKER_GAIN, _CUE_GAIN = 2.0, 5.0
+_VOTES = {Kind.TIME: 3.0, Kind.PLACE: 10.0, Kind.NAME: 4.0, Kind.CATEGORY: 4.0, Kind.NUMBER: 3.0}
+"""For the column in which the tracker put these very words."""
+_OPERATOR_WORDS = ("after", "before", "by")
+_CUE_WORDS = 4
+_DAWN = "05:00"
+"""An open time before this is taken as p.m., where the schema sets no other."""
 _UNREAD_COST = 1.0
 _CLEAR_LEAD = 1.5
 
@@ -43,12 +51,35 @@ def link(span: Span, domain: str, scene: Scene) -> Link:
     logits = span.columns[[0, *(1 + number for number, pair in enumerate(columns) if pair[0] == domain)]]
     chances = (logits - np.logaddexp.reduce(logits)).clip(min=-9).tolist()
     options = [(chances[0], Link(span, domain, None))]
+    tracked, cued = scene.tracked_at(span), _cued_time(span, pairs, scene)
     for pair, chance in zip(pairs, chances[1:], strict=True):
         gain, found = (_as_column if span.role in OF_A_COLUMN else _as_value)(span, pair, scene)
-        options.append((chance + gain + _ASKED_GAIN * (pair == scene.asked and span.role != Role.ASK), found))
+        if span.role not in OF_A_COLUMN and pair in tracked:
+            gain += _VOTES.get(columns[pair].kind, _TRACKER_GAIN)
+        elif span.role not in OF_A_COLUMN and found.value and found.value == scene.tracks.changes.get(pair):
+            gain += _TRACKER_GAIN
+        options.append((chance + gain + _CUE_GAIN * (pair == cued), found))
     (best, found), (second, other) = sorted(options, key=lambda option: -option[0])[:2]
     is_close = best - second < _CLEAR_LEAD and other.value is not None
     return Link(span, domain, found.column, found.value, found.guess, found.is_sure and not is_close)
+
+
+def _cued_time(span: Span, pairs: list[Pair], scene: Scene) -> Pair | None:
+    """The time column whose cue in the schema comes last before a time, the operator's own word aside."""
+    if span.role in OF_A_COLUMN or not grammar.parse_clock(span.text, "", None):
+        return None
+    lead = " ".join(re.split(r"[.?!;,]", scene.message[: span.start].lower())[-1].split()[-_CUE_WORDS:])
+    cues = {
+        pair: cue
+        for pair in pairs
+        if scene.values.columns[pair].kind == Kind.TIME and (cue := scene.values.schema.slot(*pair).cue)
+    }
+    found = {
+        pair: ends[-1]
+        for pair, cue in cues.items()
+        if (ends := [m.end() for m in re.finditer(cue, lead) if m[0] not in _OPERATOR_WORDS])
+    }
+    return max(found, key=found.__getitem__, default=None)
 
 
 def _as_column(span: Span, pair: Pair, scene: Scene) -> tuple[float, Link]:
@@ -56,7 +87,7 @@ def _as_column(span: Span, pair: Pair, scene: Scene) -> tuple[float, Link]:
     if values.is_about(span.text, pair) and values.columns[pair].kind not in (Kind.PLACE, Kind.TIME):
         gain += _LABEL_GAIN
     if span.role == Role.ASK:
-        gain += _TRACKER_GAIN * any(pair[1] in slots for slots in scene.tracks.requested.values()) * (gain > 0 or 0.5)
+        gain += _TRACKER_GAIN * any(pair[1] in slots for slots in scene.tracks.requested.values()) * (gain > 0)
     elif span.role == Role.ANY:
         gain += _TRACKER_GAIN * (scene.tracks.changes.get(pair) == DONTCARE)
         gain += _LABEL_GAIN * any(
@@ -89,70 +120,52 @@ def _same(span: Span, pair: Pair, scene: Scene) -> str | None:
 
 
 def _as_value(span: Span, pair: Pair, scene: Scene) -> tuple[float, Link]:
-    kind, tracked = scene.values.columns[pair].kind, scene.tracks.changes.get(pair)
+    values = scene.values
+    kind = values.columns[pair].kind
     if kind == Kind.YESNO:
-        return _LABEL_GAIN * scene.values.is_about(span.text, pair), Link(span, *pair, "yes")
+        return _LABEL_GAIN * values.is_about(span.text, pair), Link(span, *pair, "yes")
     if kind in (Kind.NUMBER, Kind.TIME, Kind.DAY):
         value, is_sure = _parsed(span, pair, scene)
-        if value is None:
-            return -_UNREAD_COST, Link(span, *pair)
-        gain = _PARSED_GAIN + _TRACKER_GAIN * (value == tracked)
-        return gain + _LABEL_GAIN * (kind == Kind.NUMBER and _has_unit(span.text, pair, scene)), Link(
-            span, *pair, value, is_sure=is_sure
-        )
-    match = _matched(span, pair, scene)
-    if match and match.fit > Fit.GUESS:
-        value = scene.values.schema.normalise(*pair, match.value)
+        gain = _PARSED_GAIN + _LABEL_GAIN * (kind == Kind.NUMBER and _has_unit(span.text, pair, scene))
+        return gain if value else -_UNREAD_COST, Link(span, *pair, value, is_sure=is_sure)
+    match, tracked = _matched(span, pair, scene), scene.tracks.changes.get(pair)
+    heard = tracked if pair in scene.tracked_at(span) else None
+    is_longer = heard and match and set(value_keys(match.value)) < set(value_keys(heard))
+    if heard and (is_longer or (pair in scene.tracks.familiar and (match is None or match.fit <= Fit.MEANING))):
+        return _PARSED_GAIN, Link(span, *pair, heard)  # Catalan food is a wish of its own, and no word for Spanish.
+    if match and (match.fit > Fit.GUESS or match.value.lower() == tracked):
+        value = values.schema.normalise(*pair, match.value)
         is_sure = match.fit == Fit.EXACT or kind == Kind.CATEGORY or value == tracked
-        return _FIT_GAIN[match.fit] + _TRACKER_GAIN * (value == tracked), Link(span, *pair, value, is_sure=is_sure)
-    slot, guess = scene.values.schema.slot(*pair), match.value.lower() if match else None
-    if (
-        tracked
-        and tracked != DONTCARE
-        and (tracked == guess or (kind != Kind.CATEGORY and set(value_keys(tracked)) & set(value_keys(span.text))))
-    ):
-        return _TRACKER_GAIN, Link(span, *pair, tracked)
-    if slot.values or not slot.tracked or (kind == Kind.PLACE and scene.values.domain_of(span.text)):
-        return -_UNREAD_COST * (guess is None), Link(span, *pair, guess=guess)
-    literal = " ".join(span.text.lower().split()).removeprefix("the ")
-    is_tracked = bool(tracked) and set(value_keys(str(tracked))) <= set(value_keys(literal))
-    return _TRACKER_GAIN * is_tracked - _UNREAD_COST * (guess is None), Link(
-        span, *pair, tracked if is_tracked else literal, guess, is_tracked
-    )
+        gain = _FIT_GAIN[match.fit if is_sure or kind != Kind.NAME else Fit.GUESS]
+        return gain, Link(span, *pair, value, is_sure=is_sure)
+    if tracked and OSA.distance(tracked, span.text.lower()) == 1:
+        return _FIT_GAIN[Fit.SLIP], Link(span, *pair, tracked)
+    guess = match.value.lower() if match else None
+    if heard and not guess:
+        return 0.0, Link(span, *pair, heard)
+    is_open = kind == Kind.PLACE and (values.columns[pair].is_detail or pair == scene.asked)
+    if is_open and not (values.domain_of(span.text) or tracked or value_keys(span.text) == ["1"]):
+        return -_UNREAD_COST, Link(span, *pair, " ".join(span.text.lower().split()).removeprefix("the "))
+    return -_UNREAD_COST * (guess is None), Link(span, *pair, guess=guess)
 
 
 def _matched(span: Span, pair: Pair, scene: Scene) -> Match | None:
-    """A cell that is spelt out counts whole, though the reader marked a part of it or a word more."""
-    values, is_free_place = (
-        scene.values,
-        scene.values.columns[pair].kind == Kind.PLACE and scene.values.columns[pair].is_detail,
-    )
-    for mention in scene.mentions:
-        if mention.start <= span.start and span.end <= mention.end:
-            text = scene.message[mention.start : mention.end]
-            is_a_kind = all(values.columns[e.domain, e.slot].kind == Kind.CATEGORY for e in mention.entries)
-            if not (is_free_place and is_a_kind):
-                return values.match(text, pair, by_meaning=False)
-    if is_free_place:
-        exact = values.match(span.text, pair)
-        if exact and exact.fit == Fit.EXACT:
-            return exact
-        owner = (
-            scene.referent(span.text)
-            if len(value_keys(span.text)) <= 2 and not (exact and len(value_keys(span.text)) > 1)
-            else None
-        )
-        if value_keys(span.text) in (["there"], ["here"], ["it"]):
-            owner = (
-                scene.record.domain
-                if scene.record.domain in scene.venues
-                else next(iter(scene.venues), None)
-                if len(scene.venues) == 1
-                else None
-            )
-        if owner:
-            return Match(scene.venues[owner][str(values.schema.domains[owner].key)], Fit.SLIP)
-    return values.match(span.text, pair)
+    """A cell that is spelt out counts whole, though the reader marked only a part of it."""
+    values, column = scene.values, scene.values.columns[pair]
+    mention = next((m for m in scene.mentions_in(span) if m.start <= span.start and span.end <= m.end), None)
+    text = scene.message[mention.start : mention.end] if mention else span.text
+    match = values.match(text, pair, by_meaning=mention is None)
+    if not (column.kind == Kind.PLACE and column.is_detail) or (match and match.fit == Fit.EXACT):
+        return match
+    keys = [key for key in value_keys(text) if key not in ("my", "our", "that")]
+    owner = scene.referent(text) if len(keys) == 1 or not match else None
+    if keys in (["there"], ["here"], ["it"]):
+        owners = [scene.record.domain] if scene.record.domain in scene.venues else list(scene.venues)
+        owner = owners[0] if len(owners) == 1 else None
+    if owner:
+        return Match(scene.venues[owner][str(values.schema.domains[owner].key)], Fit.EXACT)
+    is_tracked = match and match.value.lower() == scene.tracks.changes.get(pair)
+    return match if is_tracked or len(keys) > 1 else None
 
 
 def _has_unit(text: str, pair: Pair, scene: Scene) -> bool:
@@ -168,12 +181,16 @@ def _parsed(span: Span, pair: Pair, scene: Scene) -> tuple[str | None, bool]:
     if column.kind == Kind.DAY:
         return grammar.parse_day(span.text, scene.today) or (None, False)
     if column.kind == Kind.TIME:
-        return _time(span, pair, scene), True
+        time, tracked = _time(span, pair, scene), scene.tracks.changes.get(pair)
+        if column.is_detail and time != tracked == parse_time(span.text) and not slot.earliest and str(tracked) < _DAWN:
+            return (tracked, False) if ":" in span.text else (time, False)  # "2:15" may be in the night.
+        return time, True
     is_signed = re.search(r"(?:^|\s)-$", scene.message[: span.start])
     if is_signed or re.search(r"(?i)\d:\d|\d ?[ap]m\b", span.text):
         return None, False
     if slot.kind == "count" and column.is_detail:
-        count = grammar.parse_count(span.text)
+        is_idiom = span.text.lower() in ("me", "one") and pair != scene.asked and pair not in scene.tracks.changes
+        count = None if is_idiom else grammar.parse_count(span.text)  # "Book one for me" gives no party.
         return str(count) if count else None, True
     amount = parse_amount(span.text)
     return None if amount is None else f"{amount:.6f}".rstrip("0").removesuffix("."), True
@@ -182,15 +199,15 @@ def _parsed(span: Span, pair: Pair, scene: Scene) -> tuple[str | None, bool]:
 def _time(span: Span, pair: Pair, scene: Scene) -> str | None:
     """An open "8" is 20:00 beside another booking at 20:00, as the "2" of "2 to 4pm" is 14:00."""
     slot, text = scene.values.schema.slot(*pair), span.text
-    time = grammar.parse_clock(text, scene.message, slot.earliest or "05:00")
+    time = grammar.parse_clock(text, scene.message, slot.earliest or _DAWN)
     late = grammar.parse_clock(text, scene.message, "12:00")
     if time is None or late is None or time == late:
         return time if time is None or time <= "24:59" else None
     later = [other for other in scene.reading.spans if other.start >= span.end and other.role in (Role.MAX, Role.UNDER)]
-    end = parse_time(later[0].text, "05:00") if later and span.role in (Role.MIN, Role.OVER) else None
+    end = parse_time(later[0].text, _DAWN) if later and span.role in (Role.MIN, Role.OVER) else None
     earlier = [
         other for other in scene.reading.spans if other.end <= span.start and other.role in (Role.MIN, Role.OVER)
     ]
-    start = parse_time(earlier[-1].text, "05:00") if earlier and span.role in (Role.MAX, Role.UNDER) else None
+    start = parse_time(earlier[-1].text, _DAWN) if earlier and span.role in (Role.MAX, Role.UNDER) else None
     is_held = any(value == late for other, value in flatten(scene.record.state).items() if other[0] != pair[0])
     return late if is_held or (end and late < end) or (start and time < start) else time

@@ -13,6 +13,8 @@ from uniconv_hf.times import rewrite_times
 
 _SURE_OF_UNSAID = 0.85
 """How sure the gate must be of a closed-set value that is in no message, as "expensive" is of "somewhere fancy"."""
+_SURE_OF_IMPLIED = 0.95
+"""The same for a party that no number states, as in "a ticket for myself"."""
 
 
 def prior_of(record: ConversationRecord) -> Prior:
@@ -42,7 +44,8 @@ def _checked(pair: Pair, value: str, chance: float, texts: Sequence[str], values
         return value if CLOCK.fullmatch(value) and any(_holds_time(text, value) for text in texts) else None
     if slot.kind == "count":
         is_said = any(value in re.findall(r"\d+", " ".join(value_keys(text))) for text in texts)
-        return value if is_said and (int(value) > 0 or slot.filters) else None
+        is_implied = value in ("1", "2") and chance >= _SURE_OF_IMPLIED
+        return value if (is_said or is_implied) and (int(value) > 0 or slot.filters) else None
     if slot.kind == "boolean":
         return value if value in ("yes", "no") else None
     if slot.kind == "choice" and chance < _SURE_OF_UNSAID and value[:4] not in " ".join(texts).lower():

@@ -116,10 +116,11 @@ class Values:
         whole = [e for m, e in own if len(value_keys(text[m.start : m.end])) == len(value_keys(text))]
         if whole:
             return Match(whole[0].value, Fit.SLIP if whole[0].partial else Fit.EXACT)
-        close = {cell for column in columns if (cell := self.database.snap(*column, text))}
+        is_word = kind not in NAMED_KINDS and self._is_a_word(self.schema.spelling(text))
+        close = {cell for column in columns if not is_word and (cell := self.database.snap(*column, text))}
         if not close and kind in NAMED_KINDS and not any(self.is_noun(text, domain) for domain in self.nouns):
             close = {cell for column in columns if (cell := self.database.complete(*column, text))}
-        close = close or {e.value for _, e in own if kind != "text" and not e.partial}
+        close = close or {e.value for _, e in own if kind != "text" and columns == [pair] and not e.partial}
         if len(close) == 1:
             return Match(close.pop(), Fit.SLIP)
         if len(cells := [cell for column in columns for cell in self.cells(column)]) > _MAX_CLOSED_VALUES:

@@ -31,7 +31,10 @@ _OF_REFERENCE = re.compile(r"(?i)reference|confirmation (?:number|code)|booking 
 _SMALL_TALK = intents("yes no chat thanks help pick")
 _ORDINARY = _SMALL_TALK | intents("find ask another bye list count")
 _UNMARKED = roles("none thing nth")
-_OPERATORS = {"after": "over", "by": "max", "before": "under", "at": "is", "a": "is", "of": "is", "has": "is"}
+_OPERATORS = {"after": "over", "by": "max", "before": "under", "at": "is", "around": "is"}
+_BOUNDS = re.compile(
+    r"(?i)\b(?:not?|\w+n't|or|least|most|latest|earliest|more|less|than|over|under|above|below|up|minimum|between)\b"
+)
 _WORDS = {str(number): word for word, number in NUMBERS.items()}
 _SPELLINGS = {
     "centre": "(?:city |town )?cent(?:re|er|ral(?:ly)?)|downtown",
@@ -119,14 +122,16 @@ def _state_marks(
 ) -> tuple[list[Mark], bool]:
     """Also whether every new value was found. Names come first, as they may hold other values."""
     marks, is_covered = [], True
-    wanted = roles("is not old any check") if _NEGATES.search(text) else roles("is")
     for slot in sorted(state.keys() & table.fields, key=lambda slot: -len(state[slot])):
         value, kind, words = state[slot], table.fields[slot].kind, _COLUMN_WORDS.get(slot)
+        is_new = slot in changed and kind != Kind.YESNO
+        wanted = roles("is not old any check") if _NEGATES.search(text) and not is_new else roles("is")
+        wanted |= roles("check") if re.search(r"(?i)\b(?:is|does) (?:it|that)|(?:are|do) they", text) else frozenset()
         if value == DONTCARE:
             found = find(words, text, roles("any"), slot) if words and slot in changed else []
         elif kind == Kind.YESNO:
             possible = roles("is ask") if "?" in text and wanted == roles("is") else wanted
-            found = find(str(words), text, possible if slot in changed else possible | roles("ask"), slot)
+            found = find(f"(?:free )?(?:{words})", text, possible if slot in changed else possible | roles("ask"), slot)
         else:
             is_bound = kind == Kind.TIME or (kind == Kind.NUMBER and not table.fields[slot].is_detail)
             possible = ANY_BOUND if is_bound else wanted
@@ -144,10 +149,11 @@ def _state_marks(
 
 
 def _with_operator(mark: Mark, text: str) -> Mark:
-    lead = text[: mark.start].lower().split()
-    role = _OPERATORS.get(lead[-1] if lead else "")
-    is_plain = role and not _NEGATES.search(text) and not re.search(r"(?i)\b(?:or|least|latest|earliest|more)\b", text)
-    return Mark(mark.start, mark.end, roles(role), mark.column) if role and is_plain else mark
+    """The word before a value settles its operator, unless another word nearby might."""
+    lead, near = text[: mark.start].lower().split(), text[max(0, mark.start - 30) : mark.end + 20]
+    is_time = ":" in text[mark.start : mark.end]
+    role = _OPERATORS.get(lead[-1] if lead else "", None if is_time else "is")
+    return mark if role is None or _BOUNDS.search(near) else Mark(mark.start, mark.end, roles(role), mark.column)
 
 
 def _multiwoz_context(previous: Turn, domain: str, schema: Schema, table: Table) -> tuple[Context, str | None]:
@@ -190,6 +196,8 @@ def _allowed(sentence: str, marks: list[Mark], table: Table, context: Context) -
     if _BOOKS.search(sentence) and not _DOUBTS.search(sentence):
         return intents("book") | lead | asks | status | (intents("find") if columns else frozenset())
     if _OF_BOOKING.search(sentence) or any(column.is_detail for column in columns) or context == Context.NEED:
+        if columns and not _DOUBTS.search(sentence) and "?" not in sentence:
+            return intents("find book") | lead | asks | status
         return _ORDINARY | intents("book muse hedge status change")
     if any(mark.roles == roles("ask") for mark in marks) and all(m.roles <= roles("ask thing") for m in marks):
         return asks | lead

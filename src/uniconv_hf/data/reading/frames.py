@@ -64,7 +64,7 @@ class Frames:
             return self._phrase(field).replace("{}", f"[{rng.choice(field.cells)}](is {name})")
         frames, label = self._frames[field.kind.name.lower()], rng.choice(field.labels)
         lead = rng.choice(self._frames["leads"].get(field.labels[0]) or frames.get("leads") or ["{label} "])
-        [role] = rng.choices(("is", *_BOUNDS, "between", "both", "low", "high"), (2, 3, 3, 3, 3, 2, 1.5, 0.7, 0.7))
+        [role] = rng.choices(("is", *_BOUNDS, "between", "both", "low", "high"), (4, 3, 3, 3, 3, 2, 1.5, 0.7, 0.7))
         if role in ("low", "high"):
             text = rng.choice(frames[role]).replace("]", f"]({role} {name})")
             return ((lead if field.kind == Kind.TIME else "with ") + text).replace("{label}", label)
