@@ -21,8 +21,7 @@ import torch
 from transformers import AutoModelForSeq2SeqLM
 
 from uniconv_hf import Agent, Database, pretrained_path
-from uniconv_hf.agent.hearing import named_rows
-from uniconv_hf.agent.repair import known_spelling
+from uniconv_hf.agent.understand.values import Values
 from uniconv_hf.data.loading import load_corpus
 from uniconv_hf.data.renaming import invent_word
 from uniconv_hf.evaluation.evaluate import evaluate, load_agent
@@ -100,11 +99,12 @@ def large_table(agent: Agent, turn_ms: float) -> dict[str, float]:
         for _ in range(100_000)
     ]
     database = Database({"restaurant": rows})
+    values = Values(database, agent.reader)
 
     def look_up(row: dict[str, str]) -> None:
         typed = row["name"][:-1]
-        list(named_rows(f"I am looking for a restaurant called {typed}", database))
-        name = known_spelling(database, "restaurant", "name", typed) or typed
+        values.mentions(f"I am looking for a restaurant called {typed}")
+        name = match.value if (match := values.match(typed, ("restaurant", "name"))) else typed
         for constraints in ({"name": name}, {slot: row[slot] for slot in ("area", "food", "pricerange")}):
             database.query("restaurant", constraints, 100)
             database.counts({"restaurant": constraints})

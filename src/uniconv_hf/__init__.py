@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from uniconv_hf.models.folder import pretrained_path
     from uniconv_hf.models.modeling import UniConvForDialogue
     from uniconv_hf.models.processor import UniConvProcessor
+    from uniconv_hf.query import Condition, Order, Query
     from uniconv_hf.schema import Schema
 
 __all__ = [
@@ -29,8 +30,11 @@ __all__ = [
     "CSGConfig",
     "CSGForStateTracking",
     "CSGProcessor",
+    "Condition",
     "Conversation",
     "Database",
+    "Order",
+    "Query",
     "Schema",
     "UniConvConfig",
     "UniConvError",
@@ -52,6 +56,7 @@ _MODULES = {
     "models.folder": ("pretrained_path",),
     "models.modeling": ("UniConvForDialogue",),
     "models.processor": ("UniConvProcessor",),
+    "query": ("Condition", "Order", "Query"),
     "schema": ("Schema",),
 }
 

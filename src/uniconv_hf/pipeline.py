@@ -12,7 +12,7 @@ from transformers import AutoConfig, AutoModel, AutoProcessor, Pipeline
 from transformers.pipelines import PIPELINE_REGISTRY
 
 from uniconv_hf.agent.agent import Agent, Conversation
-from uniconv_hf.agent.booking import Book
+from uniconv_hf.agent.booking import Book, Confirmation
 from uniconv_hf.database import Database
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.models.architectures import ARCHITECTURES
@@ -38,12 +38,13 @@ class DialoguePipeline(Pipeline):
         processor: UniConvProcessor | None = None,
         database: Database | str | Path | None = None,
         book: Book | None = None,
+        confirm: Confirmation = "doubtful",
         **options: Any,
     ) -> None:
         for name in ("local_files_only", "trust_remote_code"):  # `pipeline()` has used these already.
             options.pop(name, None)
         super().__init__(model, **options)
-        self.agent = Agent.from_model(model, processor, database, book)
+        self.agent = Agent.from_model(model, processor, database, book, confirm=confirm)
 
     def __call__(self, messages: Any, batch_size: int | None = None, **options: Any) -> Any:  # type: ignore[override]
         """`messages` is a list of `{"role", "content"}`, or one message's text; or a list of either."""

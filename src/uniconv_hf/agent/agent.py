@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
 from pathlib import Path
-from typing import Any, Self, get_args
+from typing import Any, Self
 
 import torch
 
 from uniconv_hf.agent.acts import Propose, Request
-from uniconv_hf.agent.booking import Book, Confirmation, demo_booking
+from uniconv_hf.agent.booking import Book, Confirmation, confirmation, demo_booking
 from uniconv_hf.agent.decide.decision import conclude, consider, note_overruled, remember, remember_observed
 from uniconv_hf.agent.decide.situation import Situation
 from uniconv_hf.agent.moves import Book as BookMove
@@ -73,13 +73,16 @@ class Agent:
 
         The reader defaults to the one that was saved with the model, and else to the packaged one.
         """
-        if confirm not in get_args(Confirmation):
-            raise UniConvError(f"confirm cannot be {confirm!r}; use 'doubtful' or 'always'.")
         if missing := [pair for pair in processor.schema.pairs if pair not in database.schema.pairs]:
             raise UniConvError(
                 f"The database's schema lacks the model's {' '.join(missing[0])}; pass the folder of tables itself."
             )
-        self.model, self.processor, self.database, self.confirm = model.eval(), processor, database, confirm
+        self.model, self.processor, self.database, self.confirm = (
+            model.eval(),
+            processor,
+            database,
+            confirmation(confirm),
+        )
         self.today = (lambda: today) if isinstance(today, date) else today
         self.book = book or demo_booking(database.schema)
         self._offered = partial(offered_domains, database, book is not None, domains)
@@ -194,8 +197,7 @@ class Agent:
         records = [conversation.record.model_copy(deep=True) for conversation in conversations]
         for record in records:
             if record.acts is None and record.turns and record.domain:
-                known = record.state.get(record.domain, {})
-                record.acts = acts_of_reply(record.last_reply, record.domain, None, known, self._listen.values)
+                record.acts = acts_of_reply(record.last_reply, record, record.domain, None, self._listen.values)
         offered, caches = self.domains, [conversation.cache for conversation in conversations]
         tracked, meanings = self._listen(records, messages, offered, self.today and self.today(), caches, states, maps)
         situations = []
@@ -238,7 +240,7 @@ class Agent:
         """The records as they are if these replies were given. Nothing is booked."""
         records = [record.model_copy(deep=True) for record in understanding.records]
         for row, (focus, record, reply) in enumerate(zip(understanding.situations, records, replies, strict=True)):
-            acts = acts_of_reply(reply, focus.domain, focus.query, focus.values, self._listen.values)
+            acts = acts_of_reply(reply, record, focus.domain, focus.query, self._listen.values)
             remember_observed(record, [*understanding.asides[row], focus], acts, self.database)
             self._add_turn(record, understanding.messages[row], reply)
         return records

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, cast, get_args
 
 from uniconv_hf.dialogue import Row
+from uniconv_hf.errors import UniConvError
 from uniconv_hf.schema import Schema
 
 DEMO_NOTE = "(This is a demo: nothing was really booked.)"
@@ -37,6 +38,12 @@ class BookingRefused(Exception):
 Book = Callable[[BookingRequest], Booking | None]
 Confirmation = Literal["doubtful", "always"]
 """Which bookings are stated, and wait for a yes, before the callback runs."""
+
+
+def confirmation(name: str) -> Confirmation:
+    if name not in get_args(Confirmation):
+        raise UniConvError(f"confirm cannot be {name!r}; use doubtful or always.")
+    return cast(Confirmation, name)
 
 
 def demo_booking(schema: Schema) -> Book:

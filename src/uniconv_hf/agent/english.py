@@ -55,9 +55,10 @@ HAS_BOOKED = _any(
     r"(?:i|we)(?: have|'ve)? (?:booked|reserved)|(?:booking|reservation) (?:was|is) (?:successful|confirmed)"
 )
 HAS_FAILED = _any(
-    r"unsuccessful|unable to (?:book|reserve|make|get)|(?:not|n't) (?:able to )?(?:book|reserve)|(?:fully|all) booked",
-    r"(?:un|not )available|no (?:tables?|rooms?|vacanc\w+|availability)",
+    r"sorry|unfortunately|apolog\w+|unsuccess\w*|unable|unavailable|not|\w+n't|no(?! problem)|(?:fully|all|are|is) booked",
+    r"(?:another|different|shorter) (?:day|time|stay)",
 )
+"""After a request that had all its details."""
 GIVES_REFERENCE = re.compile(
     r"\b(?:reference|confirmation)\b[^.?!\d]{0,30}?\b((?=[a-z-]*\d|DEMO)[\w-]+)", re.IGNORECASE
 )

@@ -103,6 +103,10 @@ class Deny(Move):
 class Book(Move):
     is_plain: bool = True
     """It comes with no doubt or condition."""
+    is_answer: bool = False
+    """It only carries an earlier request on, so a doubt about that one still stands."""
+    is_hedged: bool = False
+    """Its doubt outlasts this turn, as a condition does."""
 
 
 @dataclass(frozen=True)

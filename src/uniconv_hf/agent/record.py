@@ -68,8 +68,8 @@ class ConversationRecord(BaseModel):
     """The domains in which the name in `state` is a choice among the matches, and no condition of the search."""
     shown: dict[str, list[Row]] = {}
     """The rows that "the second one" counts through: the last list, or the offers since the search changed."""
-    in_doubt: list[str] = []
-    """The domains whose next booking must be shown first, as a part of it was unsure."""
+    in_doubt: dict[str, list[str]] = {}
+    """Why a domain's next booking must be shown first: its unsure details, and `ref` for the request itself."""
     earlier: list[Earlier] = []
     overruled: State = {}
     """What the tracker holds and the agent did not take. Shown its own values again, it does not bring them back."""

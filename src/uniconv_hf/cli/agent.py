@@ -14,11 +14,15 @@ if TYPE_CHECKING:
     from uniconv_hf.agent.booking import Book
 
 
-def load_agent(model: str | None, database: str | None, book: str | None, domains: list[str] | None) -> "Agent":
-    callback = None if book is None else _callback(book)
+def load_agent(
+    model: str | None, database: str | None, book: str | None, domains: list[str] | None, confirm: str = "doubtful"
+) -> "Agent":
+    from uniconv_hf.agent.booking import confirmation
+
+    policy, callback = confirmation(confirm), None if book is None else _callback(book)
     from uniconv_hf.agent.agent import Agent
 
-    agent = Agent.from_pretrained(model, database, callback, domains=domains or None)
+    agent = Agent.from_pretrained(model, database, callback, domains=domains or None, confirm=policy)
     if not agent.model.config.tracks:
         raise UniConvError(f"{model} is a context-to-text model, which tracks no state; use an end_to_end one.")
     return agent

@@ -12,20 +12,27 @@ from rich.console import Console
 from rich.text import Text
 
 from uniconv_hf.cli.agent import load_agent
-from uniconv_hf.cli.options import Book, Domains, Json, Model, Tables
+from uniconv_hf.cli.options import Book, Confirm, Domains, Json, Model, Tables
+from uniconv_hf.query import Query, state_operator
 
 if TYPE_CHECKING:
     from uniconv_hf.agent.turn import AgentTurn
     from uniconv_hf.schema import Schema
 
 _NAMES_SHOWN = 4
+_SIGNS = {"in": "=", "not_in": "!=", "at_least": ">=", "more_than": ">", "at_most": "<=", "less_than": "<"}
 
 
 def chat(
-    model: Model = None, database: Tables = None, book: Book = None, domains: Domains = None, as_json: Json = False
+    model: Model = None,
+    database: Tables = None,
+    book: Book = None,
+    domains: Domains = None,
+    as_json: Json = False,
+    confirm: Confirm = "doubtful",
 ) -> None:
     """Talk on the terminal, or answer lines from a pipe. /reset starts again and /quit leaves."""
-    agent = load_agent(model, database, book, domains)
+    agent = load_agent(model, database, book, domains, confirm)
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
     console, notes = Console(highlight=False, soft_wrap=True), Console(stderr=True, highlight=False, markup=False)
@@ -55,12 +62,29 @@ def _lines() -> Iterator[str]:
             yield input(prompt)
 
 
+def _beyond_the_state(query: Query, values: dict[str, str], schema: "Schema") -> list[str]:
+    others = [
+        c
+        for c in query.conditions
+        if c.column not in values or c.operator != state_operator(schema.slot(query.domain, c.column))
+    ]
+    order = [f"sorted by {query.sort.column}{', descending' * query.sort.descending}"] if query.sort else []
+    return [f"{c.column}{_SIGNS[c.operator]}{'|'.join(c.values)}" for c in others] + order
+
+
 def _shown(turn: "AgentTurn", schema: "Schema") -> Text:
     details = [
         f"{domain}: {', '.join(f'{slot}={value}' for slot, value in slots.items())}"
         for domain, slots in turn.state.items()
     ]
-    if turn.domain in turn.state and turn.match_count is not None:
+    if turn.query and (beyond := _beyond_the_state(turn.query, turn.state.get(turn.query.domain, {}), schema)):
+        details.append(f"{turn.query.domain}: {', '.join(beyond)}")
+    if (
+        turn.domain
+        and turn.match_count is not None
+        and turn.query
+        and (turn.query.conditions or turn.query.sort or turn.domain in turn.state)
+    ):
         key = str(schema.domains[turn.domain].key)
         names = [row[key] for row in turn.matches[:_NAMES_SHOWN]] + ["..."] * (turn.match_count > _NAMES_SHOWN)
         details.append(f"{turn.match_count} {'match' if turn.match_count == 1 else 'matches'}: {', '.join(names)}")

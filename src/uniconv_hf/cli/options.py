@@ -20,6 +20,12 @@ Book = Annotated[
     str | None,
     typer.Option(metavar="MODULE:FUNCTION", help="The booking callback. Default: a demo that books nothing."),
 ]
+Confirm = Annotated[
+    str,
+    typer.Option(
+        metavar="doubtful|always", help="Which bookings are stated, and wait for a yes, before they are made."
+    ),
+]
 Assignments = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Changes a setting or a field of the config.")
 ]

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from uniconv_hf.cli.agent import load_agent
-from uniconv_hf.cli.options import Book, Domains, Model, Tables
+from uniconv_hf.cli.options import Book, Confirm, Domains, Model, Tables
 from uniconv_hf.errors import UniConvError
 
 logger = logging.getLogger(__name__)
@@ -32,6 +32,7 @@ def serve(
         typer.Option("--cors", metavar="ORIGIN", help="A site that may call the API; may be repeated."),
     ] = None,
     page: Annotated[bool, typer.Option(help="Also serve the chat page.")] = True,
+    confirm: Confirm = "doubtful",
 ) -> None:
     """Serve Rasa's REST channel and a chat page."""
     if lacking := [name for name in ("fastapi", "uvicorn", *["gradio"] * page) if not find_spec(name)]:
@@ -46,7 +47,7 @@ def serve(
     from uniconv_hf.serve.api import create_app
 
     with _bound(host, port) as listener:
-        app = create_app(load_agent(model, database, book, domains), store, token, origins or (), page)
+        app = create_app(load_agent(model, database, book, domains, confirm), store, token, origins or (), page)
         address, port = listener.getsockname()[:2]
         if token is None and not (address.startswith("127.") or address == "::1"):
             logger.warning("There is no --token, so whoever reaches %s can read and erase conversations.", host)

@@ -21,7 +21,7 @@ from rapidfuzz import fuzz, process
 from uniconv_hf.amounts import cell_amount, parse_amount, scale_of
 from uniconv_hf.database.sheets import clean_row
 from uniconv_hf.database.tables import read_tables, write_tables
-from uniconv_hf.dialogue import DONTCARE, Row, State
+from uniconv_hf.dialogue import DONTCARE, Pair, Row, State
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.query import LOWER_BOUNDS, Condition, Operator, Query
 from uniconv_hf.schema import REFERENCE, Schema, Slot, multiwoz_schema
@@ -59,10 +59,10 @@ class Database:
         self._columns: dict[str, dict[str, str]] = {}
         self._cells: dict[str, dict[str, str]] = {}
         self._ranks: dict[str, dict[str, str]] = {}
-        self._ordered: set[tuple[str, str]] = set()
+        self._ordered: set[Pair] = set()
         self.revision = 0
         """Grows whenever rows are added."""
-        self._spellings: dict[tuple[str, str], dict[str, str]] = {}
+        self._spellings: dict[Pair, dict[str, str]] = {}
         self._cached = lru_cache(maxsize=1024)(self._run)
         for domain, rows in tables.items():
             self._create(domain)

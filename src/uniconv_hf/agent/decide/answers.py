@@ -38,8 +38,8 @@ def answer(situation: Situation, record: ConversationRecord, database: Database)
     domain, spec, moves = situation.domain, situation.spec, situation.moves
     asks, invite = every(Ask, moves), last(Invite, record.acts)
     columns = [ask.column for ask in asks if ask.column]
-    if invite and invite.domain == domain and last(Affirm, moves) and not (columns or situation.changed):
-        columns = invite.columns
+    if invite and invite.domain == domain and last(Affirm, moves) and set(situation.changed) <= {spec.key}:
+        columns = [*invite.columns, *columns] if len(invite.columns) < 3 or not columns else columns
     situation.requested = list(dict.fromkeys(columns))
     topics = [NotKnown(domain=domain, topic=ask.topic) for ask in asks if ask.topic]
     if situation.finds_nothing:

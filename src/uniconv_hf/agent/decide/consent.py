@@ -28,19 +28,20 @@ def note_wish(situation: Situation, record: ConversationRecord) -> None:
         ) or (isinstance(move, Deny) and _question(situation, record) and not situation.changed):
             wants = False
     situation.wants_booking = wants and situation.spec.booking is not None and not situation.is_unavailable
-    is_unsure = any(not move.is_sure for move in every(Constrain, moves)) or any(
-        move.reason != "value" or not move.column for move in every(Unclear, moves)
-    )
-    is_hedged = any(not move.is_plain for move in every(BookMove, moves))
-    is_in_doubt = (domain in record.in_doubt or is_unsure or is_hedged) and situation.wants_booking
-    is_in_doubt |= any(
-        not move.is_sure and move.condition.column in situation.details for move in every(Constrain, moves)
-    )
-    is_in_doubt |= domain in record.in_doubt and bool(situation.details)
-    record.wants_booking = [other for other in record.wants_booking if other != domain] + [
-        domain
-    ] * situation.wants_booking
-    record.in_doubt = [other for other in record.in_doubt if other != domain] + [domain] * is_in_doubt
+    others = [other for other in record.wants_booking if other != domain]
+    record.wants_booking = others + [domain] * situation.wants_booking
+    doubts = set(record.in_doubt.pop(domain, ()))
+    for move in moves:
+        if isinstance(move, Constrain):
+            (doubts.discard if move.is_sure else doubts.add)(move.condition.column)
+        elif isinstance(move, Suppose) or (isinstance(move, BookMove) and move.is_hedged):
+            doubts.add(REFERENCE)
+        elif isinstance(move, BookMove) and move.is_plain and not move.is_answer:
+            doubts.discard(REFERENCE)
+    if agreement := _agreement(situation, record):
+        (doubts.discard if agreement.is_plain else doubts.add)(REFERENCE)
+    if doubts := doubts & {REFERENCE, situation.spec.key, *situation.details}:
+        record.in_doubt[domain] = sorted(doubts)
 
 
 def _question(situation: Situation, record: ConversationRecord) -> Propose | Invite | Request | None:
@@ -160,7 +161,7 @@ def _book(situation: Situation, record: ConversationRecord, book: Book, has_earl
     domain, row = situation.domain, situation.row
     key = record.booking_key(domain, row, situation.details)
     result = _call(book, BookingRequest(record.id, key, domain, row and dict(row), situation.wishes))
-    record.in_doubt = [other for other in record.in_doubt if other != domain]
+    record.in_doubt.pop(domain, None)
     situation.acts = [act for act in situation.acts if not isinstance(act, Offer)]
     if isinstance(result, str):
         situation.acts.append(Failure(domain=domain, reason=result))

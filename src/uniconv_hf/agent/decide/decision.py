@@ -15,6 +15,7 @@ from uniconv_hf.agent.picking import every, last
 from uniconv_hf.agent.record import Booked, ConversationRecord
 from uniconv_hf.database import Database
 from uniconv_hf.dialogue import State, flatten, nest, next_ages
+from uniconv_hf.schema import REFERENCE
 
 _ASIDES = (m.Close, m.Deny, m.Affirm, m.Greet, m.HandOff)
 """They say nothing of a search."""
@@ -117,7 +118,7 @@ def remember(record: ConversationRecord, situations: Sequence[Situation], acts: 
             record.offers[act.domain] = dict(act.row)
             record.shown[act.domain] = shown if act.row in shown else [*shown, act.row][-MAX_LISTED:]
         elif isinstance(act, Propose):
-            record.in_doubt = [other for other in record.in_doubt if other != act.domain]
+            record.in_doubt[act.domain] = [REFERENCE]  # The details are now shown, and only a yes is lacking.
     record.acts = list(acts)
 
 

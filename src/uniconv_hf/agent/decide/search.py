@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from uniconv_hf.agent.acts import Differs, Notice, NotKnown, Request
+from uniconv_hf.agent.acts import Differs, Notice, NotKnown, Offer, Request
 from uniconv_hf.agent.decide.situation import Situation
 from uniconv_hf.agent.decide.wishes import Wishes
-from uniconv_hf.agent.moves import Affirm, Constrain, Drop, List, Select, Sort, Undo
+from uniconv_hf.agent.moves import Affirm, Book, Constrain, Drop, List, Select, Sort, Undo
 from uniconv_hf.agent.picking import every, last
 from uniconv_hf.agent.record import MAX_PASSED_OVER, MAX_UNDO, ConversationRecord
 from uniconv_hf.database import Database
@@ -87,13 +87,16 @@ def _apply(situation: Situation, record: ConversationRecord, wishes: Wishes, off
 def _take_up_unfit_row(situation: Situation, record: ConversationRecord, wishes: Wishes) -> None:
     """An observed reply may offer a row that does not match. A user who takes it up has in effect named it."""
     domain, key = situation.domain, str(situation.spec.key)
-    for move in (move for move in every(Select, situation.moves) if move.name and not move.span):
-        is_shown = any(row[key].lower() == move.name for row in record.shown.get(domain, ()))
-        others = [condition for condition in wishes.conditions if condition.column != key]
-        if is_shown and (
-            (key in wishes.values and not wishes.is_chosen) or not wishes.database.find(domain, others, str(move.name))
-        ):
-            wishes.constrain(Constrain(Condition(key, "in", (str(move.name),))))
+    if not situation.spec.key:
+        return
+    shown = [row[key].lower() for row in record.shown.get(domain, ())]
+    names = [move.name for move in every(Select, situation.moves) if move.name in shown and not move.span]
+    offers = [act.row[key].lower() for act in every(Offer, record.acts) if act.domain == domain]
+    others = [c for c in wishes.conditions if c.column != key and wishes.database.values(domain, c.column)]
+    held = [c.values for c in wishes.conditions if c.column == key and c.operator == "in"]
+    for name in names or (offers if last(Book, situation.moves) else []):
+        if any(name not in values for values in held) or not wishes.database.find(domain, others, str(name)):
+            wishes.constrain(Constrain(Condition(key, "in", (str(name),))))
 
 
 def _wished(wishes: Wishes, column: str) -> str | None:
@@ -126,7 +129,7 @@ def _look_up(situation: Situation, record: ConversationRecord, wishes: Wishes, d
         if not is_typed and (is_outdated or looks_further):
             if is_outdated:
                 record.passed_over[domain] = [*record.passed_over.get(domain, []), *name[0].values][-MAX_PASSED_OVER:]
-            del wishes.values[key]
+            wishes.drop(key)
             name = []
         elif wishes.is_chosen:
             name = []

@@ -49,14 +49,18 @@ def _leaves_open(move: Constrain, scene: Scene) -> bool:
 
 
 def _other_venue(move: Constrain, scene: Scene) -> list[Move]:
-    """A trip "between the two" is decoded with one venue at both ends. The other venue is a guess, to be shown."""
+    """A trip "between the two" is decoded with one venue at both ends. The other end is the other venue."""
     schema, column = scene.values.schema, scene.values.columns[move.domain, move.condition.column]
     names = {row[str(schema.domains[owner].key)].lower() for owner, row in scene.venues.items()}
     others = names - {*move.condition.values}
     is_open = move.condition.column not in scene.record.state.get(move.domain, {})
     if not (column.kind == Kind.PLACE and column.is_detail and is_open and len(names) == 2 and len(others) == 1):
         return []
-    return [replace(move, condition=replace(move.condition, values=tuple(others)), is_sure=False, span=None)]
+    return [
+        replace(
+            move, condition=replace(move.condition, values=tuple(others)), is_sure=_points_back("", scene), span=None
+        )
+    ]
 
 
 def _tracked(pair: Pair, value: str, links: Sequence[Link], is_lost: bool, scene: Scene) -> Iterator[Move]:
@@ -67,10 +71,13 @@ def _tracked(pair: Pair, value: str, links: Sequence[Link], is_lost: bool, scene
         return
     is_changing = not is_lost and any(link.span.role not in _QUESTIONS for link in links)
     if not value:
-        yield from [Drop(slot, domain=domain)] if is_changing and column.kind in (Kind.NAME, Kind.TIME) and held else []
+        yield from [Drop(slot, domain=domain)] if is_changing and column.kind == Kind.TIME and held else []
         return
     if value == DONTCARE:
-        is_meant = any(link.span.role == Role.ANY for link in links) or not held
+        is_named = any(link.span.role == Role.ANY and (held or link.column == slot) for link in links)
+        is_meant = is_named or (
+            not held and (pair == scene.asked or (len(scene.values.cells(pair)) > 2 and column.kind == Kind.CATEGORY))
+        )
         yield from (
             [Drop(slot, is_indifferent=True, domain=domain)]
             if is_meant and not is_lost and column.kind != Kind.NAME
@@ -90,7 +97,11 @@ def _tracked(pair: Pair, value: str, links: Sequence[Link], is_lost: bool, scene
         is_taken = any(
             (link.column and link.value) or link.span.role != Role.IS or is_a_topic(link, scene) for link in rivals
         )
-        if not (is_taken or (clause and clause.intent in IDLE) or (is_lost and clause and clause.intent == Intent.ASK)):
+        if not (
+            is_taken
+            or (clause and clause.intent in IDLE and clause.chance >= SURE_ALONE)
+            or (is_lost and clause and clause.intent == Intent.ASK)
+        ):
             yield Constrain(condition, domain=domain, span=span)
     elif (
         is_lost
@@ -101,11 +112,15 @@ def _tracked(pair: Pair, value: str, links: Sequence[Link], is_lost: bool, scene
     elif column.kind == Kind.NAME:
         yield Select(name=value, domain=domain)
     else:
-        yield Constrain(condition, is_sure=not column.is_detail or _points_back(scene), domain=domain)
+        yield Constrain(condition, is_sure=not column.is_detail or _points_back(value, scene), domain=domain)
 
 
-def _points_back(scene: Scene) -> bool:
-    return any(span.role == Role.SAME for span in scene.reading.spans)
+def _points_back(value: str, scene: Scene) -> bool:
+    """Whether some words ask for a value from earlier: "the same day", "both places", or "the hotel" for its name."""
+    schema, spans = scene.values.schema, scene.reading.spans
+    meant = {scene.referent(span.text) for span in spans if span.role in (Role.THING, Role.IS)}
+    names = {row[str(schema.domains[owner].key)].lower() for owner, row in scene.venues.items() if owner in meant}
+    return value in names or any(span.role == Role.SAME for span in spans)
 
 
 def _holds(condition: Condition, domain: str, scene: Scene) -> bool:

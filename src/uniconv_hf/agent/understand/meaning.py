@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from uniconv_hf.agent import moves as m
-from uniconv_hf.agent.acts import Failure, Request
+from uniconv_hf.agent.acts import Failure, Propose, Request
 from uniconv_hf.agent.picking import every, last
 from uniconv_hf.agent.understand import grammar
 from uniconv_hf.agent.understand.focus import Focus
@@ -20,10 +20,21 @@ from uniconv_hf.text import split_words
 
 PLAIN_REQUEST, PLAIN_YES = 0.9, 0.7
 """How sure the reader must be of consent: to book at once, and to take a yes for one. Chosen on the validation cases."""
+_FAINT_REQUEST = 0.05
 _DOUBTS = frozenset({Intent.HEDGE, Intent.MUSE, Intent.DECLINE, Intent.CANCEL, Intent.UNDO})
 _OF_A_DOMAIN = frozenset({Intent.FIND, Intent.ASK, Intent.PICK, Intent.ANOTHER})
 _ANSWERS = frozenset(
-    {Intent.FIND, Intent.BOOK, Intent.CHANGE, Intent.YES, Intent.NO, Intent.CHAT, Intent.THANKS, Intent.STATUS}
+    {
+        Intent.FIND,
+        Intent.BOOK,
+        Intent.CHANGE,
+        Intent.YES,
+        Intent.NO,
+        Intent.CHAT,
+        Intent.THANKS,
+        Intent.STATUS,
+        Intent.PICK,
+    }
 )
 _BARE: dict[Intent, m.Move] = {
     Intent.MUSE: m.Suppose(),
@@ -76,7 +87,7 @@ def meaning_of(scene: Scene) -> Meaning:
             for move in _of_clause(clause, own, domain, scene)
         ]
     moves += _tracked_questions(moves, focus.domain, scene)
-    moves += _answer_to_booking(moves, scene)
+    moves += _implied_request(moves, focus.domain, scene)
     moves = _with_leftovers_doubted(moves, scene)
     return Meaning(focus.domain, sorted(moves, key=lambda move: move.span or (-1, -1)))
 
@@ -120,7 +131,10 @@ def _of_clause(clause: Clause, links: Sequence[Link], domain: str, scene: Scene)
     yield from questions
     is_plain = reading.intents.isdisjoint(_DOUBTS)
     if intent == Intent.BOOK:
-        yield m.Book(is_plain and reading.consent >= PLAIN_REQUEST)
+        is_answer = bool(last(Request, scene.record.acts)) and domain in scene.record.wants_booking
+        yield m.Book(
+            is_plain and reading.consent >= PLAIN_REQUEST, is_answer, not is_plain or reading.consent < _FAINT_REQUEST
+        )
     elif intent == Intent.YES:
         yield m.Affirm(is_plain and reading.consent >= PLAIN_YES)
         if scene.asked and scene.values.columns[scene.asked].kind == Kind.YESNO and not reading.spans:
@@ -172,16 +186,21 @@ def _tracked_questions(moves: Sequence[m.Move], domain: str, scene: Scene) -> li
     return [m.Ask(slot, domain=domain) for slot in dict.fromkeys(requested) if slot not in known]
 
 
-def _answer_to_booking(moves: Sequence[m.Move], scene: Scene) -> list[m.Move]:
-    """A detail that the agent asked for, or another one after a refusal, carries the request on."""
-    request, failure = last(Request, scene.record.acts), last(Failure, scene.record.acts)
-    pending = failure or (request if request and request.for_booking else None)
-    given = [move for move in every(m.Constrain, moves) if pending and move.domain == pending.domain and move.span]
-    if not (pending and given) or last(m.Book, moves) or not scene.reading.intents <= _ANSWERS | {Intent.ASK}:
+def _implied_request(moves: Sequence[m.Move], domain: str, scene: Scene) -> list[m.Move]:
+    """A request that no clause states: a detail that was asked for, another after a refusal, or one that both models hear."""
+    record, reading, request = scene.record, scene.reading, last(Request, scene.record.acts)
+    if last(m.Book, moves) or last(Propose, record.acts) or not reading.intents <= _ANSWERS | {Intent.ASK}:
         return []
-    only_details = all(scene.values.columns[move.domain, move.condition.column].is_detail for move in given)
-    is_retry = failure is not None and only_details and scene.reading.intents <= _ANSWERS
-    return [m.Book(is_retry or scene.reading.consent >= PLAIN_REQUEST, domain=pending.domain, span=given[0].span)]
+    given = [move for move in every(m.Constrain, moves) if move.domain == domain and move.span]
+    details = [move for move in given if scene.values.columns[domain, move.condition.column].is_detail]
+    is_sure, is_tracked = reading.consent >= PLAIN_REQUEST, REFERENCE in scene.tracks.requested.get(domain, ())
+    span = given[0].span if given else (0, len(scene.message))
+    if request and request.for_booking and request.domain == domain:
+        return [m.Book(is_sure, is_answer=True, domain=domain, span=span)] if given else []
+    if domain in record.wants_booking and (details or (is_tracked and not last(Failure, record.acts))):
+        is_retry = len(details) == len(given) and Intent.ASK not in reading.intents
+        return [m.Book(is_sure or is_retry, is_answer=True, domain=domain, span=span)]
+    return [m.Book(domain=domain, span=span)] if details and is_sure and is_tracked else []
 
 
 def _with_leftovers_doubted(moves: Sequence[m.Move], scene: Scene) -> list[m.Move]:

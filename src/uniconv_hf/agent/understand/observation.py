@@ -3,19 +3,26 @@
 import re
 
 from uniconv_hf.agent import english
-from uniconv_hf.agent.acts import Act, Confirm, Failure, Inform, Listing, NoMatch, Offer
+from uniconv_hf.agent.acts import Act, Confirm, Failure, Inform, Invite, Listing, NoMatch, Offer, Prompt
+from uniconv_hf.agent.picking import last
 from uniconv_hf.agent.questions import question_act
+from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.understand.values import Values
 from uniconv_hf.data.delexicalise import values_by_pattern
 from uniconv_hf.dialogue import Row
 from uniconv_hf.query import Query
 from uniconv_hf.schema import REFERENCE
+from uniconv_hf.text import CLOCK
+
+_ROWS_SEARCHED = 100
 
 
-def acts_of_reply(reply: str, domain: str, query: Query | None, known: dict[str, str], values: Values) -> list[Act]:
-    """`known` is the domain's part of the state. A confirmation comes without its row and details."""
+def acts_of_reply(
+    reply: str, record: ConversationRecord, domain: str, query: Query | None, values: Values
+) -> list[Act]:
+    """A confirmation comes without its row and details."""
     acts = _rows_named(reply, domain, query, values)
-    spec, text = values.schema.domains[domain], reply.lower()
+    spec, text, known = values.schema.domains[domain], reply.lower(), record.state.get(domain, {})
     if spec.booking is not None:
         supplied = [REFERENCE] if spec.key else [name for name, slot in spec.slots.items() if not slot.tracked]
         given = {v.slot: v.text for v in values_by_pattern(reply, values.schema, domain) if v.slot in supplied}
@@ -23,13 +30,31 @@ def acts_of_reply(reply: str, domain: str, query: Query | None, known: dict[str,
             given.setdefault(REFERENCE, reference[1])
         if given or (english.HAS_BOOKED.search(reply) and not english.NEGATION.search(reply)):
             acts.append(Confirm(domain=domain, row=None, details={}, values=given))
-        elif english.HAS_FAILED.search(text):
+        elif domain in record.wants_booking and not spec.unmet(spec.booking, known) and english.HAS_FAILED.search(text):
             acts.append(Failure(domain=domain))
     if not acts and english.APOLOGY.search(text):
         acts.append(NoMatch(domain=domain))
     questions = [part for part in re.split(r"(?<=[.?!]) ", text) if english.QUESTION.search(part)]
     asked = [act for question in questions if (act := question_act(question, domain, spec, known))]
+    asked = [act for act in asked if not isinstance(act, Prompt)] or asked
+    if query and not any(isinstance(act, Offer) and act.domain == domain for act in acts):
+        acts += _row_described(reply, query, bool(last(Invite, asked)), values)
     return [*acts, *asked[-1:]] or [Inform(domain=domain, columns=[])]
+
+
+def _row_described(reply: str, query: Query, is_invited: bool, values: Values) -> list[Act]:
+    """A reply may give a row by its time, or speak of the only match without naming it."""
+    slots, matches = values.schema.domains[query.domain].slots, values.database.search(query, _ROWS_SEARCHED)
+    wished = {value for condition in query.conditions for value in condition.values}
+    times = [f"{int(hour):02d}:{minute}" for hour, minute in CLOCK.findall(reply)]
+    timed = [
+        row
+        for time in sorted(times, key=wished.__contains__)
+        for row in matches.rows
+        if any(row.get(name) == time for name, slot in slots.items() if slot.kind == "time")
+    ]
+    rows = timed or (matches.rows if is_invited and matches.count == 1 else [])
+    return [Offer(domain=query.domain, row=row) for row in rows[:1]]
 
 
 def _rows_named(reply: str, domain: str, query: Query | None, values: Values) -> list[Act]:
@@ -37,9 +62,8 @@ def _rows_named(reply: str, domain: str, query: Query | None, values: Values) ->
     rows: dict[str, list[Row]] = {}
     for entry in values.names(reply):
         conditions = query.conditions if query and entry.domain == domain else ()
-        row = values.database.find(entry.domain, conditions, entry.value) or values.database.find(
-            entry.domain, {}, entry.value
-        )
+        looser = (conditions, [condition for condition in conditions if condition.operator == "in"], ())
+        row = next(filter(None, (values.database.find(entry.domain, own, entry.value) for own in looser)), None)
         rows.setdefault(entry.domain, []).extend([row] if row else [])
     acts: list[Act] = []
     for owner, named in rows.items():

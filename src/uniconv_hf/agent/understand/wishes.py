@@ -102,13 +102,11 @@ def _wish(link: Link, links: Sequence[Link], scene: Scene) -> Iterator[Move]:
         is_replaced = any(other.column == link.column and other.span.role != Role.OLD for other in links)
         if not is_replaced and link.value in held.split("|"):
             yield Drop(link.column, **where)
+    elif role == Role.SAME and (tracked or link.value is None):
+        return  # The tracker's value is taken below, with the rest of its own.
     elif link.value is None:
         yield from _unread(link, scene)
-    elif (
-        scene.values.is_noun(span.text, domain)
-        and role == Role.IS
-        and not (tracked == link.value or pair == scene.asked)
-    ):
+    elif scene.values.is_noun(span.text, domain) and role == Role.IS and not _is_a_kind(link, links, scene):
         return  # "A hotel" is any place to stay, unless the tracker takes it for the type.
     elif (
         not tracked
@@ -118,6 +116,8 @@ def _wish(link: Link, links: Sequence[Link], scene: Scene) -> Iterator[Move]:
         return
     elif column.kind == Kind.NAME and not slot.tracked and role == Role.IS:
         yield Select(name=link.value, **where)
+    elif name := _named_by_its_time(link, scene):
+        yield Select(name=name, **where)
     elif condition := _condition(link, scene):
         is_disputed = (
             tracked not in (None, "", DONTCARE, link.value) and pair in scene.tracked_places and column.is_detail
@@ -154,11 +154,34 @@ def _is_a_reference(link: Link, scene: Scene) -> bool:
     return (follows_same and scene.referent(span.text) is not None) or (link.value is None and is_noun)
 
 
+def _is_a_kind(link: Link, links: Sequence[Link], scene: Scene) -> bool:
+    pair = link.domain, str(link.column)
+    is_one_of_two = " or " in scene.message and sum(other.column == link.column for other in links) > 1
+    return scene.tracks.changes.get(pair) == link.value or pair == scene.asked or is_one_of_two
+
+
 def _is_spelt_wish(link: Link, scene: Scene) -> bool:
     """A cell in a question is a wish if no row is in hand to be described by it, and a name always is."""
     is_name = scene.values.columns[link.domain, str(link.column)].kind == Kind.NAME
     is_description = link.span.clause.intent == Intent.ASK and link.domain in scene.record.offers and not is_name
     return not is_description and (bool(scene.mentions_in(link.span)) or link.span.chance >= SURE_ALONE)
+
+
+def _named_by_its_time(link: Link, scene: Scene) -> str | None:
+    """Once a time is wished for, "the 10:34" picks the match that has it."""
+    domain, columns, database = link.domain, scene.values.columns, scene.values.database
+    times = [
+        slot for (owner, slot), c in columns.items() if owner == domain and c.kind == Kind.TIME and not c.is_detail
+    ]
+    state, key = scene.record.state.get(domain, {}), scene.values.schema.domains[domain].key
+    if link.column not in times or link.span.role != Role.IS or domain not in scene.offered:
+        return None
+    is_narrowed = state.keys() & times and not scene.tracked_at(link.span)
+    rows = database.query(domain, state).rows if is_narrowed else []
+    rows += scene.record.shown.get(domain, []) if scene.record.shown.get(domain, [])[1:] else []
+    return next(
+        (row[str(key)].lower() for slot in (link.column, *times) for row in rows if row.get(slot) == link.value), None
+    )
 
 
 def _indifference(link: Link, scene: Scene) -> Iterator[Move]:
@@ -194,7 +217,7 @@ def _unread(link: Link, scene: Scene) -> Iterator[Move]:
             yield from (Constrain(Condition(pair[1], op, (time,)), **where) for op, time in bounds if time)
         return
     is_tracked = scene.tracks.changes.get(pair) and pair not in scene.tracks.unsaid and not link.guess
-    if span.role == Role.SAME or span.chance < SURE_ALONE or is_tracked or span.text.lower() in ("me", "one", "us"):
+    if span.chance < SURE_ALONE or is_tracked or span.text.lower() in ("me", "one", "us"):
         return
     operator = OPERATORS[span.role]
     guess = Condition(pair[1], operator, (link.guess,)) if link.guess and operator in ("in", "not_in") else None

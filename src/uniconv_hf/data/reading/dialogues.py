@@ -11,7 +11,18 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
-from uniconv_hf.data.reading.lesson import ANY_BOUND, ANY_ROLE, Intents, Lesson, Mark, cut, find, intents, roles
+from uniconv_hf.data.reading.lesson import (
+    ANY_BOUND,
+    ANY_ROLE,
+    NO_ROLE,
+    Intents,
+    Lesson,
+    Mark,
+    cut,
+    find,
+    intents,
+    roles,
+)
 from uniconv_hf.data.reading.phrasings import Field, Table
 from uniconv_hf.dialogue import DONTCARE, Dialogue, Turn, changes
 from uniconv_hf.reading import Context, Intent, Kind
@@ -21,6 +32,9 @@ from uniconv_hf.text import NUMBERS
 _BOOKS = re.compile(
     r"(?i)\b(?:book(?!ed|ing)|reserve\b|buy|purchase|make (?:\w+ ){1,2}(?:reservation|booking|appoint))"
 )
+_ORDERS = re.compile(
+    r"(?i)reference|booked|reserved|(?:need|like|get|make)\b[^.?]{0,25}(?:ticket|seat|reservation|table|room)"
+)
 _OF_BOOKING = re.compile(r"(?i)book|reserv|ticket|seat|table|room|buy|purchase|appointment|visit|rent|taxi|cab|ride")
 _DOUBTS = re.compile(r"(?i)\b(?:if|whether|availab\w+|not?|\w+n'?t|maybe|later|might|before|without|yet|see)\b")
 _REFUSES = re.compile(r"(?i)(?:\bnot?|n't) (?:\w+ ){0,4}(?:book|reserv|ticket)")
@@ -28,6 +42,10 @@ _NEGATES = re.compile(r"(?i)\b(?:not?|\w+n'?t|without|instead|than|but|except)\b
 _YES = re.compile(r"(?i)\W*(?:yes|yeah|yep|sure)\b")
 _CLOSES = re.compile(r"(?i)thank|bye|(?:that|this)\S* (?:\w+ ){0,3}(?:all|everything)\b|all (?:i|that i) need|all set")
 _OF_REFERENCE = re.compile(r"(?i)reference|confirmation (?:number|code)|booking number")
+_POINTS_BACK = (
+    r"(?:both|two|2) (?:places|locations)|(?<=between )(?:both|them|the two)|(?:booked|booking|reservation) time|"
+    r"in time|(?<=by )(?:my|our|the) (?:reservation|booking)"
+)
 _SMALL_TALK = intents("yes no chat thanks help pick")
 _ORDINARY = _SMALL_TALK | intents("find ask another bye list count")
 _UNMARKED = roles("none thing nth")
@@ -101,7 +119,9 @@ def _multiwoz_lesson(previous: Turn, turn: Turn, domain: str, schema: Schema, ta
         for mark in find(_COLUMN_WORDS[slot], text, roles("ask"), slot)
     ]
     marks += find("|".join(f"{noun}s?" for noun in table.nouns), text, roles("thing"))
+    marks += find(r"(?:booking |reservation )?(?:reference|confirmation|booking)(?: number| code| #)", text, NO_ROLE)
     if domain == "taxi":
+        marks = [*find(_POINTS_BACK, text, roles("same")), *marks]
         marks += find("the (?:hotel|restaurant|attraction|museum|college|guest ?house)", text, roles("is"))
     context, asked = _multiwoz_context(previous, domain, schema, table)
     has_details = any(table.fields[slot].is_detail for slot in changed if slot in table.fields)
@@ -109,11 +129,13 @@ def _multiwoz_lesson(previous: Turn, turn: Turn, domain: str, schema: Schema, ta
     goes_on |= (context == Context.INVITE and bool(_YES.match(text)) and REFERENCE in requested) or (
         domain == "taxi" and bool(re.search("(?i)(?:need|like|want|get me) an? (?:taxi|cab)", text))
     )
+    goes_on |= REFERENCE in requested and has_details and bool(_ORDERS.search(text))
     is_open = has_details or _OF_BOOKING.search(text) or context in (Context.INVITE, Context.NEED)
     consents = True if goes_on and not _DOUBTS.search(text) else None if is_open or goes_on else False
     is_covered &= not re.search(r"(?i)\?|est\b|er\b|\b(?:any|same|matter|prefer\w*|care|free)\b", text)
     parts = cut(text, marks, _UNMARKED if is_covered else ANY_ROLE, lambda s, own: _allowed(s, own, table, context))
     shows = intents("book") if consents and _BOOKS.search(text) else frozenset()
+    shows |= intents("status") if _OF_REFERENCE.search(text) and not _OF_BOOKING.search(text) else frozenset()
     return Lesson(table, context, asked, parts, consents, shows)
 
 
