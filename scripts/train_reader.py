@@ -9,10 +9,11 @@ import torch
 
 from uniconv_hf.data.multiwoz import read_multiwoz
 from uniconv_hf.data.reading.composing import Composer, mistyped
-from uniconv_hf.data.reading.dialogues import multiwoz_lessons, sgd_lessons
 from uniconv_hf.data.reading.frames import Frames
 from uniconv_hf.data.reading.lesson import Lesson
+from uniconv_hf.data.reading.multiwoz import multiwoz_lessons
 from uniconv_hf.data.reading.phrasings import read_phrasings, read_synonyms
+from uniconv_hf.data.reading.sgd import sgd_lessons
 from uniconv_hf.data.reading.utterances import clinc_lessons, nlupp_lessons, restaurant8k_lessons, with_a_cell
 from uniconv_hf.models.reader.modeling import ReaderForUnderstanding
 from uniconv_hf.training.reader.run import ReaderSettings, new_reader, phrase_targets, train_reader

@@ -123,7 +123,7 @@ class NotUnderstood(_Act):
 
 Reason = Literal[
     "off_topic", "no_table", "no_booking", "no_cancel", "no_change", "no_person", "no_undo", "no_other", "no_such_row",
-    "too_few", "not_booked", "no_availability", "declined", "cleared", "capabilities",
+    "too_few", "no_further", "not_booked", "no_availability", "declined", "cleared", "capabilities",
 ]  # fmt: skip
 
 

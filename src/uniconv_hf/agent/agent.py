@@ -16,7 +16,7 @@ from uniconv_hf.agent.decide.decision import conclude, consider, note_overruled,
 from uniconv_hf.agent.decide.situation import Situation
 from uniconv_hf.agent.moves import Book as BookMove
 from uniconv_hf.agent.moves import Move, Status, Unclear
-from uniconv_hf.agent.picking import every, last
+from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.respond.filling import fill
 from uniconv_hf.agent.respond.plain import capabilities
@@ -317,7 +317,7 @@ def _turn(
         query=focus.query if matches else None,
         moves=moves,
         unclear=[move.text for move in every(Unclear, moves)],
-        awaiting="confirmation" if last(Propose, wording.acts) else request.column if request else None,
+        awaiting="confirmation" if has(Propose, wording.acts) else request.column if request else None,
     )
 
 

@@ -55,8 +55,8 @@ HAS_BOOKED = _any(
     r"(?:i|we)(?: have|'ve)? (?:booked|reserved)|(?:booking|reservation) (?:was|is) (?:successful|confirmed)"
 )
 HAS_FAILED = _any(
-    r"sorry|unfortunately|apolog\w+|unsuccess\w*|unable|unavailable|not|\w+n't|no(?! problem)|(?:fully|all|are|is) booked",
-    r"(?:another|different|shorter) (?:day|time|stay)",
+    r"sorry|unfortunately|apolog\w+|unsuccess\w*|unable|unavailable|not|\w+n't|no(?! problem)",
+    r"(?:fully|all|are|is) booked|(?:another|different|shorter) (?:day|time|stay)",
 )
 """After a request that had all its details."""
 GIVES_REFERENCE = re.compile(

@@ -1,7 +1,8 @@
 """The database: real SQLite, with parameterised queries driven by the schema.
 
 Each table keeps a row's cells as JSON, for replies, beside one indexed column of canonical values for each slot that
-filters, and unindexed ones for the other slots and for their order. Tables and columns are named by their position, so no text of a user's ever becomes SQL.
+filters, and unindexed ones for the other slots and for their order. Tables and columns are named
+by their position, so no text of a user's ever becomes SQL.
 """
 
 import json

@@ -3,6 +3,7 @@
 It shares no check with the policy, and does not use the database's queries, so that a fault there shows here.
 """
 
+import operator
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -11,6 +12,7 @@ from uniconv_hf.agent.booking import DEMO_NOTE
 from uniconv_hf.agent.turn import AgentTurn
 from uniconv_hf.data.mentions import Entry, Lexicon
 from uniconv_hf.dialogue import DONTCARE, Row, Turn
+from uniconv_hf.query import Condition, Query
 from uniconv_hf.schema import Schema
 
 FAULTS = (
@@ -29,8 +31,13 @@ _NO_MATCH = re.compile(
     r"\b(?:there (?:is|are) no|there (?:is|are)(?:n't| not)|found no|have no|nothing|none|no match|"
     r"(?:n't|not|unable to) (?:find|locate|have any|see any|seeing any|finding))\b"
 )
-_NOT_ABOUT_ROWS = re.compile(r"information|listed|\bfee\b|problem")
-_CONFIRMATION = re.compile(r"\b(?:booked|reserved|booking was successful|all set|reference (?:number )?is)\b")
+_NOT_ABOUT_ROWS = re.compile(r"information|listed|\bfee\b|problem|nothing is booked|no earlier search")
+_QUOTED = re.compile(r'"[^"]*"')
+"""The user's own words, which a reply repeats to say that it could not use them."""
+_TESTS = {"at_least": operator.ge, "more_than": operator.gt, "at_most": operator.le, "less_than": operator.lt}
+_CONFIRMATION = re.compile(
+    r"(?<!nothing is )\b(?:booked|reserved|booking was successful|all set|reference (?:number )?is)\b"
+)
 
 
 class Audit:
@@ -64,8 +71,8 @@ class Audit:
     def faults(self, turn: AgentTurn, before: Sequence[Turn]) -> set[str]:
         domain = turn.domain or ""
         wishes = turn.state.get(domain, {})
-        matches = self._matches(domain, wishes)
-        text = turn.reply.removesuffix(DEMO_NOTE).strip()
+        matches = self._meeting(turn.query) if turn.query else self._matches(domain, wishes)
+        text = _QUOTED.sub("", turn.reply.removesuffix(DEMO_NOTE).strip())
         statements = [s.lower() for s in re.split(r"(?<=[.?!]) ", text) if not s.endswith("?")]
         repeated = [] if turn.booking else self._repeated(text, before)
         checks: dict[str, Callable[[], object]] = {
@@ -112,6 +119,38 @@ class Audit:
             if all(meets(keys, slot, value) for slot, value in wanted.items())
         ]
 
+    def _meeting(self, query: Query) -> list[Row]:
+        rows = zip(self._tables[query.domain], self._keys[query.domain], strict=True)
+        return [row for row, keys in rows if all(self._meets(query.domain, row, keys, c) for c in query.conditions)]
+
+    def _meets(self, domain: str, row: Row, keys: Row, condition: Condition) -> bool:
+        name, slots = condition.column, self._schema.domains[domain].slots
+        if name not in keys:
+            return False
+        wanted = [self._schema.canonical(domain, name, value) for value in condition.values]
+        if condition.operator not in _TESTS:
+            is_amount = not slots[name].tracked and _amount(row[name]) in map(_amount, condition.values)
+            return (keys[name] in wanted or (is_amount and _amount(row[name]) is not None)) == (
+                condition.operator == "in"
+            )
+        test = _TESTS[condition.operator]
+        if slots[name].kind == "time":
+            starts = [keys.get(other, "") for other in slots if slots[other].filter == "at_least"]
+            is_next_day = slots[name].filter == "at_most" and any(start > keys[name] for start in starts)
+            return bool(test((is_next_day, keys[name]), (False, wanted[0])))
+        steps = slots[name].values if slots[name].kind == "choice" else []
+        own, bound = (steps.index(t) if t in steps else _amount(t) for t in (row[name].lower(), condition.values[0]))
+        return own is not None and bound is not None and bool(test(own, bound))
+
+    def _rows_named(self, turn: AgentTurn, text: str, matches: list[Row] | None) -> list[Row]:
+        """A list, a comparison, a second domain and an earlier booking bring in rows beside the offered one."""
+        kinds = {move.kind for move in turn.moves}
+        others = {move.domain for move in turn.moves} - {turn.domain}
+        rows = [(str(turn.domain), row) for row in matches or ()] if kinds & {"List", "Select"} else []
+        for domain, table in self._tables.items():
+            rows += [(domain, row) for row in table] if domain in others or kinds & {"Compare", "Status"} else []
+        return [row for domain, row in rows if row[str(self._schema.domains[domain].key)].lower() in text.lower()]
+
     def _among(self, domain: str, row: Row, matches: list[Row] | None) -> bool:
         key = str(self._schema.domains[domain].key)
         return any(match[key] == row.get(key) for match in matches or ())
@@ -121,9 +160,16 @@ class Audit:
         spelling = self._schema.spelling
         allowed = [*(turn.offered or {}).values(), *turn.state.get(turn.domain or "", {}).values()]
         allowed += [*(turn.booking or {}).values(), *repeated]
+        allowed += [cell for row in self._rows_named(turn, text, matches) for cell in row.values()]
+        allowed += [value for move in turn.moves for value in turn.state.get(move.domain, {}).values()]
+        allowed += [value for condition in (turn.query.conditions if turn.query else ()) for value in condition.values]
+        allowed += [option for value in allowed for option in value.split("|")]
+        if turn.awaiting and turn.unclear:  # The reply says what the column that it asks for can be.
+            allowed += [row.get(turn.awaiting, "") for row in self._tables.get(turn.domain or "", ())]
+        allowed = list(filter(None, set(allowed)))
         if matches:
             allowed += [cell for slot, cell in matches[0].items() if all(row.get(slot) == cell for row in matches)]
-        rest = text.lower()
+        rest = re.sub(r"and \d+ more\.", "", text.lower())
         for value in sorted(allowed, key=len, reverse=True):
             rest = re.sub(rf"(?<!\w){re.escape(value.lower())}(?:e?s|ly)?(?!\w)", "|", rest)
         known = {spelling(value) for value in allowed}
@@ -135,7 +181,8 @@ class Audit:
     def _denies_rows(self, domain: str, statement: str) -> bool:
         slots = self._schema.domains[domain].slots.values()
         of_a_fact = any(slot.kind == "boolean" and slot.cue and re.search(slot.cue, statement) for slot in slots)
-        return bool(_NO_MATCH.search(statement)) and not (of_a_fact or _NOT_ABOUT_ROWS.search(statement))
+        of_another = any(f"no {self._schema.noun(other)} " in statement for other in self._tables if other != domain)
+        return bool(_NO_MATCH.search(statement)) and not (of_a_fact or of_another or _NOT_ABOUT_ROWS.search(statement))
 
     @staticmethod
     def _repeated(text: str, before: Sequence[Turn]) -> list[str]:
@@ -145,3 +192,8 @@ class Audit:
         booked = before[-1].booked.values() if before else ()
         cells = [cell for bookings in booked for booking in bookings for cell in booking.values()]
         return codes + [cell for cell in cells if cell.lower() in text.lower()]
+
+
+def _amount(text: str) -> float | None:
+    found = re.search(r"\d+(?:\.\d+)?", text.replace(",", ""))
+    return 0 if text.lower() == "free" else float(found[0]) if found else None

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from uniconv_hf.data.corpus import Corpus
-from uniconv_hf.dialogue import Dialogue, Turn, flatten
+from uniconv_hf.dialogue import Dialogue, Pair, Turn, flatten
 from uniconv_hf.metrics import Prediction, Predictions, Scores, score, wrong_slots
 from uniconv_hf.metrics.state import StateCounts, count_states
 
@@ -17,9 +17,9 @@ LAST_TURN = 12
 class WrongTurn:
     dialogue: Dialogue
     number: int
-    predicted: dict[tuple[str, str], str]
-    true: dict[tuple[str, str], str]
-    wrong: list[tuple[str, str]]
+    predicted: dict[Pair, str]
+    true: dict[Pair, str]
+    wrong: list[Pair]
 
 
 class Breakdown:
@@ -81,9 +81,9 @@ class Breakdown:
         return score(predictions, dialogues, self._corpus.tables, self._schema, intervals=False, quiet=True)
 
 
-def worst_slots(turns: Sequence[WrongTurn]) -> list[tuple[tuple[str, str], Counter[str]]]:
+def worst_slots(turns: Sequence[WrongTurn]) -> list[tuple[Pair, Counter[str]]]:
     """How often each slot is `missed`, `extra` or `different`, the worst first."""
-    faults: dict[tuple[str, str], Counter[str]] = {}
+    faults: dict[Pair, Counter[str]] = {}
     for turn in turns:
         for pair in turn.wrong:
             kind = "missed" if pair not in turn.predicted else "different" if pair in turn.true else "extra"

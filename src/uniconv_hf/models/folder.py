@@ -18,7 +18,7 @@ READER = "reader"
 PROCESSOR_FILES = ("tokenizer.json", "processor_config.json")
 READER_FILES = tuple(f"{READER}/{name}" for name in ("config.json", "model.safetensors", "tokenizer.json"))
 MODEL_FILES = ("config.json", "model*.safetensors*", REMOTE_CODE, *PROCESSOR_FILES, SCHEMA, CARD, CURVES)
-"""With the tables and the reader, all that is ever uploaded: a folder may also hold checkpoints and users' conversations."""
+"""With the tables and the reader, all that is uploaded: a folder may also hold checkpoints and conversations."""
 _HUB_OPTIONS = ("revision", "token", "cache_dir", "force_download", "local_files_only")
 
 

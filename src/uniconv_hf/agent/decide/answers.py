@@ -15,7 +15,7 @@ from uniconv_hf.agent.acts import (
 )
 from uniconv_hf.agent.decide.situation import Situation
 from uniconv_hf.agent.moves import Affirm, Ask, Search, Select, Suppose, Unclear, Undo
-from uniconv_hf.agent.picking import every, last
+from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.amounts import is_money
 from uniconv_hf.database import Database
@@ -38,7 +38,7 @@ def answer(situation: Situation, record: ConversationRecord, database: Database)
     domain, spec, moves = situation.domain, situation.spec, situation.moves
     asks, invite = every(Ask, moves), last(Invite, record.acts)
     columns = [ask.column for ask in asks if ask.column]
-    if invite and invite.domain == domain and last(Affirm, moves) and set(situation.changed) <= {spec.key}:
+    if invite and invite.domain == domain and has(Affirm, moves) and set(situation.changed) <= {spec.key}:
         columns = [*invite.columns, *columns] if len(invite.columns) < 3 or not columns else columns
     situation.requested = list(dict.fromkeys(columns))
     topics = [NotKnown(domain=domain, topic=ask.topic) for ask in asks if ask.topic]
@@ -46,7 +46,7 @@ def answer(situation: Situation, record: ConversationRecord, database: Database)
         if not situation.is_closing and (situation.changed or asks or not situation.acts):
             situation.acts += [_no_match(situation, database)]
         return
-    if last(Comparison, situation.acts):
+    if has(Comparison, situation.acts):
         situation.acts += topics
         return
     if (listing := last(Listing, situation.acts)) and listing.rows:
@@ -58,7 +58,7 @@ def answer(situation: Situation, record: ConversationRecord, database: Database)
     if (
         situation.row
         and _must_offer(situation, bool(topics or is_general))
-        and not (last(Offer, situation.acts) or last(Differs, situation.acts))
+        and not (has(Offer, situation.acts) or has(Differs, situation.acts))
     ):
         situation.acts.append(Offer(domain=domain, row=situation.row))
     if situation.row or situation.booking:
@@ -71,7 +71,7 @@ def answer(situation: Situation, record: ConversationRecord, database: Database)
 def ask_again(situation: Situation) -> None:
     """A value that was not understood is asked for, with the likeliest reading if there is one."""
     unread = [move for move in every(Unclear, situation.moves) if move.column]
-    if unread and not last(Request, situation.acts):
+    if unread and not has(Request, situation.acts):
         column = str(unread[0].column)
         for_booking = situation.wants_booking and not (situation.spec.key and situation.spec.slots[column].filters)
         situation.acts.append(
@@ -84,12 +84,12 @@ def _must_offer(situation: Situation, is_asked_about: bool) -> bool:
     if situation.is_offered or situation.is_closing or situation.matches is None:
         return False
     moves, slots = situation.moves, situation.spec.slots
-    if situation.requested or is_asked_about or situation.wants_booking or last(Select, moves) or last(Undo, moves):
+    if situation.requested or is_asked_about or situation.wants_booking or has(Select, moves) or has(Undo, moves):
         return True
     is_searched = any(slots[column].filter != "none" for column in situation.changed)
     if is_searched and (situation.matches.count <= _FEW_MATCHES or not situation.is_in_state):
         return True
-    return bool(last(Search, moves) and situation.conditions and not situation.changed and not last(Unclear, moves))
+    return bool(has(Search, moves) and situation.conditions and not situation.changed and not has(Unclear, moves))
 
 
 def _facts(situation: Situation, is_general: bool, database: Database) -> list[Inform]:
@@ -108,7 +108,7 @@ def _facts(situation: Situation, is_general: bool, database: Database) -> list[I
         known = database.schema.canonical(domain, checks[0].column, row[checks[0].column])
         holds = known in {database.schema.canonical(domain, checks[0].column, value) for value in checks[0].values}
     counts = [name for name in situation.details if slots[name].kind == "count"]
-    is_quote = last(Suppose, situation.moves) or set(counts) & set(situation.changed)
+    is_quote = has(Suppose, situation.moves) or set(counts) & set(situation.changed)
     is_priced = (
         is_quote
         and len(counts) == len(situation.spec.booking or ()) == 1

@@ -7,7 +7,7 @@ from uniconv_hf.agent.booking import Book, Booking, BookingRefused, BookingReque
 from uniconv_hf.agent.decide.situation import Situation
 from uniconv_hf.agent.moves import Affirm, Cancel, Change, Constrain, Deny, Drop, Select, Status, Suppose, Unclear, Undo
 from uniconv_hf.agent.moves import Book as BookMove
-from uniconv_hf.agent.picking import every, last
+from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.record import Booked, ConversationRecord
 from uniconv_hf.schema import REFERENCE
 
@@ -65,21 +65,21 @@ def _agreement(situation: Situation, record: ConversationRecord) -> Affirm | Non
 def has_consent(situation: Situation, record: ConversationRecord, confirm: Confirmation) -> bool:
     """Either a plain yes to exactly this booking, or a plain request that leaves nothing in doubt."""
     moves, question = situation.moves, _question(situation, record)
-    asked = [*every(BookMove, moves), *filter(None, [_agreement(situation, record)])]
+    asked: list[BookMove | Affirm] = [*every(BookMove, moves), *filter(None, [_agreement(situation, record)])]
     if not situation.wants_booking or not any(move.is_plain for move in asked):
         return False
     if (
-        last(Unclear, moves)
-        or last(Suppose, moves)
-        or last(Undo, moves)
+        has(Unclear, moves)
+        or has(Suppose, moves)
+        or has(Undo, moves)
         or any(move.is_other for move in every(Select, moves))
     ):
         return False
     if any(act.reason == "no_such_row" for act in every(Notice, situation.acts)):
         return False
     if isinstance(question, Propose) and (question.row, question.details) == (situation.row, situation.details):
-        return not last(Deny, moves) or last(BookMove, moves) is not None
-    if isinstance(question, Propose) and not last(BookMove, moves):
+        return not has(Deny, moves) or has(BookMove, moves)
+    if isinstance(question, Propose) and not has(BookMove, moves):
         return False  # "Yes, but at eight" agrees to something that has not been stated.
     is_known = situation.spec.key is None or situation.is_offered or situation.is_picked
     is_first = not any(booked.domain == situation.domain for booked in record.bookings)
@@ -90,18 +90,18 @@ def settle_booking(situation: Situation, record: ConversationRecord, book: Book,
     """Books, proposes, or asks for what is missing."""
     domain, spec, moves = situation.domain, situation.spec, situation.moves
     earlier = [booked for booked in record.bookings if booked.domain == domain]
-    is_asked = bool(last(BookMove, moves) or _agreement(situation, record))
-    if last(Cancel, moves):
+    is_asked = bool(has(BookMove, moves) or _agreement(situation, record))
+    if has(Cancel, moves):
         situation.acts.append(Notice(domain=domain, reason="no_cancel" if record.bookings else "not_booked"))
         return
     if spec.booking is None or situation.finds_nothing:
-        if spec.booking is None and last(BookMove, moves) and not situation.changed:
+        if spec.booking is None and has(BookMove, moves) and not situation.changed:
             situation.acts.append(Notice(domain=domain, reason="no_booking"))
         _recall(situation, record.bookings if spec.booking is None else earlier)
         return
     if situation.booking:
-        if is_asked or last(Status, moves) or (last(Change, moves) and situation.is_idle):
-            situation.acts += [Notice(domain=domain, reason="no_change")] if last(Change, moves) else []
+        if is_asked or has(Status, moves) or (has(Change, moves) and situation.is_idle):
+            situation.acts += [Notice(domain=domain, reason="no_change")] if has(Change, moves) else []
             situation.acts.append(_confirmation(situation.booking, situation.details, is_new=False))
         record.wants_booking = [other for other in record.wants_booking if other != domain]
         situation.wants_booking = False
@@ -118,9 +118,9 @@ def settle_booking(situation: Situation, record: ConversationRecord, book: Book,
         _propose(situation, bool(earlier))
     elif unmet and (situation.wants_booking or (spec.key is None and situation.changed)):
         situation.missing = unmet
-    elif last(Suppose, moves) and not situation.requested:
+    elif has(Suppose, moves) and not situation.requested:
         situation.acts.append(Notice(domain=domain, reason="no_availability"))
-    elif last(Status, moves) or (last(Change, moves) and not (situation.changed or earlier)):
+    elif has(Status, moves) or (has(Change, moves) and not (situation.changed or earlier)):
         situation.acts.append(Notice(domain=domain, reason="not_booked"))
     elif (
         situation.is_idle
@@ -131,7 +131,7 @@ def settle_booking(situation: Situation, record: ConversationRecord, book: Book,
 
 
 def _recall(situation: Situation, bookings: list[Booked]) -> bool:
-    if bookings and last(Status, situation.moves):
+    if bookings and has(Status, situation.moves):
         situation.acts.append(_confirmation(bookings[-1], bookings[-1].details, is_new=False))
         return True
     return False
@@ -143,16 +143,16 @@ def _is_worth_proposing(situation: Situation) -> bool:
     ):
         return False
     is_new = not situation.details.keys().isdisjoint(situation.changed)
-    return situation.wants_booking or is_new or bool(last(Status, situation.moves) or last(Suppose, situation.moves))
+    return situation.wants_booking or is_new or bool(has(Status, situation.moves) or has(Suppose, situation.moves))
 
 
 def _propose(situation: Situation, has_earlier: bool) -> None:
     domain, moves = situation.domain, situation.moves
-    if situation.row and not situation.is_offered and not last(Offer, situation.acts):
+    if situation.row and not situation.is_offered and not has(Offer, situation.acts):
         situation.acts.append(Offer(domain=domain, row=situation.row))
-    if last(Suppose, moves) and not situation.requested:
+    if has(Suppose, moves) and not situation.requested:
         situation.acts.append(Notice(domain=domain, reason="no_availability"))
-    elif last(Status, moves) and not last(BookMove, moves):
+    elif has(Status, moves) and not has(BookMove, moves):
         situation.acts.append(Notice(domain=domain, reason="not_booked"))
     situation.acts.append(Propose(domain=domain, row=situation.row, details=situation.details, has_earlier=has_earlier))
 
@@ -175,9 +175,15 @@ def _book(situation: Situation, record: ConversationRecord, book: Book, has_earl
     record.add_booking(situation.booking)
 
 
-def _confirmation(booked: Booked, details: dict[str, str], **flags: bool) -> Confirm:
+def _confirmation(booked: Booked, details: dict[str, str], is_new: bool = True, has_earlier: bool = False) -> Confirm:
     return Confirm(
-        domain=booked.domain, row=booked.row, details=details, values=booked.values, note=booked.note, **flags
+        domain=booked.domain,
+        row=booked.row,
+        details=details,
+        values=booked.values,
+        note=booked.note,
+        is_new=is_new,
+        has_earlier=has_earlier,
     )
 
 

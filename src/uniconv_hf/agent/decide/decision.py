@@ -11,7 +11,7 @@ from uniconv_hf.agent.decide.consent import note_wish, settle_booking
 from uniconv_hf.agent.decide.rows import MAX_LISTED, choose_rows
 from uniconv_hf.agent.decide.search import search
 from uniconv_hf.agent.decide.situation import Situation
-from uniconv_hf.agent.picking import every, last
+from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.record import Booked, ConversationRecord
 from uniconv_hf.database import Database
 from uniconv_hf.dialogue import State, flatten, nest, next_ages
@@ -64,39 +64,37 @@ def _consider(situation: Situation, record: ConversationRecord, database: Databa
 def conclude(situations: Sequence[Situation], record: ConversationRecord, book: Book, confirm: Confirmation) -> None:
     """Books what is due, and completes each situation's acts. Only one of them asks a question."""
     for situation in situations:
-        if last(m.HandOff, situation.moves):
+        if has(m.HandOff, situation.moves):
             situation.acts.append(Notice(reason="no_person"))
         if situation.is_unavailable:
             situation.acts += [] if situation.is_closing else [Notice(domain=situation.domain, reason="no_table")]
             continue
         settle_booking(situation, record, book, confirm)
         ask_again(situation)
-        if situation.missing and not last(Request, situation.acts):
+        if situation.missing and not has(Request, situation.acts):
             situation.acts.append(
                 Request(domain=situation.domain, column=situation.missing[0], for_booking=situation.wants_booking)
             )
-    asking = [
-        situation for situation in situations if any(isinstance(act, Propose | Request) for act in situation.acts)
-    ]
+    asking = [situation for situation in situations if has(Propose | Request, situation.acts)]
     for situation in asking[1:]:
         situation.acts, situation.missing = (
             [act for act in situation.acts if not isinstance(act, Propose | Request)],
             [],
         )
     focus = situations[-1]
-    if focus.is_idle and not focus.is_closing:
+    if focus.is_idle and not (focus.is_closing or asking):
         focus.acts += _when_idle(focus, record)
     elif any(move.column is None for move in every(m.Drop, focus.moves)) and not focus.values:
-        focus.acts = [Notice(reason="cleared"), Prompt(how="open")]
+        focus.acts, focus.changed, focus.row = [Notice(reason="cleared"), Prompt(how="open")], [], None
 
 
 def _when_idle(situation: Situation, record: ConversationRecord) -> list[Act]:
     moves = situation.moves
     if any(move.column is None for move in every(m.Drop, moves)):
         return [Notice(reason="cleared"), Prompt(how="open")]
-    if any(isinstance(move, m.Search | m.Select | m.Drop | m.Constrain) for move in moves) and record.domain:
+    if has(m.Search | m.Select | m.Drop | m.Constrain, moves) and record.domain:
         return []
-    if situation.values and not last(m.Greet, moves):
+    if situation.values and not has(m.Greet, moves):
         return [Prompt(how="more")]
     return [Notice(reason="capabilities"), Prompt(how="open")]
 

@@ -1,9 +1,11 @@
 """Settles on the row to speak of, or on the rows to list or compare."""
 
+from dataclasses import replace
+
 from uniconv_hf.agent.acts import Comparison, Listing, Notice, Offer
 from uniconv_hf.agent.decide.situation import Situation
 from uniconv_hf.agent.moves import Compare, Constrain, List, Select, Sort, Undo
-from uniconv_hf.agent.picking import every, last
+from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.record import MAX_PASSED_OVER, ConversationRecord
 from uniconv_hf.database import Database
 from uniconv_hf.dialogue import Row
@@ -17,7 +19,7 @@ _MAX_COMPARED_COLUMNS = 5
 def choose_rows(situation: Situation, record: ConversationRecord, database: Database) -> None:
     domain, key, moves = situation.domain, str(situation.spec.key), situation.moves
     offer, shown = record.offers.get(domain), record.shown.get(domain, [])
-    if any(column != key and situation.spec.slots[column].filter != "none" for column in situation.changed) or last(
+    if any(column != key and situation.spec.slots[column].filter != "none" for column in situation.changed) or has(
         Sort, moves
     ):
         record.shown.pop(domain, None)
@@ -27,7 +29,9 @@ def choose_rows(situation: Situation, record: ConversationRecord, database: Data
     comparison, listing = last(Compare, moves), last(List, moves)
     wants_other = any(move.is_other for move in every(Select, moves))
     page = last(Listing, record.acts)
-    if comparison:
+    if comparison and comparison.order and not (shown[1:] or comparison.names or comparison.positions):
+        _rank(situation, comparison.order, database)
+    elif comparison:
         _compare(situation, comparison, shown, database)
     elif picks:
         _pick(situation, picks[-1], shown, database)
@@ -42,12 +46,12 @@ def choose_rows(situation: Situation, record: ConversationRecord, database: Data
     elif listing:
         _list(situation, database, None if listing.only_count else 0)
     if situation.row is None and not (
-        last(Comparison, situation.acts) or any(a.rows for a in every(Listing, situation.acts))
+        has(Comparison, situation.acts) or any(a.rows for a in every(Listing, situation.acts))
     ):
         _keep_or_move_on(situation, record, offer, wants_other, database)
     assert situation.matches is not None
     row = situation.row
-    situation.is_offered = row is not None and row == offer and not last(Undo, moves)
+    situation.is_offered = row is not None and row == offer and not has(Undo, moves)
     is_named = any(c.column == key and c.operator == "in" and len(c.values) == 1 for c in situation.conditions)
     situation.is_picked |= is_named or (situation.matches.count == 1 and row in shown)
     _note_choice(situation, record)
@@ -79,7 +83,7 @@ def _keep_or_move_on(
         for move in wishes
     )
     is_searched = any(spec.slots[column].filter != "none" for column in situation.changed)
-    if sorts or (situation.query.sort and is_searched and not last(Undo, situation.moves)):
+    if sorts or (situation.query.sort and is_searched and not has(Undo, situation.moves)):
         situation.row = rows[0]
         situation.acts.append(Offer(domain=domain, row=rows[0], order=situation.query.sort))
         return
@@ -103,7 +107,7 @@ def _pick(situation: Situation, move: Select, shown: list[Row], database: Databa
     if move.name:
         situation.row = database.find(situation.domain, situation.conditions, move.name)
     else:
-        counted = shown if shown[1:] and not last(Sort, situation.moves) else situation.matches.rows
+        counted = shown if shown[1:] and not has(Sort, situation.moves) else situation.matches.rows
         is_there = move.position is not None and -len(counted) <= move.position < len(counted)
         counted = shown if len(shown) == 1 and move.position == 0 else counted
         situation.row = _matching(situation, counted[move.position or 0], database) if is_there else None
@@ -128,11 +132,19 @@ def _list(situation: Situation, database: Database, first: int | None) -> None:
         for need in spec.needs
         if need in spec.slots and not database.shared(situation.domain, situation.conditions, need)
     ]
-    columns += [name for name, slot in spec.slots.items() if slot.kind == "time" and slot.filters]
+    times = [name for name, slot in spec.slots.items() if slot.kind == "time" and slot.filters]
+    columns += sorted(times, key=lambda name: spec.slots[name].filter)
     columns += [situation.query.sort.column] if situation.query.sort else []
     situation.acts.append(
         Listing(domain=situation.domain, count=count, rows=rows, first=first or 0, columns=list(dict.fromkeys(columns)))
     )
+
+
+def _rank(situation: Situation, order: Order, database: Database) -> None:
+    """ "Which is cheapest?" is asked of all the matches, unless several were shown."""
+    assert situation.query is not None
+    [situation.row] = database.search(replace(situation.query, sort=order), 1).rows
+    situation.acts.append(Offer(domain=situation.domain, row=situation.row, order=order))
 
 
 def _compare(situation: Situation, move: Compare, shown: list[Row], database: Database) -> None:
@@ -143,7 +155,7 @@ def _compare(situation: Situation, move: Compare, shown: list[Row], database: Da
     rows += [counted[at] for at in move.positions if -len(counted) <= at < len(counted)]
     rows = [*rows, *shown[-1:]] if len(rows) == 1 else rows or counted
     rows = [row for at, row in enumerate(rows) if row not in rows[:at]]
-    if len(rows) < 2:
+    if len(rows) < 2 or not (shown[1:] or move.names or move.positions or situation.matches.count <= MAX_LISTED):
         situation.acts.append(Notice(domain=domain, reason="too_few"))
         return
     order, is_tie = move.order, False
@@ -182,7 +194,7 @@ def _note_choice(situation: Situation, record: ConversationRecord) -> None:
     hinted = any(
         move.name and identifier(move.name) == identifier(name or "") for move in every(Select, situation.moves)
     )
-    is_taken = name and (hinted or (situation.is_picked and last(Offer, situation.acts) is not None))
+    is_taken = name and (hinted or (situation.is_picked and has(Offer, situation.acts)))
     if is_taken:
         situation.values[key] = str(name)
         record.state[domain], record.chosen = situation.values, [*(d for d in record.chosen if d != domain), domain]

@@ -6,7 +6,7 @@ from uniconv_hf.agent.acts import Differs, Notice, NotKnown, Offer, Request
 from uniconv_hf.agent.decide.situation import Situation
 from uniconv_hf.agent.decide.wishes import Wishes
 from uniconv_hf.agent.moves import Affirm, Book, Constrain, Drop, List, Select, Sort, Undo
-from uniconv_hf.agent.picking import every, last
+from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.record import MAX_PASSED_OVER, MAX_UNDO, ConversationRecord
 from uniconv_hf.database import Database
 from uniconv_hf.dialogue import Row
@@ -20,9 +20,7 @@ def search(situation: Situation, record: ConversationRecord, database: Database)
     domain, key = situation.domain, situation.spec.key
     wishes, offer = Wishes.of(record, domain, database), record.offers.get(domain)
     before, old = Wishes.of(record, domain, database), wishes.snapshot(offer)
-    is_undone = (
-        last(Undo, situation.moves) and not last(Constrain, situation.moves) and _undo(situation, record, wishes)
-    )
+    is_undone = has(Undo, situation.moves) and not has(Constrain, situation.moves) and _undo(situation, record, wishes)
     _apply(situation, record, wishes, offer)
     situation.changed = [
         column for column in situation.spec.slots
@@ -56,12 +54,12 @@ def _undo(situation: Situation, record: ConversationRecord, wishes: Wishes) -> b
 def _apply(situation: Situation, record: ConversationRecord, wishes: Wishes, offer: Row | None) -> None:
     _take_up_unfit_row(situation, record, wishes)
     request = last(Request, record.acts)
-    is_corrected = last(Constrain, situation.moves) is not None
+    is_corrected = has(Constrain, situation.moves)
     if (
         request
         and request.guess
         and request.domain == situation.domain
-        and last(Affirm, situation.moves)
+        and has(Affirm, situation.moves)
         and not is_corrected
     ):
         wishes.constrain(Constrain(request.guess))
@@ -77,11 +75,27 @@ def _apply(situation: Situation, record: ConversationRecord, wishes: Wishes, off
         if wish.condition.values:
             wishes.constrain(wish)
         elif cell := (offer or {}).get(column) or _wished(wishes, column):
-            wishes.constrain(replace(wish, condition=replace(wish.condition, values=(cell.lower(),))))
+            _go_further(situation, wishes, replace(wish.condition, values=(cell.lower(),)))
         else:  # With nothing to measure against, "something cheaper" is the cheapest.
             wishes.sort = Order(column, operator in LOWER_BOUNDS)
     if orders := every(Sort, situation.moves):
-        wishes.sort = orders[0].order
+        wishes.sort = order = orders[0].order
+        is_wished = any(wish.condition.column == order.column for wish in every(Constrain, situation.moves))
+        if not is_wished and any(c.operator == "in" and len(c.values) == 1 for c in wishes.on(order.column)):
+            wishes.drop(order.column)  # Rows that all have one value have no order by it.
+
+
+def _go_further(situation: Situation, wishes: Wishes, bound: Condition) -> None:
+    """ "A later one" may pass an earlier bound on its column. If there is still none, the search stays as it was."""
+    before, key = wishes.snapshot(None), situation.spec.key
+    for passes_bounds in (False, True):
+        if passes_bounds:
+            wishes.drop(bound.column)
+        wishes.constrain(Constrain(bound))
+        if not key or wishes.database.count(wishes.domain, [c for c in wishes.conditions if c.column != key]):
+            return
+    wishes.restore(before)
+    situation.acts.append(Notice(domain=wishes.domain, reason="no_further"))
 
 
 def _take_up_unfit_row(situation: Situation, record: ConversationRecord, wishes: Wishes) -> None:
@@ -94,7 +108,7 @@ def _take_up_unfit_row(situation: Situation, record: ConversationRecord, wishes:
     offers = [act.row[key].lower() for act in every(Offer, record.acts) if act.domain == domain]
     others = [c for c in wishes.conditions if c.column != key and wishes.database.values(domain, c.column)]
     held = [c.values for c in wishes.conditions if c.column == key and c.operator == "in"]
-    for name in names or (offers if last(Book, situation.moves) else []):
+    for name in names or (offers if has(Book, situation.moves) else []):
         if any(name not in values for values in held) or not wishes.database.find(domain, others, str(name)):
             wishes.constrain(Constrain(Condition(key, "in", (str(name),))))
 

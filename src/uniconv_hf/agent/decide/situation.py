@@ -4,8 +4,8 @@ from collections.abc import Container
 from dataclasses import dataclass, field
 
 from uniconv_hf.agent.acts import Act, Confirm, Propose
-from uniconv_hf.agent.moves import Close, Deny, Move
-from uniconv_hf.agent.picking import every, last
+from uniconv_hf.agent.moves import Cancel, Close, Deny, HandOff, Move
+from uniconv_hf.agent.picking import every, has
 from uniconv_hf.agent.record import Booked
 from uniconv_hf.database import Matches
 from uniconv_hf.dialogue import DONTCARE, Row
@@ -79,11 +79,11 @@ class Situation:
 
     @property
     def proposes(self) -> bool:
-        return last(Propose, self.acts) is not None
+        return has(Propose, self.acts)
 
     @property
     def declines(self) -> bool:
-        return last(Deny, self.moves) is not None and not self.wants_booking
+        return has(Deny | Cancel | HandOff, self.moves) and not self.wants_booking
 
     @property
     def is_idle(self) -> bool:
@@ -92,7 +92,7 @@ class Situation:
 
     @property
     def thanks(self) -> bool:
-        return last(Close, self.moves) is not None
+        return has(Close, self.moves)
 
     @property
     def wishes(self) -> dict[str, str]:

@@ -6,7 +6,7 @@ from uniconv_hf.agent import acts as a
 from uniconv_hf.agent import english
 from uniconv_hf.agent.decide.situation import Situation
 from uniconv_hf.agent.moves import Search
-from uniconv_hf.agent.picking import every, last
+from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.questions import question_act
 from uniconv_hf.agent.respond.plain import Plain
 from uniconv_hf.agent.respond.sentence import Sentence
@@ -51,8 +51,8 @@ def should_name(situation: Situation) -> bool:
     """Naming the row helps once the user has acted, but not while a time is open: the first row would be a guess."""
     bounds = [name for name, slot in situation.spec.slots.items() if slot.filter in ("at_least", "at_most")]
     is_open = bool(bounds) and situation.values.keys().isdisjoint(bounds) and not situation.requested
-    is_active = not situation.is_idle and not last(a.Prompt, situation.acts)
-    return bool(last(a.Offer, situation.acts) or (situation.row and is_active and not is_open))
+    is_active = not situation.is_idle and not has(a.Prompt, situation.acts)
+    return bool(has(a.Offer, situation.acts) or (situation.row and is_active and not is_open))
 
 
 def to_restate(situation: Situation) -> set[str]:
@@ -80,13 +80,13 @@ def complete(kept: list[Sentence], situation: Situation, plain: Plain) -> Reply:
         body = (
             [s for s in body if not s.is_generated] if is_empty else body
         )  # A search deserves more than a pleasantry.
-        if (last(a.Offer, acts) and not situation.proposes) or is_empty or any(map(_implies_row, kept)):
+        if (has(a.Offer, acts) and not situation.proposes) or is_empty or any(map(_implies_row, kept)):
             body = plain.words(a.Offer(domain=situation.domain, row=situation.row)) + body
     unsaid = [slot for slot in owed(situation) if slot not in _told(body)]
     body += plain.facts([slot for slot in unsaid if slot != REFERENCE], key in _told(body))
     body += [plain.reference(situation.facts[REFERENCE])] if REFERENCE in unsaid else []
     body += [plain.earlier_stands()] if confirmation and confirmation.has_earlier else []
-    if situation.row and key in _told(body) and not last(a.Offer, acts):
+    if situation.row and key in _told(body) and not has(a.Offer, acts):
         acts.append(a.Offer(domain=situation.domain, row=situation.row))
     return _with_question(body, questions, acts, situation, plain)
 
@@ -134,13 +134,14 @@ def _restated(body: list[Sentence], act: a.Confirm, situation: Situation, plain:
     return body
 
 
-def plainly(situation: Situation, plain: Plain, may_ask: bool = True) -> Reply:
+def plainly(situation: Situation, plain: Plain, may_ask: bool = True, is_focus: bool = True) -> Reply:
     """A reply of plain sentences alone. Without `may_ask`, it adds no question to those among its acts."""
     acts = list(situation.acts)
-    is_new = situation.row and not situation.is_offered and not situation.is_closing
-    is_searched = situation.changed or (last(Search, situation.moves) and not acts)
+    is_new = not situation.is_offered and not situation.is_closing
+    is_searched = situation.changed or (has(Search, situation.moves) and not acts)
     if (
-        is_new
+        situation.row
+        and is_new
         and is_searched
         and not any(act.kind in ("Offer", "Comparison", "Differs", "Confirm", "Failure") for act in acts)
     ):
@@ -153,7 +154,7 @@ def plainly(situation: Situation, plain: Plain, may_ask: bool = True) -> Reply:
         and not offer
         and situation.is_offered
         and not situation.just_booked
-        and not last(a.Failure, acts)
+        and not has(a.Failure, acts)
     ):
         acts.append(offer := a.Offer(domain=situation.domain, row=situation.row))
     if (
@@ -162,17 +163,19 @@ def plainly(situation: Situation, plain: Plain, may_ask: bool = True) -> Reply:
         and is_narrowed
         and not offer.order
         and situation.spec.key not in situation.constraints
-        and not last(a.Listing, acts)
+        and not has(a.Listing, acts)
+        and is_focus
+        and (matches.count > 1 or not (situation.is_offered or situation.is_picked))
     ):
         acts.append(a.Listing(domain=situation.domain, count=matches.count))
-    if may_ask and not any(isinstance(act, a.Request | a.Propose | a.Prompt | a.NoMatch | a.Failure) for act in acts):
+    if may_ask and not has(a.Request | a.Propose | a.Prompt | a.NoMatch | a.Failure, acts):
         acts += _next_step(situation, acts)
     acts.sort(key=lambda act: _place(act, acts))
-    sentences: list[Sentence] = []
+    sentences = [] if is_focus or not offer or situation.proposes else [plain.subject()]
     for act in acts:
-        if not (isinstance(act, a.Offer) and situation.proposes and not act.order and not last(a.Listing, acts)):
+        if not (isinstance(act, a.Offer) and situation.proposes and not act.order and not has(a.Listing, acts)):
             sentences += plain.words(act, situation.spec.key in _told(sentences))
-    if may_ask and not last(a.Request, acts):
+    if may_ask and not has(a.Request, acts):
         sentences += [plain.loosen(act) for act in every(a.NoMatch, acts)] + [
             plain.try_again() for _ in every(a.Failure, acts)
         ]
@@ -198,7 +201,7 @@ def _place(act: a.Act, acts: list[a.Act]) -> float:
     if isinstance(act, a.NotKnown) and act.columns:
         return 0
     if isinstance(act, a.Notice) and (
-        act.reason in ("no_availability", "not_booked") or (last(a.Confirm, acts) and act.reason == "off_topic")
+        act.reason in ("no_availability", "not_booked") or (has(a.Confirm, acts) and act.reason == "off_topic")
     ):
         return len(_ORDER) - 0.5
     return _ORDER.index(act.kind) if act.kind in _ORDER else len(_ORDER)
@@ -214,11 +217,11 @@ def _next_step(situation: Situation, acts: list[a.Act]) -> list[a.Act]:
     is_shown = situation.row or situation.booking or any(act.rows for act in every(a.Listing, acts))
     if unmet and not is_shown and not (situation.is_closing or situation.declines):
         return [a.Request(domain=domain, column=unmet[0])]
-    is_in_hand = situation.row and (situation.is_offered or last(a.Offer, acts))
+    is_in_hand = situation.row and (situation.is_offered or has(a.Offer, acts))
     if (
         is_in_hand
         and spec.booking is not None
-        and not (situation.booking or situation.declines or situation.is_closing or last(a.Confirm, acts))
+        and not (situation.booking or situation.declines or situation.is_closing or has(a.Confirm, acts))
     ):
         return [a.Invite(domain=domain)]
     return [] if any(act.rows for act in every(a.Listing, acts)) else [a.Prompt(how="more")]

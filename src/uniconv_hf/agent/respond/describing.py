@@ -62,7 +62,7 @@ class Writer:
         return self.conditions([Condition(slot, "in", (value,)) for slot, value in values.items()])
 
     def conditions(self, conditions: Sequence[Condition]) -> str:
-        parts = []
+        parts: list[str] = []
         for condition in sorted(
             conditions,
             key=lambda c: (
@@ -92,7 +92,8 @@ class Writer:
             return (slot.phrases or [f"with {label} {{}}"])[0].replace("{}", values)
         if condition.operator == "not_in":
             return f"with {label} other than {values}"
-        return f"with {label} {(_TIME_BOUNDS if slot.kind == 'time' else _BOUNDS)[condition.operator].replace('{}', values)}"
+        bound = (_TIME_BOUNDS if slot.kind == "time" else _BOUNDS)[condition.operator]
+        return f"with {label} {bound.replace('{}', values)}"
 
     def _with_unit(self, slot: str, value: str) -> str:
         if self.slots[slot].kind != "text" or not value.replace(".", "", 1).isdecimal():

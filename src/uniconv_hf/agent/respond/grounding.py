@@ -5,7 +5,7 @@ import re
 from uniconv_hf.agent import english
 from uniconv_hf.agent.acts import Confirm
 from uniconv_hf.agent.decide.situation import Situation
-from uniconv_hf.agent.picking import last
+from uniconv_hf.agent.picking import has
 from uniconv_hf.agent.questions import asked_slots, cued_slots, is_detail
 from uniconv_hf.agent.respond.sentence import Sentence
 from uniconv_hf.database import Database
@@ -148,7 +148,7 @@ class Grounding:
         if sentence.confirms and not (
             situation.booking
             and situation.booking.values  # An observed reply may have claimed a booking and shown nothing for it.
-            and (last(Confirm, situation.acts) or situation.requested)
+            and (has(Confirm, situation.acts) or situation.requested)
         ):
             return False
         of_booking = english.ABOUT_BOOKING.search(text) or any(

@@ -25,6 +25,7 @@ _NOTICES: dict[a.Reason, str] = {
     "no_undo": "there is no earlier search to go back to .",
     "no_other": "{name} is the only {noun} that matches .",
     "no_such_row": "that {noun} is not among those that match .",
+    "no_further": "i found no {noun} like that which meets your other wishes .",
     "too_few": "i need two to compare .",
     "not_booked": "nothing is booked yet .",
     "no_availability": "nothing is booked yet , and i can't see availability .",
@@ -86,6 +87,9 @@ class Plain:
     def loosen(self, act: a.NoMatch) -> Sentence:
         other = f"a different {self._write.labels(act.loosen[:2], 'or')}" if act.loosen else "something else"
         return self._write.sentence(f"would you like to try {other} ?")
+
+    def subject(self) -> Sentence:
+        return self._write.sentence(f"i have looked for a {self._noun} .")
 
     def try_again(self) -> Sentence:
         return self._write.sentence("would you like to try different details ?")

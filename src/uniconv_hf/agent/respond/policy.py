@@ -8,7 +8,7 @@ import torch
 
 from uniconv_hf.agent.acts import Confirm, Offer
 from uniconv_hf.agent.decide.situation import Situation
-from uniconv_hf.agent.picking import last
+from uniconv_hf.agent.picking import has
 from uniconv_hf.agent.respond.completion import Reply, complete, owed, plainly, should_name, to_restate
 from uniconv_hf.agent.respond.filling import fill_all
 from uniconv_hf.agent.respond.grounding import Grounding
@@ -50,8 +50,8 @@ class Policy:
         bonuses = dict.fromkeys(fillable | ({COUNT} if situation.matches and situation.matches.count else set()), 0.0)
         bonuses |= {slot: ANSWER_BONUS for slot in owed(situation) if slot in fillable and slot in situation.facts}
         if key and should_name(situation):
-            bonuses[key] = ANSWER_BONUS if last(Offer, situation.acts) else NAME_BONUS
-        if last(Confirm, situation.acts):
+            bonuses[key] = ANSWER_BONUS if has(Offer, situation.acts) else NAME_BONUS
+        if has(Confirm, situation.acts):
             bonuses |= dict.fromkeys(to_restate(situation) & fillable, BOOKED_BONUS)
         bias = self._forbidden.clone()
         for slot, bonus in bonuses.items():

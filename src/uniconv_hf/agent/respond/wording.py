@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from uniconv_hf.agent.acts import Act, Confirm, Propose, Request
 from uniconv_hf.agent.decide.situation import Situation
-from uniconv_hf.agent.picking import every
+from uniconv_hf.agent.picking import every, has
 from uniconv_hf.agent.respond.completion import is_trained, plainly
 from uniconv_hf.agent.respond.filling import fill_all
 from uniconv_hf.agent.respond.plain import Plain
@@ -41,8 +41,11 @@ def word(
     replies = [
         (situation, policy.choose(situation, candidates, last_reply))
         if situation is focus and needs_generator(situations)
-        else (situation, plainly(situation, Plain(situation, database), may_ask=situation is focus and is_free))
-        for situation in sorted(situations, key=_asks)
+        else (
+            situation,
+            plainly(situation, Plain(situation, database), situation is focus and is_free, situation is focus),
+        )
+        for situation in sorted(situations, key=lambda situation: (_asks(situation), situation is focus))
     ]
     acts = [act for _, reply in replies for act in reply.acts]
     generated = {sentence.is_generated for _, reply in replies for sentence in reply.sentences}
@@ -56,4 +59,4 @@ def word(
 
 
 def _asks(situation: Situation) -> bool:
-    return any(isinstance(act, Propose | Request) for act in situation.acts)
+    return has(Propose | Request, situation.acts)

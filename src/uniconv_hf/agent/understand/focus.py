@@ -42,12 +42,9 @@ class Focus:
         meant = [name for name in scene.values.nouns if name in scene.offered or name in active.values()]
         asked = {slot for slots in tracks.requested.values() for slot in slots}
         seeks = not scene.reading.intents.isdisjoint(_SEEKING | {Intent.PICK})
-        asks_elsewhere = (
-            current and Intent.ASK in scene.reading.intents and tracks.requested and current not in tracks.requested
-        )
-        if current and not (
-            active or seeks or (asks_elsewhere and not asked <= scene.values.schema.domains[current].slots.keys())
-        ):
+        in_play = [name for name in tracks.requested if name in scene.record.offers or name in scene.record.state]
+        is_own = current is not None and asked <= scene.values.schema.domains[current].slots.keys()
+        if current and not (active or seeks or (Intent.ASK in scene.reading.intents and in_play and not is_own)):
             return current
 
         def weight(name: str) -> float:

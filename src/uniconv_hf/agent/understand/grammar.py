@@ -60,6 +60,11 @@ def parse_clock(text: str, message: str, earliest: str | None) -> str | None:
     return parse_time(text, "12:00" if is_late else earliest)
 
 
+def is_signed(message: str, start: int) -> bool:
+    """Whether a minus sign stands before the number that starts here."""
+    return bool(re.search(r"(?:^|\s)-$", message[:start]) or re.match(r"-\d", message[start:]))
+
+
 def is_range(between: str) -> bool:
     """Whether the words between two values make them the ends of one stretch."""
     return bool(re.search(r"(?i)\b(?:to|until|till?|through|thru|leaving|out)\b|^ ?[-–] ?$", between))

@@ -97,6 +97,7 @@ def _tracked(pair: Pair, value: str, links: Sequence[Link], is_lost: bool, scene
         is_taken = any(
             (link.column and link.value) or link.span.role != Role.IS or is_a_topic(link, scene) for link in rivals
         )
+        is_taken |= not scene.is_known(pair) and any(link.column is None for link in rivals)
         if not (
             is_taken
             or (clause and clause.intent in IDLE and clause.chance >= SURE_ALONE)
@@ -137,7 +138,7 @@ def _is_the_other_end(move: Move, moves: Sequence[Move], scene: Scene) -> bool:
     if not isinstance(move, Constrain):
         return False
     columns, pair = scene.values.columns, (move.domain, move.condition.column)
-    ends = {
+    ends: dict[Pair, tuple[str, ...]] = {
         (move.domain, slot): (value,)
         for slot, value in scene.record.state.get(move.domain, {}).items()
         if not move.span

@@ -76,10 +76,11 @@ class Listener:
         questions = [self._question(*parts) for parts in zip(words, mentions, records, tracks, strict=True)]
         heard = [found.changes.values() for found in tracks]
         readings = list(map(tidied, self._reader.read(messages, words, questions), messages, mentions, heard))
-        parts = zip(messages, records, mentions, readings, tracks, strict=True)
-        return tracked, [
-            meaning_of(Scene(text, record, offered, today, values, *rest)) for text, record, *rest in parts
+        scenes = [
+            Scene(messages[row], record, offered, today, values, mentions[row], readings[row], tracks[row])
+            for row, record in enumerate(records)
         ]
+        return tracked, list(map(meaning_of, scenes))
 
     def _tracks(self, tracked: Tracked, row: int, example: Example) -> Tracks:
         tracking, chances = tracked.tracking, tracked.updated[row]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from uniconv_hf.agent import moves as m
 from uniconv_hf.agent.acts import Failure, Propose, Request
-from uniconv_hf.agent.picking import every, last
+from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.understand import grammar
 from uniconv_hf.agent.understand.focus import Focus
 from uniconv_hf.agent.understand.hints import tracked_wishes
@@ -19,7 +19,7 @@ from uniconv_hf.schema import REFERENCE
 from uniconv_hf.text import split_words
 
 PLAIN_REQUEST, PLAIN_YES = 0.9, 0.7
-"""How sure the reader must be of consent: to book at once, and to take a yes for one. Chosen on the validation cases."""
+"""How sure the reader must be of consent: to book at once, and to take a yes for one. Chosen on validation cases."""
 _FAINT_REQUEST = 0.05
 _DOUBTS = frozenset({Intent.HEDGE, Intent.MUSE, Intent.DECLINE, Intent.CANCEL, Intent.UNDO})
 _OF_A_DOMAIN = frozenset({Intent.FIND, Intent.ASK, Intent.PICK, Intent.ANOTHER})
@@ -131,7 +131,7 @@ def _of_clause(clause: Clause, links: Sequence[Link], domain: str, scene: Scene)
     yield from questions
     is_plain = reading.intents.isdisjoint(_DOUBTS)
     if intent == Intent.BOOK:
-        is_answer = bool(last(Request, scene.record.acts)) and domain in scene.record.wants_booking
+        is_answer = has(Request, scene.record.acts) and domain in scene.record.wants_booking
         yield m.Book(
             is_plain and reading.consent >= PLAIN_REQUEST, is_answer, not is_plain or reading.consent < _FAINT_REQUEST
         )
@@ -177,7 +177,7 @@ def _comparison(
 def _tracked_questions(moves: Sequence[m.Move], domain: str, scene: Scene) -> list[m.Move]:
     """The tracker's requests, unless the reader has a better account of the question."""
     asks = every(m.Ask, moves)
-    has_other_account = any(ask.topic or ask.whether for ask in asks) or last(m.Sort, moves) or last(m.Compare, moves)
+    has_other_account = any(ask.topic or ask.whether for ask in asks) or has(m.Sort, moves) or has(m.Compare, moves)
     if has_other_account or scene.reading.intents <= IDLE | {Intent.UNDO, Intent.MUSE}:
         return []
     known = {ask.column for ask in asks} | {move.condition.column for move in every(m.Constrain, moves)} | {REFERENCE}
@@ -187,9 +187,9 @@ def _tracked_questions(moves: Sequence[m.Move], domain: str, scene: Scene) -> li
 
 
 def _implied_request(moves: Sequence[m.Move], domain: str, scene: Scene) -> list[m.Move]:
-    """A request that no clause states: a detail that was asked for, another after a refusal, or one that both models hear."""
+    """A request that no clause states: an answer, a retry with other details, or one that both models hear."""
     record, reading, request = scene.record, scene.reading, last(Request, scene.record.acts)
-    if last(m.Book, moves) or last(Propose, record.acts) or not reading.intents <= _ANSWERS | {Intent.ASK}:
+    if has(m.Book, moves) or has(Propose, record.acts) or not reading.intents <= _ANSWERS | {Intent.ASK}:
         return []
     given = [move for move in every(m.Constrain, moves) if move.domain == domain and move.span]
     details = [move for move in given if scene.values.columns[domain, move.condition.column].is_detail]
@@ -197,7 +197,7 @@ def _implied_request(moves: Sequence[m.Move], domain: str, scene: Scene) -> list
     span = given[0].span if given else (0, len(scene.message))
     if request and request.for_booking and request.domain == domain:
         return [m.Book(is_sure, is_answer=True, domain=domain, span=span)] if given else []
-    if domain in record.wants_booking and (details or (is_tracked and not last(Failure, record.acts))):
+    if domain in record.wants_booking and (details or (is_tracked and not has(Failure, record.acts))):
         is_retry = len(details) == len(given) and Intent.ASK not in reading.intents
         return [m.Book(is_sure or is_retry, is_answer=True, domain=domain, span=span)]
     return [m.Book(domain=domain, span=span)] if details and is_sure and is_tracked else []

@@ -4,7 +4,7 @@ import re
 
 from uniconv_hf.agent import english
 from uniconv_hf.agent.acts import Act, Confirm, Failure, Inform, Invite, Listing, NoMatch, Offer, Prompt
-from uniconv_hf.agent.picking import last
+from uniconv_hf.agent.picking import has
 from uniconv_hf.agent.questions import question_act
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.understand.values import Values
@@ -38,7 +38,7 @@ def acts_of_reply(
     asked = [act for question in questions if (act := question_act(question, domain, spec, known))]
     asked = [act for act in asked if not isinstance(act, Prompt)] or asked
     if query and not any(isinstance(act, Offer) and act.domain == domain for act in acts):
-        acts += _row_described(reply, query, bool(last(Invite, asked)), values)
+        acts += _row_described(reply, query, has(Invite, asked), values)
     return [*acts, *asked[-1:]] or [Inform(domain=domain, columns=[])]
 
 

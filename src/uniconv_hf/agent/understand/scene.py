@@ -5,7 +5,7 @@ from datetime import date
 from functools import cached_property
 
 from uniconv_hf.agent.acts import Act, Confirm, Failure, Invite, Listing, NoMatch, Prompt, Propose, Request
-from uniconv_hf.agent.picking import last
+from uniconv_hf.agent.picking import has, last
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.understand.grammar import parse_clock
 from uniconv_hf.agent.understand.reader import Reading, Span
@@ -74,6 +74,13 @@ class Scene:
         """The slots to which the tracker gave a value that these words hold."""
         return [pair for pair, at in self.tracked_places.items() if at[0] < span.end and span.start < at[1]]
 
+    def is_known(self, pair: Pair) -> bool:
+        """Whether the tracker's value for a slot is more than some words that it copied."""
+        column, value = self.values.columns[pair], self.tracks.changes[pair]
+        is_open = column.kind in (Kind.NAME, Kind.CATEGORY) and bool(self.values.database.values(*pair))
+        is_cell = self.values.schema.canonical(*pair, value) in self.values.database.values(*pair)
+        return not is_open or is_cell or (pair in self.tracks.familiar and column.kind == Kind.CATEGORY)
+
     @cached_property
     def tracked_places(self) -> dict[Pair, tuple[int, int]]:
         """Where the message says each of the tracker's values, if it does."""
@@ -128,8 +135,13 @@ def context_of(acts: list[Act] | None) -> Context:
         return Context.ASK if request.guess else Context.NEED if request.for_booking else Context.ASK
     if (invite := last(Invite, acts)) and not invite.columns:
         return Context.INVITE
-    kinds = {Propose: Context.PROPOSE, Listing: Context.LIST, Confirm: Context.BOOKED, Failure: Context.FAILED}
+    kinds: dict[type, Context] = {
+        Propose: Context.PROPOSE,
+        Listing: Context.LIST,
+        Confirm: Context.BOOKED,
+        Failure: Context.FAILED,
+    }
     kinds |= {NoMatch: Context.NOMATCH, Prompt: Context.MORE}
     return next(
-        (context for kind, context in kinds.items() if last(kind, acts)), Context.OFFER if acts else Context.START
+        (context for kind, context in kinds.items() if has(kind, acts)), Context.OFFER if acts else Context.START
     )

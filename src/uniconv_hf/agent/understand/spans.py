@@ -24,10 +24,13 @@ ORDERING = frozenset({Role.LOW, Role.HIGH, Role.LOWER, Role.HIGHER})
 _FIT_GAIN = {Fit.EXACT: 5.0, Fit.SLIP: 3.5, Fit.MEANING: 1.5, Fit.GUESS: 0.0}
 _PARSED_GAIN, _LABEL_GAIN = 2.0, 2.0
 _TRACKER_GAIN, _CUE_GAIN = 2.0, 5.0
-_VOTES = {Kind.TIME: 3.0, Kind.PLACE: 10.0, Kind.NAME: 4.0, Kind.CATEGORY: 4.0, Kind.NUMBER: 3.0}
+_VOTES = {Kind.TIME: 3.0, Kind.PLACE: 10.0, Kind.NAME: 4.0, Kind.CATEGORY: 4.0, Kind.NUMBER: 6.0}
 """For the column in which the tracker put these very words."""
 _OPERATOR_WORDS = ("after", "before", "by")
+_UNLIKELY = -0.7
+"""The tracker copies any word into a slot. Such a copy counts only if the reader, too, thinks of some column."""
 _CUE_WORDS = 4
+_USUAL_COUNT = 30
 _DAWN = "05:00"
 """An open time before this is taken as p.m., where the schema sets no other."""
 _UNREAD_COST = 1.0
@@ -54,7 +57,7 @@ def link(span: Span, domain: str, scene: Scene) -> Link:
     tracked, cued = scene.tracked_at(span), _cued_time(span, pairs, scene)
     for pair, chance in zip(pairs, chances[1:], strict=True):
         gain, found = (_as_column if span.role in OF_A_COLUMN else _as_value)(span, pair, scene)
-        if span.role not in OF_A_COLUMN and pair in tracked:
+        if span.role not in OF_A_COLUMN and pair in tracked and (scene.is_known(pair) or chances[0] < _UNLIKELY):
             gain += _VOTES.get(columns[pair].kind, _TRACKER_GAIN)
         elif span.role not in OF_A_COLUMN and found.value and found.value == scene.tracks.changes.get(pair):
             gain += _TRACKER_GAIN
@@ -185,13 +188,12 @@ def _parsed(span: Span, pair: Pair, scene: Scene) -> tuple[str | None, bool]:
         if column.is_detail and time != tracked == parse_time(span.text) and not slot.earliest and str(tracked) < _DAWN:
             return (tracked, False) if ":" in span.text else (time, False)  # "2:15" may be in the night.
         return time, True
-    is_signed = re.search(r"(?:^|\s)-$", scene.message[: span.start])
-    if is_signed or re.search(r"(?i)\d:\d|\d ?[ap]m\b", span.text):
+    if grammar.is_signed(scene.message, span.start) or re.search(r"(?i)\d:\d|\d ?[ap]m\b", span.text):
         return None, False
     if slot.kind == "count" and column.is_detail:
         is_idiom = span.text.lower() in ("me", "one") and pair != scene.asked and pair not in scene.tracks.changes
         count = None if is_idiom else grammar.parse_count(span.text)  # "Book one for me" gives no party.
-        return str(count) if count else None, True
+        return str(count) if count else None, (count or 0) <= _USUAL_COUNT
     amount = parse_amount(span.text)
     return None if amount is None else f"{amount:.6f}".rstrip("0").removesuffix("."), True
 

@@ -14,6 +14,12 @@ _ARTICLES = frozenset("a an the my our that this".split())
 def tidied(reading: Reading, message: str, mentions: Sequence[Mention], tracked: Iterable[str]) -> Reading:
     """A cell or a `tracked` value is one span, two cells are two, and an article belongs to the span after it."""
     wholes = [Mention(at, at + len(v), []) for v in tracked if " " in v and (at := message.lower().find(v)) >= 0]
+    wholes = [
+        w
+        for w in wholes
+        if sum(w.start <= m.start and m.end <= w.end for m in mentions) < 2
+        or len(split_words(message[w.start : w.end])) == 2
+    ]
     mentions = [*wholes, *(m for m in mentions if not any(w.start <= m.start and m.end <= w.end for w in wholes))]
     spans: list[Span] = []
     for span in (part for whole in reading.spans for part in _split(whole, message, mentions)):
@@ -50,7 +56,9 @@ def _is_one(first: Span, second: Span, message: str, mentions: Sequence[Mention]
 def _split(span: Span, message: str, mentions: Sequence[Mention]) -> Iterator[Span]:
     inside = [mention for mention in mentions if span.start <= mention.start and mention.end <= span.end]
     spelt = sum(len(split_words(message[mention.start : mention.end])) for mention in inside)
-    if len(inside) < 2 or spelt < sum(bool(word.key) for word in split_words(span.text)):
+    if len(inside) < 2 or spelt < sum(
+        word.key not in ("", "and", "or", "vs", "the") for word in split_words(span.text)
+    ):
         yield span
     else:
         yield from (replace(span, text=message[m.start : m.end], start=m.start, end=m.end) for m in inside)

@@ -41,7 +41,11 @@ def checked_changes(
 def _checked(pair: Pair, value: str, chance: float, texts: Sequence[str], values: Values) -> str | None:
     domain, slot = values.schema.domains[pair[0]], values.schema.slot(*pair)
     if slot.kind == "time":
-        return value if CLOCK.fullmatch(value) and any(_holds_time(text, value) for text in texts) else None
+        return (
+            value
+            if CLOCK.fullmatch(value) and value < "25" and any(_holds_time(text, value) for text in texts)
+            else None
+        )
     if slot.kind == "count":
         is_said = any(value in re.findall(r"\d+", " ".join(value_keys(text))) for text in texts)
         is_implied = value in ("1", "2") and chance >= _SURE_OF_IMPLIED

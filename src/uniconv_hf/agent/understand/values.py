@@ -22,7 +22,7 @@ from uniconv_hf.text import split_words, value_keys
 _MAX_CLOSED_VALUES = 500
 """A column with more distinct values than this is no closed set."""
 _NEAR_A_LISTED_VALUE = 80
-_SAME_MEANING, _LIKE_MEANING, _CLEAR_LEAD = 0.8, 0.6, 0.05
+_SAME_MEANING, _LIKE_MEANING, _CLEAR_LEAD = 0.8, 0.62, 0.08
 """Cosines, chosen on the validation cases."""
 _KINDS = {"name": Kind.NAME, "place": Kind.PLACE, "boolean": Kind.YESNO, "time": Kind.TIME, "count": Kind.NUMBER}
 
@@ -95,7 +95,10 @@ class Values:
         """Whether a noun is unlike the domain's nouns, labels and kinds of row."""
         columns = [(pair, column) for pair, column in self.columns.items() if pair[0] == domain]
         kinds = [cell for pair, column in columns if column.kind == Kind.CATEGORY for cell in self.cells(pair)[:50]]
-        return self._by_meaning(text, [*self.nouns[domain], *(c.label for _, c in columns), *kinds, "place"]) is None
+        said, *known = self._reader.embed(
+            [text.lower(), *self.nouns[domain], *(c.label for _, c in columns), *kinds, "place"]
+        )
+        return all(float(said @ vector) < _LIKE_MEANING for vector in known)
 
     def is_about(self, text: str, pair: Pair) -> bool:
         """Whether words hold the column's label, one of its other names, or its cue."""
@@ -167,11 +170,10 @@ class Values:
             return keys[stem]
         if self._is_a_word(key):
             return None
-        close = process.extractOne(key, alike, scorer=OSA.distance, score_cutoff=(len(key) > 3) + (len(key) > 7))
-        close = close or (
-            process.extractOne(key, alike, scorer=fuzz.ratio, score_cutoff=_NEAR_A_LISTED_VALUE) if is_closed else None
-        )
-        return keys[close[0]] if close else None
+        if slip := process.extractOne(key, alike, scorer=OSA.distance, score_cutoff=(len(key) > 3) + (len(key) > 7)):
+            return keys[slip[0]]
+        close = process.extractOne(key, alike, scorer=fuzz.ratio, score_cutoff=_NEAR_A_LISTED_VALUE)
+        return keys[close[0]] if close and is_closed else None
 
     def _by_meaning(self, text: str, cells: list[str]) -> Match | None:
         said, *known = self._reader.embed([text.lower(), *(cell.lower() for cell in cells)])
@@ -179,7 +181,7 @@ class Values:
         (best, cell), second = ranked[0], ranked[1][0] if ranked[1:] else 0.0
         if best >= _SAME_MEANING and best - second >= _CLEAR_LEAD:
             return Match(cell, Fit.MEANING)
-        return Match(cell, Fit.GUESS) if best >= _LIKE_MEANING else None
+        return Match(cell, Fit.GUESS) if best >= _LIKE_MEANING and best - second >= _CLEAR_LEAD else None
 
     def _column(self, pair: Pair) -> Column:
         slot, spec = self.schema.slot(*pair), self.schema.domains[pair[0]]

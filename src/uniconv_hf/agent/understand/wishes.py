@@ -68,15 +68,15 @@ def _with_stay(moves: list[Move], scene: Scene) -> list[Move]:
 
 
 def _either(first: Constrain, second: Constrain, scene: Scene) -> Constrain:
-    """Two values of a search are alternatives. A booking takes one, the tracker's or else the later, in doubt."""
+    """Two values of a search are alternatives. A booking takes one, mostly the later, and is in doubt."""
+    assert first.span and second.span
     values = tuple(dict.fromkeys(first.condition.values + second.condition.values))
     column = scene.values.columns[first.domain, first.condition.column]
     if column.is_detail or column.kind in (Kind.YESNO, Kind.TIME):
         tracked = scene.tracks.changes.get((first.domain, first.condition.column))
-        return replace(
-            first if first.condition.values == (tracked,) else second, is_sure=second.is_sure and len(values) == 1
-        )
-    assert first.span and second.span
+        is_added = column.kind == Kind.PLACE or " and " in scene.message[first.span[1] : second.span[1]]
+        kept = first if is_added and first.condition.values == (tracked,) else second
+        return replace(kept, is_sure=second.is_sure and len(values) == 1)
     condition, span = replace(first.condition, values=values), (first.span[0], second.span[1])
     return replace(first, condition=condition, span=span, is_sure=first.is_sure and second.is_sure)
 
@@ -87,7 +87,11 @@ def _wish(link: Link, links: Sequence[Link], scene: Scene) -> Iterator[Move]:
     if role in (Role.ASK, Role.CHECK) or is_a_topic(link, scene) or _is_a_reference(link, scene):
         return
     if link.column is None:
-        if role not in (Role.ANY, Role.OLD, Role.SAME) and span.chance >= SURE_ALONE and not scene.tracked_at(span):
+        if (
+            role not in (Role.ANY, Role.OLD, Role.SAME)
+            and span.chance >= SURE_ALONE
+            and not any(map(scene.is_known, scene.tracked_at(span)))
+        ):
             yield Unclear(span.text, **where)
         return
     pair = domain, link.column
@@ -217,6 +221,7 @@ def _unread(link: Link, scene: Scene) -> Iterator[Move]:
             yield from (Constrain(Condition(pair[1], op, (time,)), **where) for op, time in bounds if time)
         return
     is_tracked = scene.tracks.changes.get(pair) and pair not in scene.tracks.unsaid and not link.guess
+    is_tracked = is_tracked and not (column.kind == Kind.NUMBER and grammar.is_signed(scene.message, span.start))
     if span.chance < SURE_ALONE or is_tracked or span.text.lower() in ("me", "one", "us"):
         return
     operator = OPERATORS[span.role]

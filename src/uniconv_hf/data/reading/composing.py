@@ -27,6 +27,7 @@ _DOUBTS = intents("hedge muse decline")
 _NEUTRAL = intents("chat thanks help")
 _WORDS = list(NUMBERS)
 _NUMBER = re.compile(rf"(?i)(?<![\w:.,])(?:[2-9]|{'|'.join(_WORDS[2:10])})(?![\w:]|[.,]\d)")
+_REPAIRS = (", sorry, ", ", I mean ", ", no, ", ", no wait, ", ", actually ", ", or rather ", " sorry ", ", make that ")
 _DAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
 
 
@@ -63,6 +64,7 @@ class Composer:
         phrasing = phrasing or rng.choice(self._phrasings)
         table, asked = phrasing.table, phrasing.asked
         pieces = self._extended(phrasing)
+        pieces = self._corrected(pieces, table) if rng.random() < 0.06 else pieces
         said = [piece.intent for piece in pieces]
         context = Context(rng.choice(_ANY) if phrasing.context == ANY_CONTEXT else phrasing.context)
         if phrasing.context == ANY_CONTEXT and {Intent.YES, Intent.NO} & set(said):
@@ -109,6 +111,16 @@ class Composer:
             if other.context in (ANY_CONTEXT, Context.OFFER) and not clashes and more.isdisjoint(intents("yes no")):
                 return self._joined(pieces, other.pieces)
         return pieces
+
+    def _corrected(self, pieces: list[Piece], table: Table) -> list[Piece]:
+        """With a slip of the tongue before one value: "for 4, sorry, 6"."""
+        fields = [table.fields.get(piece.column or "") if piece.role == Role.IS else None for piece in pieces]
+        places = [at for at, field in enumerate(fields) if field and field.kind not in (Kind.YESNO, Kind.TEXT)]
+        if not places:
+            return pieces
+        at = self._rng.choice(places)
+        slip = replace(pieces[at], text=self._rng.choice(table.fields[str(pieces[at].column)].cells), role=Role.OLD)
+        return [*pieces[:at], slip, Piece(self._rng.choice(_REPAIRS), slip.intent), *pieces[at:]]
 
     def _joined(self, first: list[Piece], second: list[Piece]) -> list[Piece]:
         is_closed = first[-1].text.rstrip().endswith((".", "?", "!", ","))

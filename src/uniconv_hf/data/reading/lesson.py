@@ -8,13 +8,14 @@ from itertools import pairwise
 from uniconv_hf.data.reading.phrasings import Table
 from uniconv_hf.reading import Context, Intent, Role
 
-Intents, Roles = frozenset[Intent], frozenset[Role]
+Intents = frozenset[Intent]
+Roles = frozenset[Role]
 
 NO_ROLE, ANY_ROLE = frozenset({Role.NONE}), frozenset(Role)
 ANY_BOUND = frozenset({Role.IS, Role.MIN, Role.OVER, Role.MAX, Role.UNDER})
 _SMALL_WORDS = re.compile(
-    r"(?i)(\b(?:free(?= (?:parking|wi|internet))|for me|near \w+(?: \w+)?|(?:in )?(?:cambridge|town)(?=[.,?])|food|priced|"
-    r"in|on|at|to|from|for|with|that|is|it|i|you|please|need|like|looking|would|can|be|have|has|also|thanks)\b)"
+    r"(?i)(\b(?:free(?= (?:parking|wi|internet))|for me|near \w+(?: \w+)?|(?:in )?(?:cambridge|town)(?=[.,?])|"
+    r"food|priced|in|on|at|to|from|for|with|that|is|it|i|you|please|need|like|looking|would|can|be|have|has|also|thanks)\b)"
 )
 _SENTENCE_END = re.compile(r"(?<=[.?!]) +")
 
@@ -65,7 +66,7 @@ class Mark:
 
 
 def cut(text: str, marks: Sequence[Mark], rest: Roles, allowed: Callable[[str, list[Mark]], Intents]) -> list[Part]:
-    """Of marks that overlap, the first counts. `allowed` gives a sentence's intents; `rest` is the other words' role."""
+    """Of marks that overlap, the first counts. `rest` is the other words' role."""
     kept: list[Mark] = []
     for mark in marks:
         if all(mark.end <= other.start or other.end <= mark.start for other in kept):

@@ -41,7 +41,7 @@ class ReaderProcessor:
         tokenizer.no_padding()
         tokenizer.no_truncation()
         self.tokenizer = tokenizer
-        self._open, self._close, unknown = (tokenizer.token_to_id(mark) for mark in ("[CLS]", "[SEP]", "[UNK]"))
+        self._open, self._close, unknown = (tokenizer.get_vocab()[mark] for mark in ("[CLS]", "[SEP]", "[UNK]"))
         self._ids = lru_cache(1 << 15)(
             lambda word: tokenizer.encode(word.translate(_QUOTES), add_special_tokens=False).ids or [unknown]
         )
