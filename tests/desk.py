@@ -1,31 +1,101 @@
-"""Conversations in which a test supplies the states and the candidates that a model would."""
+"""The real turn, with a test supplying the moves and the candidates that the models would."""
 
-from copy import deepcopy
+from dataclasses import replace
+from functools import cache
+from types import SimpleNamespace
 
-from uniconv_hf import Booking
-from uniconv_hf.agent.consent import try_booking
-from uniconv_hf.agent.filling import fill
-from uniconv_hf.agent.policy import Policy
+from uniconv_hf.agent.booking import Booking
+from uniconv_hf.agent.decide.decision import conclude, consider, remember, remember_observed
+from uniconv_hf.agent.moves import Constrain
 from uniconv_hf.agent.record import ConversationRecord
-from uniconv_hf.agent.situation import assess
-from uniconv_hf.dialogue import next_ages
+from uniconv_hf.agent.respond.policy import Policy
+from uniconv_hf.agent.respond.wording import word
+from uniconv_hf.agent.scope import offered_domains
+from uniconv_hf.agent.understand.observation import acts_of_reply
+from uniconv_hf.database import Database
 from uniconv_hf.models.vocabulary import Vocabulary
+from uniconv_hf.query import Condition
 
 WORDS = Vocabulary("the cambridge north museums 15 two one hotel [name] [phone] [ref] [choice] [parking]".split())
-CHEAP = {"restaurant": {"pricerange": "cheap"}}
-TABLE = {"restaurant": {"food": "italian", "bookpeople": "2", "bookday": "friday", "booktime": "19:00"}}
-NOTHING = {"restaurant": {"food": "italian", "area": "north"}}
-LINNET, MARLOW = ({"hotel": {"name": name}} for name in ("linnet lodge", "marlow court"))
-JOURNEY = {"train": {"departure": "wrenmouth", "destination": "oxbury", "day": "monday", "leaveat": "09:00"}}
-TAXI = {"taxi": {"departure": "amber spoon", "destination": "linnet lodge", "leaveat": "17:15"}}
+
+
+def table(columns, *lines):
+    """A cell of `?` is left out."""
+    rows = [zip(columns.split(), line.split(","), strict=True) for line in lines]
+    return [{column: cell for column, cell in row if cell != "?"} for row in rows]
+
+
+TOWN = {
+    "restaurant": table(
+        "name food pricerange area phone",
+        "Alba,italian,cheap,centre,101",
+        "Basil,thai,moderate,north,102",
+        "Cedar,korean,expensive,centre,103",
+        "Dune,italian,moderate,south,?",
+        "Ember,spanish,cheap,west,105",
+        "Fig,?,expensive,north,106",
+    ),
+    "hotel": table(
+        "name type pricerange area stars parking internet",
+        "Gable,guesthouse,cheap,north,2,yes,no",
+        "Haven,hotel,expensive,centre,5,no,yes",
+        "Ivy,guesthouse,moderate,east,4,yes,yes",
+        "Juniper,hotel,moderate,north,3,no,yes",
+        "Kiln,hotel,cheap,south,?,?,yes",
+    ),
+    "attraction": table(
+        "name type area entrancefee",
+        "Loom,museum,centre,8 pounds",
+        "Meadow,park,south,free",
+        "Nook,museum,north,4.50 pounds",
+        "Orrery,museum,centre,12 pounds",
+        "Pier,boat,west,?",
+    ),
+    "train": table(
+        "trainid departure destination day leaveat arriveby price duration",
+        "TR1,Wrenmouth,Oxbury,monday,09:15,09:55,10.10 pounds,40 minutes",
+        "TR2,Wrenmouth,Oxbury,monday,14:30,15:40,8.20 pounds,70 minutes",
+        "TR3,Wrenmouth,Oxbury,monday,15:45,16:20,12 pounds,35 minutes",
+        "TR4,Wrenmouth,Oxbury,monday,18:00,18:40,9 pounds,40 minutes",
+        "TR5,Oxbury,Wrenmouth,friday,13:30,14:10,9 pounds,40 minutes",
+    ),
+}
+
+
+@cache
+def town():
+    return Database(TOWN)
+
+
+def where(column, operator, *values, **options):
+    return Constrain(Condition(column, operator, values), **options)
+
+
+def wish(domain="", **values):
+    """The moves that put these values into the state."""
+    bounds = {} if domain == "taxi" else {"leaveat": "at_least", "arriveby": "at_most"}
+    return [where(column, bounds.get(column, "in"), value, domain=domain) for column, value in values.items()]
+
+
+DETAILS = wish(bookpeople="2", bookday="friday", booktime="19:00")
+ROUTE = wish("train", departure="wrenmouth", destination="oxbury", day="monday")
+
+# For the tables of the invented corpus.
+CHEAP = wish("restaurant", pricerange="cheap")
+TABLE = [*wish("restaurant", food="italian"), *DETAILS]
+NOTHING = wish("restaurant", food="italian", area="north")
+LINNET, MARLOW = (wish("hotel", name=name) for name in ("linnet lodge", "marlow court"))
+JOURNEY = [*ROUTE, *wish(leaveat="09:00")]
+TAXI = wish("taxi", departure="amber spoon", destination="linnet lodge", leaveat="17:15")
 
 
 class Desk:
-    """A conversation in which the test supplies each state."""
+    """The focus is the last domain that a move names, or else stays. `result` is what the callback gives or raises."""
 
-    def __init__(self, database):
-        self.database, self.record, self.requests = database, ConversationRecord(), []
-        self.result = Booking("REF1")
+    def __init__(self, database=None, confirm="doubtful"):
+        self.database, self.confirm, self.record = database or town(), confirm, ConversationRecord()
+        self.policy, self.offered = Policy(self.database, WORDS), offered_domains(self.database)
+        self.requests, self.result, self.reply, self.domain = [], Booking("REF1"), "", "restaurant"
 
     def book(self, request):
         self.requests.append(request)
@@ -33,18 +103,50 @@ class Desk:
             raise self.result
         return self.result
 
-    def situation(self, state, message="Hello", requested=(), last_reply=""):
-        self.record.turns = [("", last_reply)]
-        self.record.ages, self.record.state = next_ages(self.record.state, self.record.ages, state), deepcopy(state)
-        situation = assess(self.record, next(iter(state)), message, list(requested), self.database)
-        try_booking(situation, self.record, self.book)
-        return situation
+    def decide(self, *moves):
+        """The situation in focus, before anything is said."""
+        self._consider(moves)
+        conclude(self.situations, self.record, self.book, self.confirm)
+        return self.focus
 
-    def reply(self, state, *candidates, **arguments):
-        situation = self.situation(state, **arguments)
-        scored = [(candidate, -0.1 * rank) for rank, candidate in enumerate(candidates)]
-        choice = Policy(self.database, WORDS).choose(situation, scored)
-        if any(situation.spec.key in sentence.tells for sentence in choice.sentences):
-            self.record.offers[situation.domain] = situation.row
-        self.source = choice.source
-        return " ".join(fill(sentence, situation.domain, self.database) for sentence in choice.sentences)
+    def say(self, *moves):
+        """Each argument is a move, a list of them, or a candidate of the generator's, the likeliest first."""
+        self.decide(*(move for move in moves if not isinstance(move, str)))
+        scored = [(text, -0.1 * rank) for rank, text in enumerate(text for text in moves if isinstance(text, str))]
+        self.wording = word(self.situations, scored, self.reply, self.policy, self.database)
+        remember(self.record, self.situations, self.wording.acts)
+        self.reply = self.wording.text
+        return self.reply
+
+    def observe(self, reply, *moves):
+        """A turn that someone else answered. Finding names takes the reader, so the reply counts as naming no row."""
+        self._consider(moves)
+        values = SimpleNamespace(schema=self.database.schema, database=self.database, names=lambda _: [])
+        acts = acts_of_reply(reply, self.record, self.domain, self.focus.query, values)
+        remember_observed(self.record, self.situations, acts, self.database)
+
+    def _consider(self, moves):
+        moves = [replace(move, span=(0, 1)) for own in moves for move in (own if isinstance(own, list) else [own])]
+        self.domain = next((move.domain for move in reversed(moves) if move.domain), self.domain)
+        self.situations = consider(self.record, self.domain, moves, self.database, self.offered)
+        self.focus = self.situations[-1]
+
+    def act(self, kind):
+        """The last reply's last act of this class, or None."""
+        return next((act for act in reversed(self.wording.acts) if isinstance(act, kind)), None)
+
+    def names(self, rows):
+        return [row[self.focus.spec.key] for row in rows]
+
+    @property
+    def matches(self):
+        return self.names(self.focus.matches.rows)
+
+    @property
+    def offer(self):
+        return self.record.offers.get(self.domain, {}).get(self.focus.spec.key)
+
+    @property
+    def booked(self):
+        """The name of each row that the callback was asked for."""
+        return [r.row and r.row[self.database.schema.domains[r.domain].key] for r in self.requests]
