@@ -19,7 +19,7 @@ from uniconv_hf.models.reader.modeling import ReaderForUnderstanding
 from uniconv_hf.training.reader.run import ReaderSettings, new_reader, phrase_targets, train_reader
 
 PHRASINGS = Path(__file__).parents[1] / "phrasings"
-SHARES = {"phrasings": 47, "frames": 18, "multiwoz": 22, "sgd": 3, "clinc": 8, "restaurant8k": 1.5, "nlupp": 0.5}
+SHARES = {"phrasings": 50, "frames": 15, "multiwoz": 22, "sgd": 3, "clinc": 8, "restaurant8k": 1.5, "nlupp": 0.5}
 COMMON_WORDS = slice(2000, 9000)
 """The part of BERT's vocabulary, which is in order of frequency, whose embeddings are held in place."""
 

@@ -16,7 +16,7 @@ from uniconv_hf.text import split_template
 _MOST_CHOICES = 12
 _MAX_QUOTED = 60
 _NOTICES: dict[a.Reason, str] = {
-    "off_topic": "sorry , i can't help with that .",
+    "off_topic": "sorry , i don't know about that and can't help with it .",
     "no_table": "sorry , i cannot look up a {noun} here .",
     "no_booking": "sorry , i cannot book a {noun} .",
     "no_cancel": "sorry , i cannot cancel a booking .",

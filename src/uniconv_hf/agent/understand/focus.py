@@ -27,7 +27,7 @@ class Focus:
             domain = None
             if span.role == Role.THING:
                 domain = scene.values.domain_of(span.text) or scene.referent(span.text) or self._owner(span)
-            elif span.role == Role.IS and not self._is_of_a_trip:
+            elif span.clause.intent == Intent.COMPARE or (span.role == Role.IS and not self._is_of_a_trip):
                 domain = self._owner(span)
             is_landmark = self._is_of_a_trip and self._is_definite(span) and domain in scene.venues
             if domain and not (is_landmark and span.clause.intent in _SEEKING):
@@ -50,8 +50,17 @@ class Focus:
         def weight(name: str) -> float:
             own = [span for span, domain in active.items() if domain == name]
             is_sought = any(span.clause.intent in _SEEKING and not self._is_definite(span) for span in own)
+            is_sought |= any(span.clause.intent == Intent.COMPARE for span in own)
             is_asked_of = any(span.clause.intent in _OF_ITS_OWN_ROW for span in own)
-            words = 1.0 if is_sought else 0.8 if is_asked_of else 0.4 if own else 0.0
+            words = (
+                1.0 + 0.5 * (Intent.COMPARE in scene.reading.intents)
+                if is_sought
+                else 0.8
+                if is_asked_of
+                else 0.4
+                if own
+                else 0.0
+            )
             stays = 0.5 * (name == current and not self._is_sure_of_another)
             return (
                 tracks.focus.get(name, 0.0) + words + stays + (name in self._changed) + 0.3 * (name in tracks.requested)

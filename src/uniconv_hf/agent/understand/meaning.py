@@ -20,7 +20,7 @@ from uniconv_hf.text import split_words
 
 PLAIN_REQUEST, PLAIN_YES = 0.9, 0.7
 """How sure the reader must be of consent: to book at once, and to take a yes for one. Chosen on validation cases."""
-_FAINT_REQUEST = 0.05
+_FAINT_REQUEST, _PLAIN_QUESTION = 0.05, 0.995
 _DOUBTS = frozenset({Intent.HEDGE, Intent.MUSE, Intent.DECLINE, Intent.CANCEL, Intent.UNDO})
 _OF_A_DOMAIN = frozenset({Intent.FIND, Intent.ASK, Intent.PICK, Intent.ANOTHER})
 _ANSWERS = frozenset(
@@ -64,6 +64,7 @@ class Meaning:
 
 
 def meaning_of(scene: Scene) -> Meaning:
+    scene = _with_positions(scene)
     focus, reading = Focus(scene), scene.reading
     if foreign := _foreign_clauses(scene, focus):
         clauses = {
@@ -92,6 +93,20 @@ def meaning_of(scene: Scene) -> Meaning:
     return Meaning(focus.domain, sorted(moves, key=lambda move: move.span or (-1, -1)))
 
 
+def _with_positions(scene: Scene) -> Scene:
+    """After a list, "the fourth" is no row's name, unless the table has it for one."""
+    shown = len(scene.record.shown.get(scene.record.domain or "", ()))
+    names = [1 + number for number, column in enumerate(scene.values.columns.values()) if column.kind == Kind.NAME]
+    spans = [
+        replace(span, role=Role.NTH)
+        if shown > 1 and span.role == Role.IS and int(span.columns.argmax()) in names and not scene.mentions_in(span)
+        and len(span.text.split()) <= 3 and grammar.parse_positions(span.text, shown)
+        else span
+        for span in scene.reading.spans
+    ]  # fmt: skip
+    return replace(scene, reading=replace(scene.reading, spans=spans))
+
+
 def _foreign_clauses(scene: Scene, focus: Focus) -> list[Clause]:
     """Those that seek a thing which is in no domain, and which the tracker cannot place either: "book me a flight"."""
     foreign = [
@@ -116,6 +131,9 @@ def _of_clause(clause: Clause, links: Sequence[Link], domain: str, scene: Scene)
     names = tuple(
         str(k.value) for k in links if k.value and scene.values.columns[k.domain, str(k.column)].kind == Kind.NAME
     )
+    if intent == Intent.COMPARE:
+        spelt = scene.values.names(scene.message[clause.start : clause.end])
+        names = tuple(dict.fromkeys([*names, *(entry.value.lower() for entry in spelt if entry.domain == domain)]))
     if intent == Intent.COMPARE or (intent == Intent.ASK and len(positions) + len(names) > 1):
         yield from _comparison(links, positions, names, scene)
         return
@@ -133,7 +151,9 @@ def _of_clause(clause: Clause, links: Sequence[Link], domain: str, scene: Scene)
     if intent == Intent.BOOK:
         is_answer = has(Request, scene.record.acts) and domain in scene.record.wants_booking
         yield m.Book(
-            is_plain and reading.consent >= PLAIN_REQUEST, is_answer, not is_plain or reading.consent < _FAINT_REQUEST
+            is_plain and reading.consent >= PLAIN_REQUEST and not (is_answer and _only_wonders(clause, scene)),
+            is_answer,
+            not is_plain or reading.consent < _FAINT_REQUEST,
         )
     elif intent == Intent.YES:
         yield m.Affirm(is_plain and reading.consent >= PLAIN_YES)
@@ -145,6 +165,11 @@ def _of_clause(clause: Clause, links: Sequence[Link], domain: str, scene: Scene)
         yield m.Unclear(scene.message[clause.start : clause.end], "off_topic")
     elif intent in _BARE and not (intent == Intent.PICK and positions):
         yield _BARE[intent]
+
+
+def _only_wonders(clause: Clause, scene: Scene) -> bool:
+    """An answer that is itself a question must be surer still."""
+    return "?" in scene.message[clause.start : clause.end + 1] and scene.reading.consent < _PLAIN_QUESTION
 
 
 def _question(found: Link, scene: Scene) -> m.Ask:

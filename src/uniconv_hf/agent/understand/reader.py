@@ -18,6 +18,8 @@ from uniconv_hf.reading import Intent, Role
 from uniconv_hf.text import Word
 
 _NEW_CLAUSE_COST, _NEW_CLAUSE_COST_AT_A_STOP = 3.0, 0.5
+_DOUBTS = [Intent.MUSE, Intent.HEDGE, Intent.DECLINE]
+"""One word that may belong to such a clause counts against consent, even if no clause is labelled so."""
 _FAINT_TOPIC = 0.1
 _CACHED_PHRASES = 8192
 
@@ -94,7 +96,8 @@ class Reader:
             clauses = _clauses(seen, output.intent_logits[row, : len(seen)].log_softmax(1).numpy())
             roles, starts = output.role_logits[row].softmax(1).numpy(), (output.start_logits[row] > 0).tolist()
             spans = _spans(message, seen, clauses, roles, starts, output.column_logits[row].numpy())
-            consent = float(output.consent_logits[row].sigmoid())
+            doubt = float(output.intent_logits[row, : len(seen)].softmax(1)[:, _DOUBTS].sum(1).max())
+            consent = min(float(output.consent_logits[row].sigmoid()), 1 - doubt / 2)
             if len(seen) < len(words[row]):  # What did not fit may have taken the request back.
                 clauses, consent = [*clauses, Clause(Intent.OTHER, seen[-1].end, len(message), 1.0)], 0.0
             readings.append(Reading(clauses, spans, consent))

@@ -133,9 +133,10 @@ def _as_value(span: Span, pair: Pair, scene: Scene) -> tuple[float, Link]:
         return gain if value else -_UNREAD_COST, Link(span, *pair, value, is_sure=is_sure)
     match, tracked = _matched(span, pair, scene), scene.tracks.changes.get(pair)
     heard = tracked if pair in scene.tracked_at(span) else None
+    near = match.value.lower() if match and match.fit == Fit.MEANING and match.value.lower() != heard else None
     is_longer = heard and match and set(value_keys(match.value)) < set(value_keys(heard))
     if heard and (is_longer or (pair in scene.tracks.familiar and (match is None or match.fit <= Fit.MEANING))):
-        return _PARSED_GAIN, Link(span, *pair, heard)  # Catalan food is a wish of its own, and no word for Spanish.
+        return _PARSED_GAIN, Link(span, *pair, heard, near)  # Catalan food is a wish of its own, if near to Spanish.
     if match and (match.fit > Fit.GUESS or match.value.lower() == tracked):
         value = values.schema.normalise(*pair, match.value)
         is_sure = match.fit == Fit.EXACT or kind == Kind.CATEGORY or value == tracked

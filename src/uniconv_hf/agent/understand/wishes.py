@@ -109,7 +109,7 @@ def _wish(link: Link, links: Sequence[Link], scene: Scene) -> Iterator[Move]:
     elif role == Role.SAME and (tracked or link.value is None):
         return  # The tracker's value is taken below, with the rest of its own.
     elif link.value is None:
-        yield from _unread(link, scene)
+        yield from _unread(link, links, scene)
     elif scene.values.is_noun(span.text, domain) and role == Role.IS and not _is_a_kind(link, links, scene):
         return  # "A hotel" is any place to stay, unless the tracker takes it for the type.
     elif (
@@ -128,6 +128,8 @@ def _wish(link: Link, links: Sequence[Link], scene: Scene) -> Iterator[Move]:
         )
         is_sure = link.is_sure and not is_disputed and not (column.is_detail and role == Role.ALSO)
         yield Constrain(condition, role == Role.ALSO, is_sure, **where)
+        if link.guess:
+            yield Unclear(span.text, "value", link.column, replace(condition, values=(link.guess,)), **where)
     elif role != Role.NOT or not column.is_detail:
         yield Unclear(span.text, "value", link.column, **where) if column.is_detail else Unclear(span.text, **where)
     elif link.value == held:
@@ -211,13 +213,15 @@ def _ordering(link: Link, scene: Scene) -> Move:
     return Constrain(Condition(column, "more_than" if span.role == Role.HIGHER else "less_than", ()), **where)
 
 
-def _unread(link: Link, scene: Scene) -> Iterator[Move]:
+def _unread(link: Link, links: Sequence[Link], scene: Scene) -> Iterator[Move]:
     """The words belong to a column, and are none of its values."""
     span, pair, where = link.span, (link.domain, str(link.column)), where_of(link)
     column = scene.values.columns[pair]
     if column.kind == Kind.TIME and not column.is_detail and (part := grammar.part_of_day(span.text)):
         bounds: list[tuple[Operator, str | None]] = [("at_least", part[0]), ("less_than", part[1])]
-        if pair not in scene.tracked_places:
+        if pair not in scene.tracked_places and not any(
+            grammar.parse_clock(k.span.text, "", None) for k in links if k.value
+        ):
             yield from (Constrain(Condition(pair[1], op, (time,)), **where) for op, time in bounds if time)
         return
     is_tracked = scene.tracks.changes.get(pair) and pair not in scene.tracks.unsaid and not link.guess

@@ -84,6 +84,9 @@ class Composer:
         rng, draw = self._rng, self._rng.random()
         details = [name for name, field in table.fields.items() if field.is_detail]
         wishes = [name for name, field in table.fields.items() if field.kind != Kind.TEXT and not field.is_detail]
+        times = [name for name in wishes if table.fields[name].kind == Kind.TIME]
+        if times and draw > 0.65 and len(said) > 1:
+            return Context.ASK, rng.choice(times)
         if draw < 0.1:
             return Context.PROPOSE, None
         if draw < 0.18 and details and Intent.FIND not in said:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 
 from uniconv_hf.data.reading.cues import BOOKS, COLUMN_WORDS, DOUBTS, OF_BOOKING, UNMARKED, value_pattern
 from uniconv_hf.data.reading.lesson import (
@@ -11,6 +12,7 @@ from uniconv_hf.data.reading.lesson import (
     Intents,
     Lesson,
     Mark,
+    Part,
     cut,
     find,
     intents,
@@ -26,6 +28,7 @@ _ORDERS = re.compile(
 )
 _REFUSES = re.compile(r"(?i)(?:\bnot?|n't) (?:\w+ ){0,4}(?:book|reserv|ticket)")
 _NEGATES = re.compile(r"(?i)\b(?:not?|\w+n'?t|without|instead|than|but|except)\b")
+_OPENS = re.compile(r"(?i)(?:yes|yeah|yep|sure|(no|nope)(?=[,.]))\b[,.!]?")
 _YES = re.compile(r"(?i)\W*(?:yes|yeah|yep|sure)\b")
 _CLOSES = re.compile(r"(?i)thank|bye|(?:that|this)\S* (?:\w+ ){0,3}(?:all|everything)\b|all (?:i|that i) need|all set")
 _OF_REFERENCE = re.compile(r"(?i)reference|confirmation (?:number|code)|booking number")
@@ -62,6 +65,7 @@ def _multiwoz_lesson(previous: Turn, turn: Turn, domain: str, schema: Schema, ta
     ]
     marks += find("|".join(f"{noun}s?" for noun in table.nouns), text, roles("thing"))
     marks += find(r"(?:booking |reservation )?(?:reference|confirmation|booking)(?: number| code| #)", text, NO_ROLE)
+    marks += [] if domain in ("train", "taxi") else find("cambridge", text, NO_ROLE)
     if domain == "taxi":
         marks = [*find(_POINTS_BACK, text, roles("same")), *marks]
         marks += find("the (?:hotel|restaurant|attraction|museum|college|guest ?house)", text, roles("is"))
@@ -76,6 +80,9 @@ def _multiwoz_lesson(previous: Turn, turn: Turn, domain: str, schema: Schema, ta
     consents = True if goes_on and not DOUBTS.search(text) else None if is_open or goes_on else False
     is_covered &= not re.search(r"(?i)\?|est\b|er\b|\b(?:any|same|matter|prefer\w*|care|free)\b", text)
     parts = cut(text, marks, UNMARKED if is_covered else ANY_ROLE, lambda s, own: _allowed(s, own, table, context))
+    if found := _OPENS.match(parts[0].text):
+        rest = replace(parts[0], text=parts[0].text[found.end() :])
+        parts = [Part(found[0], intents("no" if found[1] else "yes")), rest, *parts[1:]]
     shows = intents("book") if consents and BOOKS.search(text) else frozenset()
     shows |= intents("status") if _OF_REFERENCE.search(text) and not OF_BOOKING.search(text) else frozenset()
     return Lesson(table, context, asked, parts, consents, shows)
