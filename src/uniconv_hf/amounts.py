@@ -7,6 +7,7 @@ from uniconv_hf.text import NUMBERS, identifier
 _TENS = dict(zip("twenty thirty forty fifty sixty seventy eighty ninety".split(), range(20, 100, 10), strict=True))
 _WORDS = NUMBERS | _TENS | {"couple": 2, "pair": 2, "both": 2, "dozen": 12, "fiver": 5, "tenner": 10}
 _MULTIPLES = {"hundred": 100, "thousand": 1000, "grand": 1000, "k": 1000, "million": 10**6}
+_FRACTIONS = {"half": 0.5, "quarter": 0.25, "quarters": 0.25}
 _HOURS, _NOTHING = ("h", "hr", "hrs", "hour", "hours"), ("free", "nothing")
 _DIGITS = r"(?:\d{1,3}(?:,\d{3})+|\d{1,15})(?:\.\d{1,6})?|\.\d{1,6}"
 _TOKEN = re.compile(rf"(?:(?<![\w.])-)?(?:{_DIGITS})|[^\W\d]+", re.ASCII)
@@ -26,31 +27,35 @@ _SCALES = [
 
 def parse_amount(text: str) -> float | None:
     """The one number that a phrase states, or None. A length of time is given in minutes."""
-    tokens = _TOKEN.findall(text.lower())
-    if hours := [at for at, token in enumerate(tokens) if token in _HOURS]:
-        before, after = tokens[: hours[0]], tokens[hours[0] + 1 :]
-        whole = _number(before)
-        if whole is None:
-            whole = 0.5 if "half" in before else 0.25 if "quarter" in before else 1
-        elif "half" in before:
-            whole += 0.5
-        return 60 * whole + (30 if "half" in after else _number(after) or 0)
-    number = _number(tokens)
-    return 0 if number is None and any(token in _NOTHING for token in tokens) else number
+    tokens = _TOKEN.findall(re.sub(r"-([£$€])", r"\1-", text.lower()))
+    at = next((at for at, token in enumerate(tokens) if token in _HOURS), None)
+    if at is None:
+        numbers = _numbers(tokens) or [0.0] * any(token in _NOTHING for token in tokens)
+        return numbers[0] if len(numbers) == 1 else None
+    hours, rest = _numbers(tokens[:at]) or [1.0], _numbers(tokens[at + 1 :]) or [0.0]
+    if len(hours) > 1 or len(rest) > 1:
+        return None
+    return 60 * hours[0] + (rest[0] if rest[0] >= 1 else 60 * rest[0])  # "An hour and a half"
 
 
-def _number(tokens: list[str]) -> float | None:
-    found: list[float] = []
-    last = ""
+def _numbers(tokens: list[str]) -> list[float]:
+    groups: list[list[float]] = []  # A number is the sum of its group: 2,000 and 500.
+    last = before = ""
     for token in tokens:
         if token in _MULTIPLES:
-            found[-1:] = [(found[-1] if found else 1) * _MULTIPLES[token]]
-        elif token in _WORDS and found and (last in _TENS or last in _MULTIPLES):
-            found[-1] += _WORDS[token]
+            groups = groups or [[]]
+            small = [part for part in groups[-1] if part < _MULTIPLES[token] or last[-1:].isdecimal()]
+            groups[-1] = [*(part for part in groups[-1] if part not in small), (sum(small) or 1) * _MULTIPLES[token]]
+        elif token in _FRACTIONS and groups and last in _WORDS and before != "and":
+            groups[-1] = [sum(groups[-1]) * _FRACTIONS[token]]
+        elif token in _FRACTIONS:
+            groups = [*groups[:-1], [*(groups[-1] if groups else ()), _FRACTIONS[token]]]
+        elif token in _WORDS and groups and (last in _TENS or last in _MULTIPLES):
+            groups[-1].append(_WORDS[token])
         elif token in _WORDS or token[-1].isdecimal():
-            found.append(_WORDS[token] if token in _WORDS else float(token.replace(",", "")))
-        last = last if token == "and" else token
-    return found[0] if len(found) == 1 else None
+            groups.append([_WORDS[token] if token in _WORDS else float(token.replace(",", ""))])
+        last, before = last if token == "and" else token, token
+    return [sum(group) for group in groups]
 
 
 def cell_amount(cell: str) -> float | None:

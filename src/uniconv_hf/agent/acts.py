@@ -55,6 +55,7 @@ class Differs(_Act):
     """The row that the user named does not meet these earlier wishes."""
 
     kind: Literal["Differs"] = "Differs"
+    row: Row
     columns: list[str]
 
 

@@ -21,12 +21,12 @@ ASKS_WHERE, ASKS_WHEN = _any(r"where|from|destination|location|station"), _any(r
 OFFERS_TO_TELL = re.compile(r"(?:would you like|do you (?:want|need)|(?:shall|can|may) i (?:give|get))\b[^.!?]*\?$")
 MORE_ABOUT_IT = _any(r"info|information|details|(?:know|hear) more")
 PROPOSES_A_CHANGE = _any(r"try|another|different|other|else|chang\w+|instead|broaden|expand")
-BARE_YES = re.compile(r"(?:yes(?: ,)? )?(?:(?:it|they|that|there) (?:\w+ )?(?:do|does|is|are) ?)?[.!]?")
+BARE_YES = re.compile(r"(?:yes(?: ,)? )?(?:(?:it|they|that|there|we|i) (?:\w+ )?(?:do|does|is|are) ?)?[.!]?")
 ANYTHING_ELSE = _any("(?:anything|something|what) else|any (?:other|further|more) (?:assistance|help|questions)")
 BOOKS_IT = _any(r"(?:book|reserve) (?:it|that|this)")
 ASSENT = re.compile(
-    r"^(?:(?:yes|yeah|yep|no(?: problem| worries)?|sure(?: thing)?|certainly|absolutely|of course|definitely|indeed)"
-    r"(?: [,.!]+|$| (?=i |it |there |they |the |that |\[)) ?)+"
+    r"^(?:(?:yes|yeah|yep|sure(?: thing)?|certainly|absolutely|of course|definitely|indeed)\b(?: [,.!]+)? ?"
+    r"|no(?: problem| worries)?(?: [,.!]+ ?|$))+"
 )
 """An opening that reads as the answer to whatever was asked."""
 HARMLESS_NEGATION = _any(r"(?:no|not a) (?:problem|trouble|worries)|(?:don't|do not) hesitate|if not|why not")
@@ -59,6 +59,7 @@ HAS_FAILED = _any(
     r"(?:fully|all|are|is) booked|(?:another|different|shorter) (?:day|time|stay)",
 )
 """After a request that had all its details."""
+NEEDS_TO_KNOW = _any(r"need to know|let me know|tell me")
 GIVES_REFERENCE = re.compile(
     r"\b(?:reference|confirmation)\b[^.?!\d]{0,30}?\b((?=[a-z-]*\d|DEMO)[\w-]+)", re.IGNORECASE
 )

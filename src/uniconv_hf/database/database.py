@@ -144,8 +144,8 @@ class Database:
 
     def search(self, query: Query, limit: int = 20, offset: int = 0) -> Matches:
         """The rows that meet a query, in its order. Rows without the cell that they are sorted by come last."""
+        where, parameters = self._where(query.domain, query.conditions)
         domain, slots = query.domain, self.schema.domains[query.domain].slots
-        where, parameters = self._where(domain, query.conditions)
         order = [(query.sort.column, query.sort.descending)] if query.sort else []
         bounds = [c for c in query.conditions if c.operator not in ("in", "not_in") and _is_bounded(slots[c.column])]
         bounds.sort(key=lambda c: (list(slots).index(c.column), c.operator not in LOWER_BOUNDS))
@@ -321,7 +321,8 @@ class Database:
         if not is_listed:
             return f"{column} {_OPERATORS[operator]} ?", keys
         keys = [key for key in keys if key is not None]
-        return f"{column} {'IN' if operator == 'in' else 'NOT IN'} ({', '.join('?' * len(keys))})", keys
+        test = "IN" if operator == "in" else "NOT IN"
+        return f"{column} IS NOT NULL AND {column} {test} ({', '.join('?' * len(keys))})", keys
 
     def _where(self, domain: str, constraints: Constraints) -> tuple[str, tuple[_Key, ...]]:
         clauses: list[str] = [f"{self._table(domain)} WHERE 1"]

@@ -36,7 +36,7 @@ WORDINGS = [
     ),
     (a.Inform(columns=["phone", "postcode"]), "The phone number for Alba is 101. I don't know the postcode."),
     (a.Inform(columns=["area"], holds=False), "No, the area for Alba is centre."),
-    (a.Differs(columns=["food", "area"]), "Alba differs in food type and area from what you asked for."),
+    (a.Differs(row=ALBA, columns=["food", "area"]), "Alba differs in food type and area from what you asked for."),
     (a.Request(column="bookday"), "Which day would you like?"),
     (a.Request(column="food", guess=THAI), "Did you mean Thai?"),
     (a.Invite(), "Would you like me to book it?"),

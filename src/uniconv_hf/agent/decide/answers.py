@@ -105,8 +105,9 @@ def _facts(situation: Situation, is_general: bool, database: Database) -> list[I
     checks += [Condition(column, "in", ("yes",)) for column in situation.requested if slots[column].kind == "boolean"]
     holds = None
     if len(columns) == 1 and len(checks) == 1 and checks[0].column in row:
-        known = database.schema.canonical(domain, checks[0].column, row[checks[0].column])
-        holds = known in {database.schema.canonical(domain, checks[0].column, value) for value in checks[0].values}
+        name = Condition(str(situation.spec.key), "in", (row[str(situation.spec.key)],))
+        own = Condition(checks[0].column, "in", (row[checks[0].column],))
+        holds = database.count(domain, [name, own, checks[0]]) > 0
     counts = [name for name in situation.details if slots[name].kind == "count"]
     is_quote = has(Suppose, situation.moves) or set(counts) & set(situation.changed)
     is_priced = (

@@ -66,14 +66,9 @@ def has_consent(situation: Situation, record: ConversationRecord, confirm: Confi
     """Either a plain yes to exactly this booking, or a plain request that leaves nothing in doubt."""
     moves, question = situation.moves, _question(situation, record)
     asked: list[BookMove | Affirm] = [*every(BookMove, moves), *filter(None, [_agreement(situation, record)])]
-    if not situation.wants_booking or not any(move.is_plain for move in asked):
+    if not situation.wants_booking or not asked or not all(move.is_plain for move in asked):
         return False
-    if (
-        has(Unclear, moves)
-        or has(Suppose, moves)
-        or has(Undo, moves)
-        or any(move.is_other for move in every(Select, moves))
-    ):
+    if situation.has_loose_end or has(Undo, moves) or any(move.is_other for move in every(Select, moves)):
         return False
     if any(act.reason == "no_such_row" for act in every(Notice, situation.acts)):
         return False

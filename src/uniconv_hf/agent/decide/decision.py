@@ -29,6 +29,7 @@ def consider(
     for name in [*dict.fromkeys(move.domain for move in moves if move.domain not in ("", domain)), domain]:
         own = [replace(move, domain=name) for move in moves if (move.domain or domain) == name]
         situation = Situation(name, database.schema.domains[name], own, offered)
+        situation.has_loose_end = has(m.Unclear | m.Suppose, moves)
         if situation.is_unavailable:
             situation.is_closing = all(isinstance(move, _ASIDES) for move in own) and situation.thanks
         else:

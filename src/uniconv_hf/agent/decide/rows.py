@@ -88,7 +88,11 @@ def _keep_or_move_on(
         situation.acts.append(Offer(domain=domain, row=rows[0], order=situation.query.sort))
         return
     kept = None if is_bounded else kept
-    if not kept and spec.unmet(spec.needs, situation.values):
+    if (
+        not kept
+        and spec.unmet(spec.needs, situation.values)
+        and not any(c.operator == "in" for c in situation.conditions_on([key]))
+    ):
         return
     passed = record.passed_over.get(domain, [])
     if kept and wants_other and not (is_searched and situation.matches.count == 1):

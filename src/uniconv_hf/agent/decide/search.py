@@ -5,7 +5,7 @@ from dataclasses import replace
 from uniconv_hf.agent.acts import Differs, Notice, NotKnown, Offer, Request
 from uniconv_hf.agent.decide.situation import Situation
 from uniconv_hf.agent.decide.wishes import Wishes
-from uniconv_hf.agent.moves import Affirm, Book, Constrain, Drop, List, Select, Sort, Undo
+from uniconv_hf.agent.moves import Affirm, Book, Compare, Constrain, Drop, List, Select, Sort, Undo
 from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.record import MAX_PASSED_OVER, MAX_UNDO, ConversationRecord
 from uniconv_hf.database import Database
@@ -77,7 +77,7 @@ def _apply(situation: Situation, record: ConversationRecord, wishes: Wishes, off
         elif cell := (offer or {}).get(column) or _wished(wishes, column):
             _go_further(situation, wishes, replace(wish.condition, values=(cell.lower(),)))
         else:  # With nothing to measure against, "something cheaper" is the cheapest.
-            wishes.sort = Order(column, operator in LOWER_BOUNDS)
+            situation.moves.append(Sort(Order(column, operator in LOWER_BOUNDS), domain=wishes.domain, span=wish.span))
     if orders := every(Sort, situation.moves):
         wishes.sort = order = orders[0].order
         is_wished = any(wish.condition.column == order.column for wish in every(Constrain, situation.moves))
@@ -149,8 +149,13 @@ def _look_up(situation: Situation, record: ConversationRecord, wishes: Wishes, d
             name = []
         elif conflicts:
             others = [condition for condition in others if condition.column not in conflicts]
-            situation.acts += (
-                [Differs(domain=domain, columns=conflicts)] if is_typed and key in situation.changed else []
-            )
+            if is_typed and key in situation.changed and not has(Compare, moves):
+                situation.acts.append(
+                    Differs(
+                        domain=domain,
+                        row=database.search(Query(domain, (*name, *others)), 1).rows[0],
+                        columns=conflicts,
+                    )
+                )
     situation.query = Query(domain, (*name, *others), wishes.sort)
     situation.matches = database.search(situation.query, MAX_MATCHES)

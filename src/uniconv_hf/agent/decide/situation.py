@@ -45,6 +45,8 @@ class Situation:
 
     missing: list[str] = field(default_factory=list)
     """The slots to ask for before the user's request can be met."""
+    has_loose_end: bool = False
+    """Some part of the message, in whichever domain, was unclear or only a supposition."""
     wants_booking: bool = False
     booking: Booked | None = None
     """The booking of exactly these details."""

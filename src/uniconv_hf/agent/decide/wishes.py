@@ -135,7 +135,8 @@ class Wishes:
                 self.database.rank(self.domain, c.column, c.values[0])
                 for c in ((new, other) if is_lower else (other, new))
             )
-            return low is not None and high is not None and low < high
+            is_closed = {new.operator, other.operator} == {"at_least", "at_most"}
+            return low is not None and high is not None and (low < high or (low == high and is_closed))
 
         return [*filter(fits, old), new]
 

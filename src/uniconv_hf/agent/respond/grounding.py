@@ -38,7 +38,8 @@ class Grounding:
         for slot in self._slots.values():
             if slot.kind == "boolean" and slot.cue:  # A table says that there is one, not that it is free.
                 template = re.sub(rf"\bfree (?={slot.cue})", "", template)
-        texts = split_sentences(english.ASSENT.sub("", template))  # Nothing has checked a yes or a no.
+        # Nothing has checked a yes or a no.
+        texts = list(filter(None, (english.ASSENT.sub("", text) for text in split_sentences(template))))
         for text in texts:
             if text not in self._checked:
                 self._checked[text] = self._check(text)
@@ -240,7 +241,7 @@ class Grounding:
         situation, text = self._situation, sentence.template
         names = [name for name in self._cued(text) if self._slots[name].kind == "boolean"]
         general = self._is_general(text) and situation.spec.key not in sentence.values
-        if not names and re.match(r"yes\b|(?:it|they) do(?:es)?\b", text):
+        if not names and re.match(r"yes\b|(?:it|they|we) do(?:es)?\b", text):
             names = [name for name in situation.requested if self._slots[name].kind == "boolean"]
         if not names and english.BARE_YES.fullmatch(text):  # It answers a question that nothing has checked.
             return False

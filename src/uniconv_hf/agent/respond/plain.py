@@ -212,7 +212,7 @@ class Plain:
         situation, write = self._situation, self._write
         plainly = [slot for slot in act.columns if slot not in situation.facts or write.slots[slot].kind == "boolean"]
         labels = write.labels(slot for slot in act.columns if slot not in plainly)
-        text = f"{self._name(situation.row or {})} differs in {labels} from what you asked for ."
+        text = f"{self._name(act.row)} differs in {labels} from what you asked for ."
         known = [write.sentence(text, [str(situation.spec.key)])] if labels else []
         return known + self.facts(plainly, is_named=bool(known))
 

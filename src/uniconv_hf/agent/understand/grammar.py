@@ -57,7 +57,13 @@ def parse_clock(text: str, message: str, earliest: str | None) -> str | None:
     """A time with no half of the day is late where the message speaks of the evening."""
     is_late = _LATE.search(message) and "morning" not in message.lower()
     text = re.sub(r"(?i)-?ish$| ?h(?:rs?)?$| sharp$|^(?:about|around) ", "", text.strip(" .,?!"))
-    return parse_time(text, "12:00" if is_late else earliest)
+    time = parse_time(text, "12:00" if is_late else earliest)
+    is_open = time and time.startswith(("10", "11")) and not re.search(r"(?i)a\.?m\b", text)
+    return (
+        f"{int(time[:2]) + 12}{time[2:]}"
+        if time and is_late and is_open and "afternoon" not in message.lower()
+        else time
+    )
 
 
 def is_signed(message: str, start: int) -> bool:
@@ -83,7 +89,7 @@ def parse_positions(text: str, shown: int) -> tuple[int, ...]:
     numbers = [int(key) for key in keys if key.isdecimal() and len(key) < 4 and int(key)]
     ends = [_FROM_THE_END[key] for key in keys if key in _FROM_THE_END]
     several = next((number for number in numbers if number > 1), 1)
-    if ends and (len(keys) > 2 or ordinals) and {"and", "or"}.isdisjoint(keys) and ordinals != [0]:
+    if ends and ("but" in keys or "before" in keys or ordinals) and {"and", "or"}.isdisjoint(keys) and ordinals != [0]:
         return (-1 - (ordinals[0] if ordinals else 1),)  # "Second to last", "last but one"
     if ends:
         return (*ordinals, *range(ends[0] - several + 1, ends[0] + 1))

@@ -7,7 +7,7 @@ from uniconv_hf.agent.moves import Constrain, Drop, Move, Select, Sort, Unclear
 from uniconv_hf.agent.picking import every
 from uniconv_hf.agent.understand.scene import IDLE, Scene
 from uniconv_hf.agent.understand.spans import Link
-from uniconv_hf.agent.understand.wishes import SURE_ALONE, is_a_topic
+from uniconv_hf.agent.understand.wishes import SURE_ALONE, is_a_topic, is_worth_noting
 from uniconv_hf.dialogue import DONTCARE, Pair
 from uniconv_hf.query import Condition, state_operator
 from uniconv_hf.reading import Intent, Kind, Role
@@ -41,6 +41,22 @@ def tracked_wishes(links: Sequence[Link], said: Sequence[Move], domain: str, sce
     ]
 
 
+def vacated_ends(moves: Sequence[Move], scene: Scene) -> list[Move]:
+    """A place or time that the user gives to one end of a trip leaves the other: "no, from Oxbury"."""
+    given, columns = (
+        {(move.domain, move.condition.column): move for move in every(Constrain, moves)},
+        scene.values.columns,
+    )
+    return [
+        Drop(slot, domain=domain, span=move.span)
+        for (domain, column), move in given.items()
+        for slot, value in scene.record.state.get(domain, {}).items()
+        if move.span and (domain, slot) not in given and (value,) == move.condition.values
+        if columns[domain, slot].kind == columns[domain, column].kind
+        and columns[domain, slot].kind in (Kind.PLACE, Kind.TIME)
+    ]
+
+
 def _leaves_open(move: Constrain, scene: Scene) -> bool:
     """In "a hotel, not a guesthouse" the tracker may have what is wanted, where the reader has only what is not."""
     pair = move.domain, move.condition.column
@@ -70,8 +86,12 @@ def _tracked(pair: Pair, value: str, links: Sequence[Link], is_lost: bool, scene
     if "|" in held or any(condition.column == slot for condition in record.conditions.get(domain, ())):
         return
     is_changing = not is_lost and any(link.span.role not in _QUESTIONS for link in links)
+    cells = scene.values.database.values(*pair)
+    finds_nothing = bool(cells) and held != DONTCARE and scene.values.schema.canonical(*pair, held) not in cells
     if not value:
-        yield from [Drop(slot, domain=domain)] if is_changing and column.kind == Kind.TIME and held else []
+        yield from (
+            [Drop(slot, domain=domain)] if is_changing and held and (column.kind == Kind.TIME or finds_nothing) else []
+        )
         return
     if value == DONTCARE:
         is_named = any(link.span.role == Role.ANY and (held or link.column == slot) for link in links)
@@ -80,7 +100,7 @@ def _tracked(pair: Pair, value: str, links: Sequence[Link], is_lost: bool, scene
         )
         yield from (
             [Drop(slot, is_indifferent=True, domain=domain)]
-            if is_meant and not is_lost and column.kind != Kind.NAME
+            if is_meant and is_worth_noting(pair, scene) and not is_lost and column.kind != Kind.NAME
             else []
         )
         return
@@ -93,7 +113,11 @@ def _tracked(pair: Pair, value: str, links: Sequence[Link], is_lost: bool, scene
             yield Constrain(condition, domain=domain)
     elif span:
         clause = next((clause for clause in scene.reading.clauses if span[0] < clause.end), None)
-        rivals = [link for link in links if link.span.start < span[1] and span[0] < link.span.end]
+        rivals = [
+            link
+            for link in links
+            if link.span.start < span[1] and span[0] < link.span.end and link.span.role != Role.SAME
+        ]
         is_taken = any(
             (link.column and link.value) or link.span.role != Role.IS or is_a_topic(link, scene) for link in rivals
         )

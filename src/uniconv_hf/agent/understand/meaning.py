@@ -8,10 +8,11 @@ from uniconv_hf.agent.acts import Failure, Propose, Request
 from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.understand import grammar
 from uniconv_hf.agent.understand.focus import Focus
-from uniconv_hf.agent.understand.hints import tracked_wishes
+from uniconv_hf.agent.understand.hints import tracked_wishes, vacated_ends
 from uniconv_hf.agent.understand.reader import Clause
 from uniconv_hf.agent.understand.scene import IDLE, Scene
 from uniconv_hf.agent.understand.spans import ORDERING, Link, link
+from uniconv_hf.agent.understand.tidying import reconciled
 from uniconv_hf.agent.understand.wishes import is_a_topic, said_wishes, where_of
 from uniconv_hf.query import Condition, Order
 from uniconv_hf.reading import Intent, Kind, Role
@@ -64,7 +65,7 @@ class Meaning:
 
 
 def meaning_of(scene: Scene) -> Meaning:
-    scene = _with_positions(scene)
+    scene = reconciled(scene)
     focus, reading = Focus(scene), scene.reading
     if foreign := _foreign_clauses(scene, focus):
         clauses = {
@@ -80,6 +81,7 @@ def meaning_of(scene: Scene) -> Meaning:
     compared = [found for found in links if found.span.clause.intent == Intent.COMPARE]
     said = said_wishes([found for found in links if found not in compared], scene)
     moves = [*said, *tracked_wishes(links, said, focus.domain, scene)]
+    moves += vacated_ends(moves, scene)
     for clause in reading.clauses:
         own = [found for found in links if found.span.clause == clause]
         span, domain = (clause.start, clause.end), focus.of_clause(clause)
@@ -91,20 +93,6 @@ def meaning_of(scene: Scene) -> Meaning:
     moves += _implied_request(moves, focus.domain, scene)
     moves = _with_leftovers_doubted(moves, scene)
     return Meaning(focus.domain, sorted(moves, key=lambda move: move.span or (-1, -1)))
-
-
-def _with_positions(scene: Scene) -> Scene:
-    """After a list, "the fourth" is no row's name, unless the table has it for one."""
-    shown = len(scene.record.shown.get(scene.record.domain or "", ()))
-    names = [1 + number for number, column in enumerate(scene.values.columns.values()) if column.kind == Kind.NAME]
-    spans = [
-        replace(span, role=Role.NTH)
-        if shown > 1 and span.role == Role.IS and int(span.columns.argmax()) in names and not scene.mentions_in(span)
-        and len(span.text.split()) <= 3 and grammar.parse_positions(span.text, shown)
-        else span
-        for span in scene.reading.spans
-    ]  # fmt: skip
-    return replace(scene, reading=replace(scene.reading, spans=spans))
 
 
 def _foreign_clauses(scene: Scene, focus: Focus) -> list[Clause]:

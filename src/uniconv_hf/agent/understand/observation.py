@@ -34,7 +34,10 @@ def acts_of_reply(
             acts.append(Failure(domain=domain))
     if not acts and english.APOLOGY.search(text):
         acts.append(NoMatch(domain=domain))
-    questions = [part for part in re.split(r"(?<=[.?!]) ", text) if english.QUESTION.search(part)]
+    parts = re.split(r"(?<=[.?!]) ", text)
+    questions = [part for part in parts if english.QUESTION.search(part)] or parts[-1:] * bool(
+        english.NEEDS_TO_KNOW.search(text)
+    )
     asked = [act for question in questions if (act := question_act(question, domain, spec, known))]
     asked = [act for act in asked if not isinstance(act, Prompt)] or asked
     if query and not any(isinstance(act, Offer) and act.domain == domain for act in acts):

@@ -41,6 +41,7 @@ class Span:
     clause: Clause
     chance: float
     """That these words are a span at all."""
+    role_chance: float
     columns: np.ndarray
     """The log-probability of no column, then of each column, up to a constant."""
 
@@ -146,5 +147,16 @@ def _spans(
         start, end, chances = words[run[0]].start, words[run[-1]].end, roles[run].mean(0)
         clause = next((clause for clause in clauses if start < clause.end), clauses[-1])
         role, chance = Role(1 + int(chances[1:].argmax())), 1 - float(chances[Role.NONE])
-        spans.append(Span(role, message[start:end], start, end, clause, chance, columns[run].mean(0)))
+        spans.append(
+            Span(
+                role,
+                message[start:end],
+                start,
+                end,
+                clause,
+                chance,
+                float(chances[role]) / chance,
+                columns[run].mean(0),
+            )
+        )
     return spans

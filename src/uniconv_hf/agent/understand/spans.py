@@ -29,6 +29,8 @@ _VOTES = {Kind.TIME: 3.0, Kind.PLACE: 10.0, Kind.NAME: 4.0, Kind.CATEGORY: 4.0, 
 _OPERATOR_WORDS = ("after", "before", "by")
 _UNLIKELY = -0.7
 """The tracker copies any word into a slot. Such a copy counts only if the reader, too, thinks of some column."""
+_MOST_DOUBT = 7.0
+"""However sure the reader is against a column, the other sources together can outweigh it."""
 _CUE_WORDS = 4
 _USUAL_COUNT = 30
 _DAWN = "05:00"
@@ -52,7 +54,7 @@ def link(span: Span, domain: str, scene: Scene) -> Link:
     columns = scene.values.columns
     pairs = [pair for pair in columns if pair[0] == domain]
     logits = span.columns[[0, *(1 + number for number, pair in enumerate(columns) if pair[0] == domain)]]
-    chances = (logits - np.logaddexp.reduce(logits)).clip(min=-9).tolist()
+    chances = (logits - np.logaddexp.reduce(logits)).clip(min=-_MOST_DOUBT).tolist()
     options = [(chances[0], Link(span, domain, None))]
     tracked, cued = scene.tracked_at(span), _cued_time(span, pairs, scene)
     for pair, chance in zip(pairs, chances[1:], strict=True):
@@ -126,10 +128,11 @@ def _as_value(span: Span, pair: Pair, scene: Scene) -> tuple[float, Link]:
     values = scene.values
     kind = values.columns[pair].kind
     if kind == Kind.YESNO:
-        return _LABEL_GAIN * values.is_about(span.text, pair), Link(span, *pair, "yes")
+        is_like = pair in scene.tracks.changes or values.is_like_label(span.text, pair)
+        return _LABEL_GAIN * (1 if values.is_about(span.text, pair) else 0 if is_like else -3), Link(span, *pair, "yes")
     if kind in (Kind.NUMBER, Kind.TIME, Kind.DAY):
         value, is_sure = _parsed(span, pair, scene)
-        gain = _PARSED_GAIN + _LABEL_GAIN * (kind == Kind.NUMBER and _has_unit(span.text, pair, scene))
+        gain = _PARSED_GAIN + _LABEL_GAIN * (kind == Kind.NUMBER and has_unit(span.text, pair, scene))
         return gain if value else -_UNREAD_COST, Link(span, *pair, value, is_sure=is_sure)
     match, tracked = _matched(span, pair, scene), scene.tracks.changes.get(pair)
     heard = tracked if pair in scene.tracked_at(span) else None
@@ -147,10 +150,19 @@ def _as_value(span: Span, pair: Pair, scene: Scene) -> tuple[float, Link]:
     guess = match.value.lower() if match else None
     if heard and not guess:
         return 0.0, Link(span, *pair, heard)
+    is_a_noun = any(values.is_noun(span.text.split()[-1], domain) for domain in values.nouns)
     is_open = kind == Kind.PLACE and (values.columns[pair].is_detail or pair == scene.asked)
-    if is_open and not (values.domain_of(span.text) or tracked or value_keys(span.text) == ["1"]):
+    is_open &= not grammar.parse_day(span.text, scene.today) and (
+        pair == scene.asked or _follows_cue(span, pair, scene)
+    )
+    if is_open and not (is_a_noun or tracked or value_keys(span.text) == ["1"]):
         return -_UNREAD_COST, Link(span, *pair, " ".join(span.text.lower().split()).removeprefix("the "))
     return -_UNREAD_COST * (guess is None), Link(span, *pair, guess=guess)
+
+
+def _follows_cue(span: Span, pair: Pair, scene: Scene) -> bool:
+    cue = scene.values.schema.slot(*pair).cue
+    return bool(cue and re.search(cue, " ".join(scene.message[: span.start].lower().split()[-2:])))
 
 
 def _matched(span: Span, pair: Pair, scene: Scene) -> Match | None:
@@ -172,7 +184,7 @@ def _matched(span: Span, pair: Pair, scene: Scene) -> Match | None:
     return match if is_tracked or len(keys) > 1 else None
 
 
-def _has_unit(text: str, pair: Pair, scene: Scene) -> bool:
+def has_unit(text: str, pair: Pair, scene: Scene) -> bool:
     column = scene.values.columns[pair]
     units = {
         key.removesuffix("s") for words in (column.label, *column.cells) for key in value_keys(words) if key.isalpha()

@@ -1,26 +1,30 @@
-"""Brings the reader's spans into line with the cells that the message spells out."""
+"""Brings the reader's spans into line with the cells that the message spells out, and with the tracker."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from uniconv_hf.agent.understand.grammar import parse_clock, parse_positions
 from uniconv_hf.agent.understand.reader import Reading, Span
+from uniconv_hf.agent.understand.scene import Scene
 from uniconv_hf.data.mentions import Mention
-from uniconv_hf.reading import Role
+from uniconv_hf.reading import Kind, Role
 from uniconv_hf.text import split_words
 
+_QUALIFIED = frozenset({Role.NOT, Role.MIN, Role.MAX, Role.OLD, Role.ANY})
+_SURE_OF_ROLE = 0.6
 _ARTICLES = frozenset("a an the my our that this".split())
 
 
 def tidied(reading: Reading, message: str, mentions: Sequence[Mention], tracked: Iterable[str]) -> Reading:
     """A cell or a `tracked` value is one span, two cells are two, and an article belongs to the span after it."""
-    wholes = [Mention(at, at + len(v), []) for v in tracked if " " in v and (at := message.lower().find(v)) >= 0]
-    wholes = [
-        w
-        for w in wholes
-        if sum(w.start <= m.start and m.end <= w.end for m in mentions) < 2
-        or len(split_words(message[w.start : w.end])) == 2
-    ]
-    mentions = [*wholes, *(m for m in mentions if not any(w.start <= m.start and m.end <= w.end for w in wholes))]
+    for value in dict.fromkeys(tracked):
+        found = re.search(re.escape(value), message, re.IGNORECASE) if " " in value else None
+        overlaps = [m for m in mentions if found and m.start < found.end() and found.start() < m.end]
+        is_within = found and all(found.start() <= m.start and m.end <= found.end() for m in overlaps)
+        if found and is_within and (len(overlaps) < 2 or len(value.split()) == 2):
+            others = (mention for mention in mentions if mention not in overlaps)
+            mentions = sorted([Mention(*found.span(), []), *others], key=lambda mention: mention.start)
     spans: list[Span] = []
     for span in (part for whole in reading.spans for part in _split(whole, message, mentions)):
         before = spans[-1] if spans else None
@@ -48,6 +52,8 @@ def _is_one(first: Span, second: Span, message: str, mentions: Sequence[Mention]
         return True
     if message[first.end : second.start].strip():
         return False
+    if first.role == second.role and first.text.isdecimal() and len(second.text) == 2 and second.text.isdecimal():
+        return parse_clock(f"{first.text}:{second.text}", "", None) is not None
     is_spelt = any(m.start < span.end and span.start < m.end for m in mentions for span in (first, second))
     is_alike = first.role == second.role and first.columns.argmax() == second.columns.argmax()
     return _is_article(first) or (is_alike and not is_spelt and not any(map(str.isdigit, first.text + second.text)))
@@ -62,3 +68,19 @@ def _split(span: Span, message: str, mentions: Sequence[Mention]) -> Iterator[Sp
         yield span
     else:
         yield from (replace(span, text=message[m.start : m.end], start=m.start, end=m.end) for m in inside)
+
+
+def reconciled(scene: Scene) -> Scene:
+    """The roles of the spans, where the context or the tracker speaks against the reader's."""
+    spans = [replace(span, role=_role(span, scene)) for span in scene.reading.spans]
+    return replace(scene, reading=replace(scene.reading, spans=spans))
+
+
+def _role(span: Span, scene: Scene) -> Role:
+    shown = len(scene.record.shown.get(scene.record.domain or "", ()))
+    column = [None, *scene.values.columns.values()][int(span.columns.argmax())]
+    is_name = span.role == Role.IS and column is not None and column.kind == Kind.NAME and not scene.mentions_in(span)
+    if is_name and shown > 1 and len(span.text.split()) <= 3 and parse_positions(span.text, shown):
+        return Role.NTH  # After a list, "the fourth" is no row's name.
+    is_unsure = span.role in _QUALIFIED and span.role_chance < _SURE_OF_ROLE
+    return Role.IS if is_unsure and scene.tracked_at(span) else span.role

@@ -13,6 +13,8 @@ from uniconv_hf.times import rewrite_times
 
 _SURE_OF_UNSAID = 0.85
 """How sure the gate must be of a closed-set value that is in no message, as "expensive" is of "somewhere fancy"."""
+_SURE_OF_NOUN = 0.7
+"""The same for a kind that is also the domain's noun: "a hotel" may be any place to stay."""
 _SURE_OF_IMPLIED = 0.95
 """The same for a party that no number states, as in "a ticket for myself"."""
 
@@ -54,13 +56,15 @@ def _checked(pair: Pair, value: str, chance: float, texts: Sequence[str], values
         return value if value in ("yes", "no") else None
     if slot.kind == "choice" and chance < _SURE_OF_UNSAID and value[:4] not in " ".join(texts).lower():
         return None
+    if chance < _SURE_OF_NOUN and values.is_noun(value, pair[0]):
+        return None
     if match := values.match(value, pair, by_meaning=False):
         return values.schema.normalise(*pair, match.value)
-    if slot.values:
+    if slot.values or (slot.kind == "name" and any(entry.domain != pair[0] for entry in values.names(value))):
         return None
     # What a table lacks finds nothing, so it must be the user's present wish.
     said = _as_said(value, texts[-1:] if domain.key else texts)
-    if not said or (values.domain_of(said) and slot.kind == "place") or values.is_noun(said, pair[0]):
+    if not said or any(values.is_noun(said, other) for other in values.nouns):
         return None
     if slot.kind == "name" and any(said in other.values for other in domain.slots.values()):
         return None  # "That college" is no name.

@@ -23,6 +23,7 @@ _MAX_CLOSED_VALUES = 500
 """A column with more distinct values than this is no closed set."""
 _NEAR_A_LISTED_VALUE = 80
 _SAME_MEANING, _LIKE_MEANING, _CLEAR_LEAD = 0.8, 0.62, 0.08
+_LIKE_A_LABEL = 0.45
 """Cosines, chosen on the validation cases."""
 _KINDS = {"name": Kind.NAME, "place": Kind.PLACE, "boolean": Kind.YESNO, "time": Kind.TIME, "count": Kind.NUMBER}
 
@@ -105,6 +106,10 @@ class Values:
         slot = self.schema.slot(*pair)
         names = {self.schema.spelling(name) for name in (pair[1], self.schema.label(*pair), *slot.columns)}
         return self.schema.spelling(text) in names or bool(slot.cue and re.search(slot.cue, text.lower()))
+
+    def is_like_label(self, text: str, pair: Pair) -> bool:
+        said, label = self._reader.embed([text.lower(), self.schema.label(*pair)])
+        return float(said @ label) >= _LIKE_A_LABEL
 
     def match(self, text: str, pair: Pair, by_meaning: bool = True) -> Match | None:
         """A place in a domain without a table may be any table's row or place."""

@@ -8,8 +8,8 @@ from uniconv_hf.agent.moves import Constrain, Drop, Move, Select, Sort, Unclear
 from uniconv_hf.agent.picking import every
 from uniconv_hf.agent.understand import grammar
 from uniconv_hf.agent.understand.scene import Scene
-from uniconv_hf.agent.understand.spans import ORDERING, Link
-from uniconv_hf.dialogue import DONTCARE
+from uniconv_hf.agent.understand.spans import ORDERING, Link, has_unit
+from uniconv_hf.dialogue import DONTCARE, Pair, flatten
 from uniconv_hf.query import LOWER_BOUNDS, UPPER_BOUNDS, Condition, Operator, Order
 from uniconv_hf.reading import Intent, Kind, Role
 
@@ -41,7 +41,19 @@ def said_wishes(links: Sequence[Link], scene: Scene) -> list[Move]:
         key = move.domain, move.condition.column, move.condition.operator
         earlier = merged.get(key)
         merged[key] = _either(earlier, move, scene) if isinstance(earlier, Constrain) else move
-    return list(merged.values())
+    return [_unless_all(move, scene) for move in merged.values()]
+
+
+def _unless_all(move: Move, scene: Scene) -> Move:
+    """ "A hotel or a guesthouse" leaves the type open."""
+    if not isinstance(move, Constrain) or move.condition.operator != "in" or not move.condition.values[1:]:
+        return move
+    is_all = len(move.condition.values) >= len(scene.values.cells((move.domain, move.condition.column))) > 0
+    return (
+        Drop(move.condition.column, domain=move.domain, span=move.span)
+        if is_all and scene.values.schema.slot(move.domain, move.condition.column).values
+        else move
+    )
 
 
 def _with_stay(moves: list[Move], scene: Scene) -> list[Move]:
@@ -112,11 +124,7 @@ def _wish(link: Link, links: Sequence[Link], scene: Scene) -> Iterator[Move]:
         yield from _unread(link, links, scene)
     elif scene.values.is_noun(span.text, domain) and role == Role.IS and not _is_a_kind(link, links, scene):
         return  # "A hotel" is any place to stay, unless the tracker takes it for the type.
-    elif (
-        not tracked
-        and (span.chance < SURE_ALONE or span.clause.intent == Intent.ASK)
-        and not _is_spelt_wish(link, scene)
-    ):
+    elif not tracked and not _is_spelt_wish(link, scene):
         return
     elif column.kind == Kind.NAME and not slot.tracked and role == Role.IS:
         yield Select(name=link.value, **where)
@@ -166,9 +174,25 @@ def _is_a_kind(link: Link, links: Sequence[Link], scene: Scene) -> bool:
     return scene.tracks.changes.get(pair) == link.value or pair == scene.asked or is_one_of_two
 
 
+def _is_bare_number(link: Link, scene: Scene) -> bool:
+    """One that nothing ties to its column, as in "any of the 29"."""
+    pair = link.domain, str(link.column)
+    is_tied = has_unit(scene.message, pair, scene) or pair == scene.asked or scene.values.columns[pair].is_detail
+    return link.span.role == Role.IS and link.span.text.isdecimal() and not is_tied
+
+
 def _is_spelt_wish(link: Link, scene: Scene) -> bool:
     """A cell in a question is a wish if no row is in hand to be described by it, and a name always is."""
     is_name = scene.values.columns[link.domain, str(link.column)].kind == Kind.NAME
+    pair = link.domain, str(link.column)
+    if scene.values.columns[pair].kind == Kind.NUMBER and _is_bare_number(link, scene):
+        return False
+    if (
+        link.span.clause.intent == Intent.ASK
+        and scene.values.columns[pair].kind == Kind.PLACE
+        and link.domain in scene.record.state
+    ):
+        return False
     is_description = link.span.clause.intent == Intent.ASK and link.domain in scene.record.offers and not is_name
     return not is_description and (bool(scene.mentions_in(link.span)) or link.span.chance >= SURE_ALONE)
 
@@ -180,14 +204,31 @@ def _named_by_its_time(link: Link, scene: Scene) -> str | None:
         slot for (owner, slot), c in columns.items() if owner == domain and c.kind == Kind.TIME and not c.is_detail
     ]
     state, key = scene.record.state.get(domain, {}), scene.values.schema.domains[domain].key
-    if link.column not in times or link.span.role != Role.IS or domain not in scene.offered:
+    if link.column not in times or link.span.role not in (Role.IS, Role.MAX) or domain not in scene.offered:
         return None
-    is_narrowed = state.keys() & times and not scene.tracked_at(link.span)
+    was_shown = link.span.role == Role.IS or str(link.value).removeprefix("0") in scene.record.last_reply
+    is_narrowed = was_shown and state.keys() & times and not scene.tracked_at(link.span)
     rows = database.query(domain, state).rows if is_narrowed else []
-    rows += scene.record.shown.get(domain, []) if scene.record.shown.get(domain, [])[1:] else []
+    rows += (
+        scene.record.shown.get(domain, [])
+        if scene.record.shown.get(domain, [])[1:] and link.span.role == Role.IS
+        else []
+    )
     return next(
         (row[str(key)].lower() for slot in (link.column, *times) for row in rows if row.get(slot) == link.value), None
     )
+
+
+def is_worth_noting(pair: Pair, scene: Scene) -> bool:
+    """That one time does not matter goes without saying where the other does."""
+    columns = scene.values.columns
+    given = [
+        other
+        for other, value in (flatten(scene.record.state) | scene.tracks.changes).items()
+        if value not in ("", DONTCARE)
+    ]
+    has_other = any(other != pair and other[0] == pair[0] and columns[other].kind == Kind.TIME for other in given)
+    return columns[pair].kind != Kind.TIME or not has_other or pair[1] in scene.record.state.get(pair[0], {})
 
 
 def _indifference(link: Link, scene: Scene) -> Iterator[Move]:
@@ -199,7 +240,8 @@ def _indifference(link: Link, scene: Scene) -> Iterator[Move]:
     )
     is_set |= domain in record.sorts and record.sorts[domain].column == column
     is_needed = (domain, column) == scene.asked and column in "|".join(spec.needs + (spec.booking or [])).split("|")
-    if scene.tracks.changes.get((domain, column)) or (link.span.chance >= SURE_ALONE and (is_set or is_needed)):
+    is_tracked = scene.tracks.changes.get((domain, column)) and is_worth_noting((domain, column), scene)
+    if is_tracked or (link.span.chance >= SURE_ALONE and (is_set or is_needed)):
         yield Drop(column, is_indifferent=True, **where_of(link))
 
 
@@ -232,7 +274,10 @@ def _unread(link: Link, links: Sequence[Link], scene: Scene) -> Iterator[Move]:
     guess = Condition(pair[1], operator, (link.guess,)) if link.guess and operator in ("in", "not_in") else None
     if column.kind in (Kind.TEXT, Kind.NAME):
         yield Unclear(span.text, **where)
-    elif not scene.values.is_noun(span.text, link.domain):
+    elif not (
+        scene.values.is_noun(span.text, link.domain)
+        or (any(k.column == link.column and k.value for k in links) and column.is_detail)
+    ):
         yield Unclear(span.text, "value", pair[1], guess, **where)
 
 
