@@ -86,3 +86,8 @@ unknown: ["is there [{}]?", "is there a [{}]", "do they have [{}]?", "does it ha
   "what about the [{}] there?", "what's the [{}] like?", "is [{}] included?", "are [{}] allowed?", "do they do [{}]",
   "what is their [{}]?", "can I get [{}] there?", "is the [{}] any good?", "do you know if it has [{}]?", "how big is the [{}]?",
   "is there [{}] at the {thing}?", "does the {thing} have [{}]?", "are [{}] available there?"]
+
+yesno:
+  is: ["with {}", "with {}", "that has {}", "it must have {}", "including {}", "I need {}", "I can't do without {}"]
+  not: ["without {}", "without {}", "with no {}", "no {}", "that doesn't have {}", "that has no {}", "it mustn't have {}"]
+  any: ["I don't need {}", "{} doesn't matter", "it doesn't need to have {}", "with or without {}", "no need for {}"]

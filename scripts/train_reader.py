@@ -8,9 +8,9 @@ from random import Random
 import torch
 
 from uniconv_hf.data.multiwoz import read_multiwoz
-from uniconv_hf.data.reading.composing import Composer, mistyped
+from uniconv_hf.data.reading.composing import Composer, as_written, mistyped
 from uniconv_hf.data.reading.frames import Frames
-from uniconv_hf.data.reading.lesson import Lesson
+from uniconv_hf.data.reading.lesson import Lesson, answer_words
 from uniconv_hf.data.reading.multiwoz import multiwoz_lessons
 from uniconv_hf.data.reading.phrasings import read_phrasings, read_synonyms
 from uniconv_hf.data.reading.sgd import sgd_lessons
@@ -50,7 +50,8 @@ def main() -> None:
         "restaurant8k": list(restaurant8k_lessons(utterances, tables["restaurant"])),
         "nlupp": list(nlupp_lessons(utterances, tables["hotel"])),
     }
-    compose, frames = Composer(phrasings, synonyms, rng), Frames(PHRASINGS / "frames.yaml", phrasings, rng)
+    emphasised = [phrasing for phrasing in phrasings if phrasing.context in ("need", "failed", "propose")]
+    compose, frames = Composer(phrasings + emphasised, synonyms, rng), Frames(PHRASINGS / "frames.yaml", phrasings, rng)
 
     def draw() -> Lesson:
         [source] = rng.choices(list(SHARES), list(SHARES.values()))
@@ -68,6 +69,7 @@ def main() -> None:
     known = {cell.lower() for table in town for field in table.fields.values() for cell in (*field.cells, *table.nouns)}
     near = {word: moved[word] for cell in sorted(known) for word in synonyms.get(cell, ()) if word in moved}
     model = ReaderForUnderstanding.from_pretrained(options.init) if options.init else model
+    model.config.answer_words = answer_words([*map(as_written, phrasings * 2), *corpora["multiwoz"], *corpora["sgd"]])
     settings = ReaderSettings(steps=options.steps, learning_rate=options.learning_rate, seed=options.seed)
     train_reader(model, processor, draw, [moved, near, kept, own], options.output, settings, rng)
 

@@ -12,6 +12,12 @@ from uniconv_hf.data.multiwoz import read_multiwoz
 from uniconv_hf.database import Database
 
 
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "agent" in item.fixturenames:
+            item.add_marker(pytest.mark.packaged)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:

@@ -32,7 +32,7 @@ def chat(agent, requests):
 
 
 def test_the_weights_fit_their_limit():
-    assert (pretrained_path() / "model.safetensors").stat().st_size <= 45_000_000
+    assert sum(file.stat().st_size for file in pretrained_path().rglob("*.safetensors")) <= 68_000_000
 
 
 def test_a_restaurant_conversation(chat, requests):
@@ -80,10 +80,10 @@ def test_a_conversation_goes_on_from_its_record(agent):
     chat = agent.conversation()
     chat.say(FIND)
     stored = chat.record.to_json()
-    assert json.loads(stored)["format_version"] == 1
+    assert json.loads(stored)["format_version"] == 2
     assert agent.conversation(stored).say(BOOK) == chat.say(BOOK)
-    with pytest.raises(UniConvError, match="format_version 2"):
-        agent.conversation(stored.replace('"format_version":1', '"format_version":2'))
+    with pytest.raises(UniConvError, match="format_version 3"):
+        agent.conversation(stored.replace('"format_version":2', '"format_version":3'))
 
 
 def test_conversations_share_nothing(agent):

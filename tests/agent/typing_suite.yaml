@@ -56,7 +56,6 @@ an earlier domain's value:
 two domains at once:
   - say: ["I want an Indian restaurant and a guesthouse in the north"]
     state: {restaurant: {food: indian}, hotel: {type: guesthouse, area: north}}
-    known_failure: The area is given to both domains.
   - say: ["Find me a museum in the centre and a train to Market Fenby"]
     state: {attraction: {type: museum, area: centre}, train: {destination: market fenby}}
 one end of a trip:

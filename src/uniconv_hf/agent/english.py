@@ -20,6 +20,8 @@ NEXT_QUESTION = re.compile(r"\b(?:and|or) (?=wh|how)")
 ASKS_WHERE, ASKS_WHEN = _any(r"where|from|destination|location|station"), _any(r"when|time|day|date")
 OFFERS_TO_TELL = re.compile(r"(?:would you like|do you (?:want|need)|(?:shall|can|may) i (?:give|get))\b[^.!?]*\?$")
 MORE_ABOUT_IT = _any(r"info|information|details|(?:know|hear) more")
+ASKS_FOR_A_TIME = _any("(?:what|and|which) time")
+PROPOSES_A_RETRY = _any(r"(?:another|different) (?:day|time|night)")
 PROPOSES_A_CHANGE = _any(r"try|another|different|other|else|chang\w+|instead|broaden|expand")
 BARE_YES = re.compile(r"(?:yes(?: ,)? )?(?:(?:it|they|that|there|we|i) (?:\w+ )?(?:do|does|is|are) ?)?[.!]?")
 ANYTHING_ELSE = _any("(?:anything|something|what) else|any (?:other|further|more) (?:assistance|help|questions)")
@@ -70,6 +72,7 @@ PROMISES = _any(
 UNFOUNDED = _any(
     r"near\w*|close|next to|walking|popular|famous|best|favou?rite|highly|reviews?|heard?|cheapest|cheaper|luxur\w+",
     r"every (?:\w+ )?hours?|hourly|(?:an|half|the) hour|(?<!feel )free(?! (?:on|at) \[)",
+    r"(?<=\] )(?:is|are) (?:also |still )?available|availability|vacanc\w+",
     r"the other (?:one )?is|same|open(?! \[| from \[)|closed|full",
     r"(?:is|it's) an? (?:very )?(?:great|nice|lovely|good|wonderful|excellent|fantastic|beautiful) "
     r"(?!choice|option|fit)\w+",

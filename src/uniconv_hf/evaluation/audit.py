@@ -31,12 +31,12 @@ _NO_MATCH = re.compile(
     r"\b(?:there (?:is|are) no|there (?:is|are)(?:n't| not)|found no|have no|nothing|none|no match|"
     r"(?:n't|not|unable to) (?:find|locate|have any|see any|seeing any|finding))\b"
 )
-_NOT_ABOUT_ROWS = re.compile(r"information|listed|\bfee\b|problem|nothing is booked|no earlier search")
+_NOT_ABOUT_ROWS = re.compile(r"information|listed|\bfee\b|problem|no earlier search|like that which")
 _QUOTED = re.compile(r'"[^"]*"')
 """The user's own words, which a reply repeats to say that it could not use them."""
 _TESTS = {"at_least": operator.ge, "more_than": operator.gt, "at_most": operator.le, "less_than": operator.lt}
 _CONFIRMATION = re.compile(
-    r"(?<!nothing is )\b(?:booked|reserved|booking was successful|all set|reference (?:number )?is)\b"
+    r"(?<!have not )\b(?:booked|reserved|booking was successful|all set|reference (?:number )?is)\b"
 )
 
 

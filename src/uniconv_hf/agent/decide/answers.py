@@ -100,7 +100,9 @@ def _facts(situation: Situation, is_general: bool, database: Database) -> list[I
         if column != REFERENCE and (slots[column].filter != "none" or column in situation.wishes)
     ]
     if is_general:
-        columns = [name for name in row if name in slots and name != situation.spec.key and slots[name].filters]
+        columns = [
+            name for name in row if name in slots and name != situation.spec.key and name not in situation.constraints
+        ]
     checks = [ask.whether for ask in every(Ask, situation.moves) if ask.whether]
     checks += [Condition(column, "in", ("yes",)) for column in situation.requested if slots[column].kind == "boolean"]
     holds = None

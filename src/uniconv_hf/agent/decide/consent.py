@@ -2,7 +2,7 @@
 
 import logging
 
-from uniconv_hf.agent.acts import Confirm, Failure, Invite, Notice, Offer, Propose, Request
+from uniconv_hf.agent.acts import Confirm, Differs, Failure, Invite, Notice, NotKnown, Offer, Propose, Request
 from uniconv_hf.agent.booking import Book, Booking, BookingRefused, BookingRequest, Confirmation
 from uniconv_hf.agent.decide.situation import Situation
 from uniconv_hf.agent.moves import Affirm, Cancel, Change, Constrain, Deny, Drop, Select, Status, Suppose, Unclear, Undo
@@ -72,6 +72,8 @@ def has_consent(situation: Situation, record: ConversationRecord, confirm: Confi
         return False
     if any(act.reason == "no_such_row" for act in every(Notice, situation.acts)):
         return False
+    if any(set(act.columns) & set(situation.changed) for act in situation.acts if isinstance(act, Differs | NotKnown)):
+        return False  # The row lacks what this very message asked for, or is not known to have it.
     if isinstance(question, Propose) and (question.row, question.details) == (situation.row, situation.details):
         return not has(Deny, moves) or has(BookMove, moves)
     if isinstance(question, Propose) and not has(BookMove, moves):
@@ -115,8 +117,9 @@ def settle_booking(situation: Situation, record: ConversationRecord, book: Book,
         situation.missing = unmet
     elif has(Suppose, moves) and not situation.requested:
         situation.acts.append(Notice(domain=domain, reason="no_availability"))
-    elif has(Status, moves) or (has(Change, moves) and not (situation.changed or earlier)):
+    elif not earlier and (has(Status, moves) or (has(Change, moves) and not situation.changed)):
         situation.acts.append(Notice(domain=domain, reason="not_booked"))
+        _recall(situation, record.bookings)
     elif (
         situation.is_idle
         and not situation.is_closing
@@ -138,7 +141,8 @@ def _is_worth_proposing(situation: Situation) -> bool:
     ):
         return False
     is_new = not situation.details.keys().isdisjoint(situation.changed)
-    return situation.wants_booking or is_new or bool(has(Status, situation.moves) or has(Suppose, situation.moves))
+    is_pursued = situation.wants_booking and not all(isinstance(move, Deny | Undo | Drop) for move in situation.moves)
+    return is_pursued or is_new or bool(has(Status, situation.moves) or has(Suppose, situation.moves))
 
 
 def _propose(situation: Situation, has_earlier: bool) -> None:
@@ -147,7 +151,7 @@ def _propose(situation: Situation, has_earlier: bool) -> None:
         situation.acts.append(Offer(domain=domain, row=situation.row))
     if has(Suppose, moves) and not situation.requested:
         situation.acts.append(Notice(domain=domain, reason="no_availability"))
-    elif has(Status, moves) and not has(BookMove, moves):
+    elif has(Status, moves) and not (has(BookMove, moves) or has_earlier):
         situation.acts.append(Notice(domain=domain, reason="not_booked"))
     situation.acts.append(Propose(domain=domain, row=situation.row, details=situation.details, has_earlier=has_earlier))
 

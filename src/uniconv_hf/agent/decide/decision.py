@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from uniconv_hf.agent import moves as m
-from uniconv_hf.agent.acts import Act, Comparison, Confirm, Listing, Notice, Offer, Prompt, Propose, Request
+from uniconv_hf.agent.acts import Act, Comparison, Confirm, Failure, Listing, Notice, Offer, Prompt, Propose, Request
 from uniconv_hf.agent.booking import Book, Confirmation
 from uniconv_hf.agent.decide.answers import answer, ask_again, note_unclear
 from uniconv_hf.agent.decide.consent import note_wish, settle_booking
@@ -47,10 +47,7 @@ def consider(
 def _consider(situation: Situation, record: ConversationRecord, database: Database) -> None:
     search(situation, record, database)
     moves = situation.moves
-    is_aside = all(
-        isinstance(move, _ASIDES) or (isinstance(move, m.Select) and not (move.is_other or move.position is not None))
-        for move in moves
-    )
+    is_aside = all(_asks_nothing(move, any(close.is_final for close in every(m.Close, moves))) for move in moves)
     situation.is_closing = situation.thanks and is_aside and not situation.changed
     note_wish(situation, record)
     situation.is_closing &= not situation.wants_booking
@@ -60,6 +57,12 @@ def _consider(situation: Situation, record: ConversationRecord, database: Databa
         choose_rows(situation, record, database)
     situation.booking = record.booking(record.booking_key(situation.domain, situation.row, situation.details))
     answer(situation, record, database)
+
+
+def _asks_nothing(move: m.Move, is_goodbye: bool) -> bool:
+    if isinstance(move, m.Select):
+        return not move.is_other and move.position is None
+    return isinstance(move, _ASIDES) or (is_goodbye and isinstance(move, m.Search | m.Constrain))
 
 
 def conclude(situations: Sequence[Situation], record: ConversationRecord, book: Book, confirm: Confirmation) -> None:
@@ -132,6 +135,8 @@ def remember_observed(
     remember(record, situations, [act for act in acts if not isinstance(act, Confirm)])
     situation, confirmed = situations[-1], last(Confirm, acts)
     record.acts = list(acts)
+    if has(Failure, acts):  # Whoever replied took the request as it stood.
+        record.in_doubt.pop(situation.domain, None)
     if confirmed is None or any(
         confirmed.values.items() <= b.values.items() for b in record.bookings if confirmed.values
     ):

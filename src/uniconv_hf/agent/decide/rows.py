@@ -32,7 +32,7 @@ def choose_rows(situation: Situation, record: ConversationRecord, database: Data
     if comparison and comparison.order and not (shown[1:] or comparison.names or comparison.positions):
         _rank(situation, comparison.order, database)
     elif comparison:
-        _compare(situation, comparison, shown, database)
+        _compare(situation, comparison, shown if offer is None or offer in shown else [*shown, offer], database)
     elif picks:
         _pick(situation, picks[-1], shown, database)
     elif (

@@ -147,7 +147,8 @@ def plainly(situation: Situation, plain: Plain, may_ask: bool = True, is_focus: 
     ):
         acts.append(a.Offer(domain=situation.domain, row=situation.row))
     offer, matches = last(a.Offer, acts), situation.matches
-    is_narrowed = any(situation.spec.slots[column].filter != "none" for column in situation.changed)
+    is_asked = has(a.Inform, acts) and situation.is_offered
+    is_narrowed = not is_asked and any(situation.spec.slots[column].filter != "none" for column in situation.changed)
     if (
         is_narrowed
         and situation.row
@@ -201,7 +202,7 @@ def _place(act: a.Act, acts: list[a.Act]) -> float:
     if isinstance(act, a.NotKnown) and act.columns:
         return 0
     if isinstance(act, a.Notice) and (
-        act.reason in ("no_availability", "not_booked") or (has(a.Confirm, acts) and act.reason == "off_topic")
+        act.reason == "no_availability" or (has(a.Confirm, acts) and act.reason == "off_topic")
     ):
         return len(_ORDER) - 0.5
     return _ORDER.index(act.kind) if act.kind in _ORDER else len(_ORDER)

@@ -32,7 +32,7 @@ def fill_all(sentences: list[Sentence], domain: str, database: Database) -> str:
 
 def fill(sentence: Sentence, domain: str, database: Database) -> str:
     """Values go in last, so that no cell's or user's text is ever read as part of the template."""
-    text = sentence.template
+    text, domain = sentence.template, sentence.domain or domain
     for slot, value in sentence.values.items():
         spec = database.schema.domains[domain].slots.get(slot_of(slot)) if domain else None
         if spec and spec.values and value.lower() not in spec.values:  # "The north of town", but "the Soho area".

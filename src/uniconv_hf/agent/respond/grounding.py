@@ -81,6 +81,9 @@ class Grounding:
             return bool(english.PROPOSES_A_CHANGE.search(text)) and not (
                 "[" in text or english.ABOUT_BOOKING.search(text)
             )
+        has_time = any(slot.kind == "time" for slot in self._slots.values())
+        if english.PROPOSES_A_RETRY.search(text) or (english.ASKS_FOR_A_TIME.search(text) and not has_time):
+            return False
         if english.ABOUT_BOOKING.search(text) and not self._may_propose_booking():
             return False
         if english.BOOKS_IT.search(text) and situation.spec.key and situation.row is None:

@@ -27,8 +27,8 @@ _NOTICES: dict[a.Reason, str] = {
     "no_such_row": "that {noun} is not among those that match .",
     "no_further": "i found no {noun} like that which meets your other wishes .",
     "too_few": "i need two to compare .",
-    "not_booked": "nothing is booked yet .",
-    "no_availability": "nothing is booked yet , and i can't see availability .",
+    "not_booked": "i have not booked a {noun} for you .",
+    "no_availability": "i can't see availability until i try to book .",
     "declined": "all right , i won't book it .",
     "cleared": "i have cleared the search .",
     "capabilities": "",
@@ -127,8 +127,8 @@ class Plain:
     def booked(self, act: a.Confirm) -> Sentence:
         write = Writer(act.domain, self._database)
         subject, told = self._booking(write, act.row, act.details, f"your {write.schema.noun(act.domain)}")
-        sentence = write.sentence(f"i have booked {subject} .", told)
-        sentence.confirms = True
+        sentence = write.sentence(f"i have booked {subject} .", told if act.domain == self._situation.domain else ())
+        sentence.confirms, sentence.domain = True, act.domain
         return sentence
 
     def reference(self, value: str) -> Sentence:
@@ -233,7 +233,11 @@ class Plain:
 
     def _choices(self, column: str) -> list[Sentence]:
         write = self._write
-        known = sorted(self._database.values(write.domain, column).values())
+        order = write.slots[column].values
+        known = sorted(
+            self._database.values(write.domain, column).values(),
+            key=lambda v: (order.index(v.lower()) if v.lower() in order else len(order), v),
+        )
         values = listed([write.verbatim(value) for value in known], "or") if len(known) <= _MOST_CHOICES else ""
         return [write.sentence(f"the {write.label(column)} can be {values} .")] if values else []
 
@@ -268,7 +272,7 @@ class Plain:
         reference = [self.reference(act.values[REFERENCE])] if REFERENCE in act.values else []
         if not act.values:
             return [self._write.sentence("i don't know the booking reference .")]
-        booked = [self.booked(act)] if is_own else []
+        booked = [self.booked(act)] if act.row or act.details else []
         return [*booked, *self.facts(fields, is_named=True), *reference, *[self.earlier_stands()] * act.has_earlier]
 
     def _failure(self, act: a.Failure) -> list[Sentence]:

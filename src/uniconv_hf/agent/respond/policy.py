@@ -6,7 +6,7 @@ from statistics import fmean
 
 import torch
 
-from uniconv_hf.agent.acts import Confirm, Offer
+from uniconv_hf.agent.acts import Confirm, Offer, Prompt
 from uniconv_hf.agent.decide.situation import Situation
 from uniconv_hf.agent.picking import has
 from uniconv_hf.agent.respond.completion import Reply, complete, owed, plainly, should_name, to_restate
@@ -67,7 +67,9 @@ class Policy:
         for template, score in candidates:
             checked = grounding.sentences(template)
             kept = list({s.template: s for s in checked if s is not None}.values())
-            if not situation.is_closing and (len(kept) < len(checked) or not situation.changed):
+            if not situation.is_closing and (
+                len(kept) < len(checked) or situation.is_idle or has(Prompt, situation.acts)
+            ):
                 kept = [s for s in kept if not s.is_remark]  # It may lead up to what was dropped, or agree to anything.
             reply = complete(kept, situation, plain)
             sentences = reply.sentences

@@ -26,6 +26,8 @@ class Sentence:
     denies_match: bool = False
     confirms: bool = False
     is_generated: bool = True
+    domain: str | None = None
+    """Set where it may speak of another domain than the turn's."""
 
     @property
     def is_remark(self) -> bool:

@@ -50,17 +50,9 @@ class Focus:
         def weight(name: str) -> float:
             own = [span for span, domain in active.items() if domain == name]
             is_sought = any(span.clause.intent in _SEEKING and not self._is_definite(span) for span in own)
-            is_sought |= any(span.clause.intent == Intent.COMPARE for span in own)
             is_asked_of = any(span.clause.intent in _OF_ITS_OWN_ROW for span in own)
-            words = (
-                1.0 + 0.5 * (Intent.COMPARE in scene.reading.intents)
-                if is_sought
-                else 0.8
-                if is_asked_of
-                else 0.4
-                if own
-                else 0.0
-            )
+            is_spelt = any(scene.values.names(span.text) for span in own) and len(set(active.values())) == 1
+            words = 2.5 if is_spelt else 1.0 if is_sought else 0.8 if is_asked_of else 0.4 if own else 0.0
             stays = 0.5 * (name == current and not self._is_sure_of_another)
             return (
                 tracks.focus.get(name, 0.0) + words + stays + (name in self._changed) + 0.3 * (name in tracks.requested)
@@ -143,4 +135,10 @@ class Focus:
         owners = {
             e.domain for e in entries if scene.values.columns[e.domain, e.slot].kind in (Kind.NAME, Kind.CATEGORY)
         }
+        is_name = span.role == Role.IS and not entries and span.clause.intent in _OF_THE_ROW_IN_HAND
+        if (
+            is_name
+            and [None, *(c.kind for c in scene.values.columns.values())][int(span.columns.argmax())] == Kind.NAME
+        ):
+            return scene.values.owner_of_name(span.text)
         return owners.pop() if len(owners) == 1 else None

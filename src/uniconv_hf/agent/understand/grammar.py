@@ -16,8 +16,13 @@ _DAYS_AHEAD |= {"this evening": 0, "this afternoon": 0, "this morning": 0}
 _AROUND_A_DAY = {"on", "this", "coming", "morning", "afternoon", "evening", "night", "lunchtime", "eve"}
 _PARTS_OF_DAY = {"morning": (None, "12:00"), "afternoon": ("12:00", "18:00"), "evening": ("17:00", None)}
 _LATE = re.compile(r"(?i)(?<!good )\b(?:evening|afternoon|tonight)\b")
+_ARITHMETIC = re.compile(
+    r"(?i)\b(?:couples|pairs|dozen|families|weeks|(?:[2-9]|two|three|four|five) (?:rooms|tables|taxis|cabs)"
+    r"|(?:\d|one) (?:double|twin|single|room)"
+    r"|(?:days?|nights?|hours?|minutes|mins) (?:after|before|later|earlier)(?! tomorrow)|(?:until|till?) \w+day)\b"
+)
 _ONE_PERSON = {"me", "myself", "i", "alone", "solo", "single", "a", "an", "my", "our", "the", "overnight"}
-_DAYS_IN = {"week": 7, "weeks": 7, "fortnight": 14}
+_UNITS = {"week": 7, "weeks": 7, "fortnight": 14, "couples": 2}
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()
 _FROM_THE_END = {"last": -1, "final": -1, "latter": -1, "bottom": -1, "penultimate": -2}
 
@@ -27,7 +32,7 @@ def parse_count(text: str) -> int | None:
     total = 0
     for term in re.split(r"(?i),| (?:and|plus|with|[&+]) ", re.split(r"(?i)\bincluding\b", text)[0]):
         keys, number = [word.key for word in split_words(term) if word.key], parse_amount(term)
-        unit = next((_DAYS_IN[key] for key in keys if key in _DAYS_IN), 1)
+        unit = next((_UNITS[key] for key in keys if key in _UNITS), 1)
         is_one = not _ONE_PERSON.isdisjoint(keys) and not re.search(r"(?i)(?:[^s]s|ren|family|group|few|\d)\b", term)
         if number is None and (is_one or unit > 1):
             number = 1
@@ -35,6 +40,12 @@ def parse_count(text: str) -> int | None:
             return None
         total += int(number or 0) * unit
     return total
+
+
+def with_unit(message: str, start: int, end: int) -> str:
+    """A span of a message, and the word after it if that multiplies it: "2" and "weeks"."""
+    unit = re.match(rf"(?i) (?:{'|'.join(_UNITS)})\b", message[end:])
+    return message[start : end + (unit.end() if unit else 0)]
 
 
 def parse_day(text: str, today: date | None) -> tuple[str, bool] | None:
@@ -69,6 +80,11 @@ def parse_clock(text: str, message: str, earliest: str | None) -> str | None:
 def is_signed(message: str, start: int) -> bool:
     """Whether a minus sign stands before the number that starts here."""
     return bool(re.search(r"(?:^|\s)-$", message[:start]) or re.match(r"-\d", message[start:]))
+
+
+def has_arithmetic(text: str) -> bool:
+    """Whether a count, a day or a time is given by way of another: "two tables", "an hour after eight"."""
+    return bool(_ARITHMETIC.search(text))
 
 
 def is_range(between: str) -> bool:

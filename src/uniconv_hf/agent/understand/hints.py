@@ -51,7 +51,9 @@ def vacated_ends(moves: Sequence[Move], scene: Scene) -> list[Move]:
         Drop(slot, domain=domain, span=move.span)
         for (domain, column), move in given.items()
         for slot, value in scene.record.state.get(domain, {}).items()
-        if move.span and (domain, slot) not in given and (value,) == move.condition.values
+        if move.span
+        and (domain, slot) not in given
+        and (value,) == move.condition.values == (scene.tracks.changes.get((domain, column)),)
         if columns[domain, slot].kind == columns[domain, column].kind
         and columns[domain, slot].kind in (Kind.PLACE, Kind.TIME)
     ]
@@ -85,24 +87,18 @@ def _tracked(pair: Pair, value: str, links: Sequence[Link], is_lost: bool, scene
     held = record.state.get(domain, {}).get(slot, "")
     if "|" in held or any(condition.column == slot for condition in record.conditions.get(domain, ())):
         return
-    is_changing = not is_lost and any(link.span.role not in _QUESTIONS for link in links)
-    cells = scene.values.database.values(*pair)
-    finds_nothing = bool(cells) and held != DONTCARE and scene.values.schema.canonical(*pair, held) not in cells
     if not value:
-        yield from (
-            [Drop(slot, domain=domain)] if is_changing and held and (column.kind == Kind.TIME or finds_nothing) else []
-        )
+        is_changing = not is_lost and any(link.span.role not in _QUESTIONS for link in links)
+        if (
+            is_changing
+            and held
+            and (column.kind == Kind.TIME or (column.kind == Kind.NAME and domain in record.chosen))
+        ):
+            yield Drop(slot, domain=domain)
         return
     if value == DONTCARE:
-        is_named = any(link.span.role == Role.ANY and (held or link.column == slot) for link in links)
-        is_meant = is_named or (
-            not held and (pair == scene.asked or (len(scene.values.cells(pair)) > 2 and column.kind == Kind.CATEGORY))
-        )
-        yield from (
-            [Drop(slot, is_indifferent=True, domain=domain)]
-            if is_meant and is_worth_noting(pair, scene) and not is_lost and column.kind != Kind.NAME
-            else []
-        )
+        if not is_lost and column.kind != Kind.NAME and _is_indifferent(pair, bool(held), links, scene):
+            yield Drop(slot, is_indifferent=True, domain=domain)
         return
     condition, span = (
         Condition(slot, state_operator(scene.values.schema.slot(*pair)), (value,)),
@@ -128,16 +124,26 @@ def _tracked(pair: Pair, value: str, links: Sequence[Link], is_lost: bool, scene
             or (is_lost and clause and clause.intent == Intent.ASK)
         ):
             yield Constrain(condition, domain=domain, span=span)
-    elif (
-        is_lost
-        or scene.reading.intents <= IDLE
-        or (pair in scene.tracks.unsaid and column.kind == Kind.CATEGORY and links)
-    ):
+    elif is_lost or scene.reading.intents <= IDLE or _is_invented(pair, links, scene):
         return
     elif column.kind == Kind.NAME:
         yield Select(name=value, domain=domain)
     else:
         yield Constrain(condition, is_sure=not column.is_detail or _points_back(value, scene), domain=domain)
+
+
+def _is_invented(pair: Pair, links: Sequence[Link], scene: Scene) -> bool:
+    """A value that nobody said may stand for a hint at one of a closed set, or for "the same"."""
+    is_hinted = bool(scene.values.schema.slot(*pair).values) and not links
+    is_unsaid = pair in scene.tracks.unsaid and scene.values.columns[pair].kind == Kind.CATEGORY
+    return is_unsaid and not is_hinted and not any(link.span.role == Role.SAME for link in links)
+
+
+def _is_indifferent(pair: Pair, is_held: bool, links: Sequence[Link], scene: Scene) -> bool:
+    """A user who gives another wish has passed over the question, not answered it."""
+    is_said = any(link.span.role == Role.ANY for link in links)
+    is_answer = not is_held and (Intent.NO in scene.reading.intents or not any(link.value for link in links))
+    return (is_said or is_answer) and is_worth_noting(pair, scene)
 
 
 def _points_back(value: str, scene: Scene) -> bool:

@@ -125,6 +125,11 @@ def _of_clause(clause: Clause, links: Sequence[Link], domain: str, scene: Scene)
     if intent == Intent.COMPARE or (intent == Intent.ASK and len(positions) + len(names) > 1):
         yield from _comparison(links, positions, names, scene)
         return
+    if _asks_for_reference(clause, domain, scene):
+        yield m.Status()
+        links = [found for found in links if found.column]
+        if intent in (Intent.LIST, Intent.ASK, Intent.OTHER, Intent.FIND) and not links:
+            return
     if positions and intent not in IDLE:
         yield m.Select(positions[-1], span=(counted[0].start, counted[-1].end))
         if len(positions) > 1:
@@ -139,7 +144,7 @@ def _of_clause(clause: Clause, links: Sequence[Link], domain: str, scene: Scene)
     if intent == Intent.BOOK:
         is_answer = has(Request, scene.record.acts) and domain in scene.record.wants_booking
         yield m.Book(
-            is_plain and reading.consent >= PLAIN_REQUEST and not (is_answer and _only_wonders(clause, scene)),
+            is_plain and reading.consent >= PLAIN_REQUEST and (not is_answer or _is_plain_answer(scene)),
             is_answer,
             not is_plain or reading.consent < _FAINT_REQUEST,
         )
@@ -155,9 +160,23 @@ def _of_clause(clause: Clause, links: Sequence[Link], domain: str, scene: Scene)
         yield _BARE[intent]
 
 
-def _only_wonders(clause: Clause, scene: Scene) -> bool:
-    """An answer that is itself a question must be surer still."""
-    return "?" in scene.message[clause.start : clause.end + 1] and scene.reading.consent < _PLAIN_QUESTION
+def _asks_for_reference(clause: Clause, domain: str, scene: Scene) -> bool:
+    """The reference is no column that the reader sees, so the tracker and the schema's own words for it decide."""
+    is_tracked = any(REFERENCE in slots for slots in scene.tracks.requested.values())
+    is_open = clause.intent not in (Intent.STATUS, Intent.DECLINE, Intent.CANCEL, Intent.MUSE)
+    has_one = REFERENCE in scene.values.schema.domains[domain].slots
+    return (
+        is_tracked
+        and is_open
+        and has_one
+        and scene.values.is_about(scene.message[clause.start : clause.end], (domain, REFERENCE))
+    )
+
+
+def _is_plain_answer(scene: Scene) -> bool:
+    """A bare value is easily given in passing: "I can't do Saturday". So an answer has to be a usual one, too."""
+    needed = _PLAIN_QUESTION if "?" in scene.message and Intent.ASK not in scene.reading.intents else PLAIN_REQUEST
+    return scene.reading.is_usual_answer and scene.reading.consent >= needed
 
 
 def _question(found: Link, scene: Scene) -> m.Ask:
@@ -209,15 +228,15 @@ def _implied_request(moves: Sequence[m.Move], domain: str, scene: Scene) -> list
     is_sure, is_tracked = reading.consent >= PLAIN_REQUEST, REFERENCE in scene.tracks.requested.get(domain, ())
     span = given[0].span if given else (0, len(scene.message))
     if request and request.for_booking and request.domain == domain:
-        return [m.Book(is_sure, is_answer=True, domain=domain, span=span)] if given else []
+        return [m.Book(_is_plain_answer(scene), is_answer=True, domain=domain, span=span)] if given else []
     if domain in record.wants_booking and (details or (is_tracked and not has(Failure, record.acts))):
-        is_retry = len(details) == len(given) and Intent.ASK not in reading.intents
-        return [m.Book(is_sure or is_retry, is_answer=True, domain=domain, span=span)]
+        is_retry = is_sure or (len(details) == len(given) and not has(m.Ask, moves))
+        return [m.Book(is_retry and reading.is_usual_answer, is_answer=True, domain=domain, span=span)]
     return [m.Book(domain=domain, span=span)] if details and is_sure and is_tracked else []
 
 
 def _with_leftovers_doubted(moves: Sequence[m.Move], scene: Scene) -> list[m.Move]:
-    """A number in a request that no span accounts for may be a second reading of one of its details."""
+    """A number that no span accounts for, or that needs working out, may be a second reading of a detail."""
     spans = [(span.start, span.end) for span in scene.reading.spans]
     spans += [move.span for move in every(m.Constrain, moves) if move.span]
     asking = [clause for clause in scene.reading.clauses if clause.intent in (Intent.BOOK, Intent.FIND, Intent.CHANGE)]
@@ -228,6 +247,7 @@ def _with_leftovers_doubted(moves: Sequence[m.Move], scene: Scene) -> list[m.Mov
         for word in split_words(scene.message)
         if any(clause.start <= word.start < clause.end for clause in asking)
     )
+    is_left |= any(grammar.has_arithmetic(scene.message[clause.start : clause.end]) for clause in asking)
     return [
         replace(move, is_plain=False) if is_left and isinstance(move, m.Book | m.Affirm) else move for move in moves
     ]

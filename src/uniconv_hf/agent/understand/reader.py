@@ -53,6 +53,9 @@ class Reading:
     consent: float
     """The chance that the message says, without a doubt or a condition, to book now."""
 
+    is_usual_answer: bool
+    """Whether its words, values aside, are all such as plain answers had in training."""
+
     @property
     def intents(self) -> set[Intent]:
         return {clause.intent for clause in self.clauses}
@@ -61,6 +64,7 @@ class Reading:
 class Reader:
     def __init__(self, model: ReaderForUnderstanding, processor: ReaderProcessor) -> None:
         self.model, self.processor = model, processor
+        self._answer_words = {"", *(model.config.answer_words or ())}
         self._vectors: dict[str, Tensor] = {}
 
     @classmethod
@@ -101,7 +105,13 @@ class Reader:
             consent = min(float(output.consent_logits[row].sigmoid()), 1 - doubt / 2)
             if len(seen) < len(words[row]):  # What did not fit may have taken the request back.
                 clauses, consent = [*clauses, Clause(Intent.OTHER, seen[-1].end, len(message), 1.0)], 0.0
-            readings.append(Reading(clauses, spans, consent))
+            told = [c for c in clauses if c.intent not in (Intent.ASK, Intent.THANKS, Intent.STATUS)]
+            rest = {
+                w.key
+                for w in seen
+                if any(c.start <= w.start < c.end for c in told) and not any(s.start <= w.start < s.end for s in spans)
+            }
+            readings.append(Reading(clauses, spans, consent, rest <= self._answer_words))
         return readings
 
 

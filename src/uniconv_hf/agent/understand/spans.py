@@ -65,7 +65,7 @@ def link(span: Span, domain: str, scene: Scene) -> Link:
             gain += _TRACKER_GAIN
         options.append((chance + gain + _CUE_GAIN * (pair == cued), found))
     (best, found), (second, other) = sorted(options, key=lambda option: -option[0])[:2]
-    is_close = best - second < _CLEAR_LEAD and other.value is not None
+    is_close = best - second < _CLEAR_LEAD and other.value is not None and (domain, found.column) not in tracked
     return Link(span, domain, found.column, found.value, found.guess, found.is_sure and not is_close)
 
 
@@ -155,7 +155,8 @@ def _as_value(span: Span, pair: Pair, scene: Scene) -> tuple[float, Link]:
     is_open &= not grammar.parse_day(span.text, scene.today) and (
         pair == scene.asked or _follows_cue(span, pair, scene)
     )
-    if is_open and not (is_a_noun or tracked or value_keys(span.text) == ["1"]):
+    is_resolved = tracked and list(scene.tracks.changes.values()).count(tracked) == 1
+    if is_open and not (is_a_noun or is_resolved or value_keys(span.text) == ["1"]):
         return -_UNREAD_COST, Link(span, *pair, " ".join(span.text.lower().split()).removeprefix("the "))
     return -_UNREAD_COST * (guess is None), Link(span, *pair, guess=guess)
 
@@ -205,7 +206,9 @@ def _parsed(span: Span, pair: Pair, scene: Scene) -> tuple[str | None, bool]:
         return None, False
     if slot.kind == "count" and column.is_detail:
         is_idiom = span.text.lower() in ("me", "one") and pair != scene.asked and pair not in scene.tracks.changes
-        count = None if is_idiom else grammar.parse_count(span.text)  # "Book one for me" gives no party.
+        count = (
+            None if is_idiom else grammar.parse_count(grammar.with_unit(scene.message, span.start, span.end))
+        )  # "Book one for me" gives no party.
         return str(count) if count else None, (count or 0) <= _USUAL_COUNT
     amount = parse_amount(span.text)
     return None if amount is None else f"{amount:.6f}".rstrip("0").removesuffix("."), True

@@ -8,10 +8,11 @@ from uniconv_hf.agent.understand.grammar import parse_clock, parse_positions
 from uniconv_hf.agent.understand.reader import Reading, Span
 from uniconv_hf.agent.understand.scene import Scene
 from uniconv_hf.data.mentions import Mention
-from uniconv_hf.reading import Kind, Role
+from uniconv_hf.reading import Intent, Kind, Role
 from uniconv_hf.text import split_words
 
 _QUALIFIED = frozenset({Role.NOT, Role.MIN, Role.MAX, Role.OLD, Role.ANY})
+_BOUNDS = frozenset({Role.MIN, Role.OVER, Role.MAX, Role.UNDER})
 _SURE_OF_ROLE = 0.6
 _ARTICLES = frozenset("a an the my our that this".split())
 
@@ -82,5 +83,13 @@ def _role(span: Span, scene: Scene) -> Role:
     is_name = span.role == Role.IS and column is not None and column.kind == Kind.NAME and not scene.mentions_in(span)
     if is_name and shown > 1 and len(span.text.split()) <= 3 and parse_positions(span.text, shown):
         return Role.NTH  # After a list, "the fourth" is no row's name.
+    orders = [other for other in scene.reading.spans if other.role in (Role.LOW, Role.HIGH)]
+    if span in orders[:-1] and span.clause.intent == Intent.COMPARE and len(parse_positions(span.text, shown)) > 1:
+        return Role.NTH
+    is_in_hand = span.clause.intent == Intent.ASK and scene.record.domain in scene.record.offers
+    if is_in_hand and span.role in _BOUNDS and column and column.kind == Kind.NUMBER and not scene.tracked_at(span):
+        return Role.CHECK
+    if span.role in (Role.ASK, Role.THING) and scene.values.names(span.text):
+        return Role.IS  # A row's name says which row a question is about.
     is_unsure = span.role in _QUALIFIED and span.role_chance < _SURE_OF_ROLE
     return Role.IS if is_unsure and scene.tracked_at(span) else span.role

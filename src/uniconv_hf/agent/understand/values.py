@@ -77,6 +77,22 @@ class Values:
         entries = (entry for mention in self.mentions(text) for entry in mention.entries)
         return list(dict.fromkeys(e for e in entries if e.slot == self.schema.domains[e.domain].key))
 
+    def owner_of_name(self, text: str) -> str | None:
+        """The one domain that has a row with these words in its name."""
+        keys = [(domain, str(self.schema.domains[domain].key)) for domain in self.database.domains]
+        owners = [pair[0] for pair in keys if self.schema.slot(*pair).kind == "name" and self.match(text, pair)]
+        return owners[0] if len(owners) == 1 else None
+
+    def is_home(self, text: str) -> bool:
+        """Whether over a third of all trips start or end there, which makes it the town that the tables describe."""
+        for domain in self.database.domains:
+            ends = [pair[1] for pair, column in self.columns.items() if pair[0] == domain and column.kind == Kind.PLACE]
+            if 3 * sum(
+                self.database.count(domain, {end: text}) for end in ends if self.schema.slot(domain, end).filters
+            ) > self.database.count(domain, {}):
+                return True
+        return False
+
     def is_noun(self, text: str, domain: str) -> bool:
         return self.schema.spelling(text).removesuffix("s") in map(self.schema.spelling, self.nouns[domain])
 

@@ -10,7 +10,7 @@ from uniconv_hf.agent.understand import grammar
 from uniconv_hf.agent.understand.scene import Scene
 from uniconv_hf.agent.understand.spans import ORDERING, Link, has_unit
 from uniconv_hf.dialogue import DONTCARE, Pair, flatten
-from uniconv_hf.query import LOWER_BOUNDS, UPPER_BOUNDS, Condition, Operator, Order
+from uniconv_hf.query import LOWER_BOUNDS, UPPER_BOUNDS, Condition, Operator, Order, state_operator
 from uniconv_hf.reading import Intent, Kind, Role
 
 OPERATORS: dict[Role, Operator] = {
@@ -118,6 +118,8 @@ def _wish(link: Link, links: Sequence[Link], scene: Scene) -> Iterator[Move]:
         is_replaced = any(other.column == link.column and other.span.role != Role.OLD for other in links)
         if not is_replaced and link.value in held.split("|"):
             yield Drop(link.column, **where)
+        elif not is_replaced and link.value and link.value == tracked:
+            yield Constrain(Condition(link.column, state_operator(slot), (link.value,)), is_sure=False, **where)
     elif role == Role.SAME and (tracked or link.value is None):
         return  # The tracker's value is taken below, with the rest of its own.
     elif link.value is None:
@@ -157,14 +159,17 @@ def is_a_topic(link: Link, scene: Scene) -> bool:
 
 
 def _is_a_reference(link: Link, scene: Scene) -> bool:
-    """Words that only say what is sought, or point to an earlier row: "in the same area as the museum"."""
+    """Words that only say what is sought or in which town, or point to an earlier row: "as the museum"."""
     span, column = link.span, scene.values.columns.get((link.domain, link.column or ""))
     if span.role not in (Role.IS, Role.SAME) or (link.value and column and column.kind != Kind.NAME):
         return False
+    if link.value is None and scene.mentions_in(span) and scene.values.is_home(span.text):
+        return True
     follows_same = any(other.role == Role.SAME and other.end <= span.start for other in scene.reading.spans)
     is_noun = scene.values.domain_of(span.text) in (link.domain, *scene.venues) and not (
         column and column.kind == Kind.CATEGORY
     )
+    is_noun &= not (column and column.kind == Kind.NAME and span.text.split()[-1].istitle())
     return (follows_same and scene.referent(span.text) is not None) or (link.value is None and is_noun)
 
 
@@ -270,14 +275,14 @@ def _unread(link: Link, links: Sequence[Link], scene: Scene) -> Iterator[Move]:
     is_tracked = is_tracked and not (column.kind == Kind.NUMBER and grammar.is_signed(scene.message, span.start))
     if span.chance < SURE_ALONE or is_tracked or span.text.lower() in ("me", "one", "us"):
         return
+    is_given = column.kind == Kind.NUMBER and any(other.column == link.column and other.value for other in links)
     operator = OPERATORS[span.role]
     guess = Condition(pair[1], operator, (link.guess,)) if link.guess and operator in ("in", "not_in") else None
-    if column.kind in (Kind.TEXT, Kind.NAME):
-        yield Unclear(span.text, **where)
-    elif not (
-        scene.values.is_noun(span.text, link.domain)
-        or (any(k.column == link.column and k.value for k in links) and column.is_detail)
+    if column.kind in (Kind.TEXT, Kind.NAME) or (
+        column.kind == Kind.PLACE and (grammar.parse_day(span.text, scene.today) or grammar.parse_count(span.text))
     ):
+        yield Unclear(span.text, **where)
+    elif not (scene.values.is_noun(span.text, link.domain) or is_given):
         yield Unclear(span.text, "value", pair[1], guess, **where)
 
 

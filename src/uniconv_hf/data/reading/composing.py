@@ -31,6 +31,14 @@ _REPAIRS = (", sorry, ", ", I mean ", ", no, ", ", no wait, ", ", actually ", ",
 _DAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
 
 
+def as_written(phrasing: Phrasing) -> Lesson:
+    context = Context.OFFER if phrasing.context == ANY_CONTEXT else Context(phrasing.context)
+    parts = [Part(p.text, frozenset({p.intent}), frozenset({p.role}), p.column) for p in phrasing.pieces]
+    return Lesson(
+        phrasing.table, context, phrasing.asked, parts, consents(context, [p.intent for p in phrasing.pieces])
+    )
+
+
 def consents(context: Context, said: Sequence[Intent]) -> bool:
     agrees = Intent.YES in said and context in (Context.PROPOSE, Context.INVITE) and Intent.NO not in said
     return (Intent.BOOK in said or agrees) and _DOUBTS.isdisjoint(said)
@@ -102,6 +110,11 @@ class Composer:
             intent = rng.choice([Intent.HEDGE, Intent.DECLINE, Intent.CHAT])
             if endings := self._endings.get(intent):
                 return self._joined(pieces, [Piece(rng.choice(endings), intent)])
+        if said == {Intent.BOOK} and draw < 0.34:
+            questions = [
+                p for p in self._by_table[phrasing.table] if {piece.intent for piece in p.pieces} == {Intent.ASK}
+            ]
+            return self._joined(pieces, rng.choice(questions).pieces) if questions else pieces
         if draw > 0.94 and self._fillers:
             filler = rng.choice(self._fillers).pieces
             return self._joined(filler, pieces) if rng.random() < 0.6 else self._joined(pieces, filler)

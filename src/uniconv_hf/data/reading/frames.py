@@ -38,7 +38,9 @@ class Frames:
             name
             for name, field in table.fields.items()
             for _ in range(
-                {Kind.NUMBER: 3, Kind.TIME: 5, Kind.CATEGORY: 2, Kind.PLACE: 1, Kind.DAY: 1}.get(field.kind, 0)
+                {Kind.NUMBER: 3, Kind.TIME: 5, Kind.CATEGORY: 2, Kind.YESNO: 1, Kind.PLACE: 1, Kind.DAY: 1}.get(
+                    field.kind, 0
+                )
             )
             if not field.is_detail
         ]
@@ -60,6 +62,9 @@ class Frames:
         rng, field = self._rng, table.fields[name]
         if field.kind == Kind.CATEGORY:
             return self._category(table, name, rng.choices(("is", "not", "either", "neither"), (5, 5, 1.5, 0.7))[0])
+        if field.kind == Kind.YESNO:
+            role = rng.choice(("is", "is", "not", "not", "any"))
+            return rng.choice(self._frames["yesno"][role]).replace("{}", f"[{rng.choice(field.labels)}]({role} {name})")
         if field.kind in (Kind.PLACE, Kind.DAY):
             return self._phrase(field).replace("{}", f"[{rng.choice(field.cells)}](is {name})")
         frames, label = self._frames[field.kind.name.lower()], rng.choice(field.labels)

@@ -1,12 +1,14 @@
 """One training message. A public corpus says little about each word, so a label is the set of what it may be."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from uniconv_hf.data.reading.phrasings import Table
 from uniconv_hf.reading import Context, Intent, Role
+from uniconv_hf.text import split_words
 
 Intents = frozenset[Intent]
 Roles = frozenset[Role]
@@ -17,6 +19,7 @@ _SMALL_WORDS = re.compile(
     r"(?i)(\b(?:free(?= (?:parking|wi|internet))|for me|near \w+(?: \w+)?|(?:in )?(?:cambridge|town)(?=[.,?])|"
     r"food|priced|in|on|at|to|from|for|with|that|is|it|i|you|please|need|like|looking|would|can|be|have|has|also|thanks)\b)"
 )
+_PLAIN_SHARE = 0.35
 _SENTENCE_END = re.compile(r"(?<=[.?!]) +")
 
 
@@ -94,3 +97,15 @@ def find(pattern: str, text: str, possible: Roles, column: str | None = None) ->
     return [
         Mark(*found.span(), possible, column) for found in re.finditer(rf"(?i)(?<![\w:])(?:{pattern})(?![\w:])", text)
     ]
+
+
+def answer_words(lessons: Iterable[Lesson]) -> list[str]:
+    """The words beside the values of answers that carry a booking on, less those that mostly stand in other replies."""
+    counts: dict[bool, Counter[str]] = {True: Counter(), False: Counter()}
+    for lesson in lessons:
+        is_answer = lesson.context in (Context.NEED, Context.FAILED) and any(part.is_span for part in lesson.parts)
+        if is_answer and lesson.consents is not None:
+            rest = " ".join(part.text for part in lesson.parts if not part.is_span)
+            counts[lesson.consents].update({word.key for word in split_words(rest) if word.key})
+    plain, other = counts[True], counts[False]
+    return sorted(word for word, count in plain.items() if count > 1 and count >= _PLAIN_SHARE * (count + other[word]))
