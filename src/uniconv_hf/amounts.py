@@ -5,8 +5,8 @@ import re
 from uniconv_hf.text import NUMBERS, identifier
 
 _TENS = dict(zip("twenty thirty forty fifty sixty seventy eighty ninety".split(), range(20, 100, 10), strict=True))
-_WORDS = NUMBERS | _TENS | {"couple": 2, "pair": 2, "both": 2, "dozen": 12, "fiver": 5, "tenner": 10}
-_MULTIPLES = {"hundred": 100, "thousand": 1000, "grand": 1000, "k": 1000, "million": 10**6}
+_WORDS = NUMBERS | _TENS | {"couple": 2, "pair": 2, "both": 2, "fiver": 5, "tenner": 10}
+_MULTIPLES = {"dozen": 12, "hundred": 100, "thousand": 1000, "grand": 1000, "k": 1000, "million": 10**6}
 _FRACTIONS = {"half": 0.5, "quarter": 0.25, "quarters": 0.25}
 _HOURS, _NOTHING = ("h", "hr", "hrs", "hour", "hours"), ("free", "nothing")
 _DIGITS = r"(?:\d{1,3}(?:,\d{3})+|\d{1,15})(?:\.\d{1,6})?|\.\d{1,6}"

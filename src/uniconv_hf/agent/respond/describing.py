@@ -68,6 +68,7 @@ class Writer:
             key=lambda c: (
                 c.operator not in ("in", self.slots[c.column].filter),
                 _ORDER.index(self.slots[c.column].kind),
+                list(self.slots).index(c.column),
             ),
         ):
             part = self._condition(condition)

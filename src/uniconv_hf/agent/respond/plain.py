@@ -163,7 +163,7 @@ class Plain:
                     [key, order.column, *slots],
                 )
             ]
-        lead = "that is" if situation.is_picked and key not in situation.constraints else "i suggest"
+        lead = "i have found" if key in situation.constraints else "that is" if situation.is_picked else "i suggest"
         return [write.sentence(f"{lead} {self._name(row)}{details} .", [key, *slots])]
 
     def _listing(self, act: a.Listing) -> Sentence:

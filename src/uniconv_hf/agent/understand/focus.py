@@ -49,10 +49,25 @@ class Focus:
 
         def weight(name: str) -> float:
             own = [span for span, domain in active.items() if domain == name]
-            is_sought = any(span.clause.intent in _SEEKING and not self._is_definite(span) for span in own)
+            is_sought = any(map(self._is_sought, own))
             is_asked_of = any(span.clause.intent in _OF_ITS_OWN_ROW for span in own)
             is_spelt = any(scene.values.names(span.text) for span in own) and len(set(active.values())) == 1
-            words = 2.5 if is_spelt else 1.0 if is_sought else 0.8 if is_asked_of else 0.4 if own else 0.0
+            is_recalled = (
+                bool(own) and name in scene.venues and not self._changed and not any(map(self._is_sought, active))
+            )
+            words = (
+                2.5
+                if is_spelt
+                else 1.9
+                if is_recalled and len(set(active.values())) == 1
+                else 1.0
+                if is_sought
+                else 0.8
+                if is_asked_of
+                else 0.4
+                if own
+                else 0.0
+            )
             stays = 0.5 * (name == current and not self._is_sure_of_another)
             return (
                 tracks.focus.get(name, 0.0) + words + stays + (name in self._changed) + 0.3 * (name in tracks.requested)
@@ -122,6 +137,9 @@ class Focus:
         ]
         things = {scene.values.domain_of(span.text) for span in scene.reading.spans if span.role == Role.THING}
         return any(pair[0] in things or pair[0] in self._changed or pair == scene.asked for pair in places)
+
+    def _is_sought(self, span: Span) -> bool:
+        return span.clause.intent in _SEEKING and not self._is_definite(span)
 
     def _is_definite(self, span: Span) -> bool:
         """Whether it points back to a row: "the hotel", but not "the cheapest hotel"."""

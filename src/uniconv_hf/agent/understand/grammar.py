@@ -33,7 +33,9 @@ def parse_count(text: str) -> int | None:
     for term in re.split(r"(?i),| (?:and|plus|with|[&+]) ", re.split(r"(?i)\bincluding\b", text)[0]):
         keys, number = [word.key for word in split_words(term) if word.key], parse_amount(term)
         unit = next((_UNITS[key] for key in keys if key in _UNITS), 1)
-        is_one = not _ONE_PERSON.isdisjoint(keys) and not re.search(r"(?i)(?:[^s]s|ren|family|group|few|\d)\b", term)
+        is_one = not _ONE_PERSON.isdisjoint(keys) and not re.search(
+            r"(?i)(?:[^s]s|ren|family|group|few|half|\dth|\d)\b", term
+        )
         if number is None and (is_one or unit > 1):
             number = 1
         if keys and (number is None or number < 0 or number != int(number)):

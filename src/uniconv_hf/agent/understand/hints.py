@@ -118,6 +118,7 @@ def _tracked(pair: Pair, value: str, links: Sequence[Link], is_lost: bool, scene
             (link.column and link.value) or link.span.role != Role.IS or is_a_topic(link, scene) for link in rivals
         )
         is_taken |= not scene.is_known(pair) and any(link.column is None for link in rivals)
+        is_taken |= any(s.role == Role.NTH and s.start < span[1] and span[0] < s.end for s in scene.reading.spans)
         if not (
             is_taken
             or (clause and clause.intent in IDLE and clause.chance >= SURE_ALONE)

@@ -154,6 +154,8 @@ def _of_clause(clause: Clause, links: Sequence[Link], domain: str, scene: Scene)
             yield m.Constrain(Condition(scene.asked[1], "in", ("yes",)), domain=scene.asked[0])
     elif intent == Intent.ASK and not questions:
         yield m.Ask()
+    elif intent == Intent.UNDO and domain != scene.record.domain:
+        yield m.Search()  # "Back to the restaurant" changes the subject, and nothing in it.
     elif intent == Intent.OTHER:
         yield m.Unclear(scene.message[clause.start : clause.end], "off_topic")
     elif intent in _BARE and not (intent == Intent.PICK and positions):
