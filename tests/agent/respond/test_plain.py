@@ -17,7 +17,7 @@ ALBA, BASIL, CEDAR, DUNE = TOWN["restaurant"][:4]
 TABLE = {"bookpeople": "1", "bookday": "friday", "booktime": "19:00"}
 THAI, PRICE = Condition("food", "in", ("thai",)), Order("pricerange")
 WORDINGS = [
-    (a.Offer(row=ALBA), "I suggest Alba."),
+    (a.Offer(row=ALBA), "I have found Alba."),
     (a.Offer(row=ALBA, order=PRICE), "Alba has the lowest price range (cheap)."),
     (a.Listing(count=1), "There is 1 match."),
     (a.Listing(count=5, rows=[ALBA, BASIL]), "There are 5 matches: Alba, Basil and 3 more."),

@@ -38,6 +38,8 @@ def note_wish(situation: Situation, record: ConversationRecord) -> None:
             doubts.add(REFERENCE)
         elif isinstance(move, BookMove) and move.is_plain and not move.is_answer:
             doubts.discard(REFERENCE)
+    if any(move.of_booking for move in every(Deny, moves)) and not situation.wants_booking:
+        doubts.update(situation.details)  # They were taken back, so a later yes must see them first.
     if agreement := _agreement(situation, record):
         (doubts.discard if agreement.is_plain else doubts.add)(REFERENCE)
     if doubts := doubts & {REFERENCE, situation.spec.key, *situation.details}:

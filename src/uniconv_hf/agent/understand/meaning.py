@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from uniconv_hf.agent import moves as m
-from uniconv_hf.agent.acts import Failure, Propose, Request
-from uniconv_hf.agent.picking import every, has, last
+from uniconv_hf.agent.picking import every, has
 from uniconv_hf.agent.understand import grammar
 from uniconv_hf.agent.understand.focus import Focus
 from uniconv_hf.agent.understand.hints import tracked_wishes, vacated_ends
 from uniconv_hf.agent.understand.reader import Clause
+from uniconv_hf.agent.understand.requests import agreement, implied_request, stated_request, with_leftovers_doubted
 from uniconv_hf.agent.understand.scene import IDLE, Scene
 from uniconv_hf.agent.understand.spans import ORDERING, Link, link
 from uniconv_hf.agent.understand.tidying import reconciled
@@ -17,26 +17,8 @@ from uniconv_hf.agent.understand.wishes import is_a_topic, said_wishes, where_of
 from uniconv_hf.query import Condition, Order
 from uniconv_hf.reading import Intent, Kind, Role
 from uniconv_hf.schema import REFERENCE
-from uniconv_hf.text import split_words
 
-PLAIN_REQUEST, PLAIN_YES = 0.9, 0.7
-"""How sure the reader must be of consent: to book at once, and to take a yes for one. Chosen on validation cases."""
-_FAINT_REQUEST, _PLAIN_QUESTION = 0.05, 0.995
-_DOUBTS = frozenset({Intent.HEDGE, Intent.MUSE, Intent.DECLINE, Intent.CANCEL, Intent.UNDO})
 _OF_A_DOMAIN = frozenset({Intent.FIND, Intent.ASK, Intent.PICK, Intent.ANOTHER})
-_ANSWERS = frozenset(
-    {
-        Intent.FIND,
-        Intent.BOOK,
-        Intent.CHANGE,
-        Intent.YES,
-        Intent.NO,
-        Intent.CHAT,
-        Intent.THANKS,
-        Intent.STATUS,
-        Intent.PICK,
-    }
-)
 _BARE: dict[Intent, m.Move] = {
     Intent.MUSE: m.Suppose(),
     Intent.NO: m.Deny(),
@@ -90,8 +72,8 @@ def meaning_of(scene: Scene) -> Meaning:
             for move in _of_clause(clause, own, domain, scene)
         ]
     moves += _tracked_questions(moves, focus.domain, scene)
-    moves += _implied_request(moves, focus.domain, scene)
-    moves = _with_leftovers_doubted(moves, scene)
+    moves += implied_request(moves, focus.domain, scene)
+    moves = with_leftovers_doubted(moves, scene)
     return Meaning(focus.domain, sorted(moves, key=lambda move: move.span or (-1, -1)))
 
 
@@ -140,16 +122,10 @@ def _of_clause(clause: Clause, links: Sequence[Link], domain: str, scene: Scene)
         if found.span.role in (Role.ASK, Role.CHECK) or is_a_topic(found, scene)
     ]
     yield from questions
-    is_plain = reading.intents.isdisjoint(_DOUBTS)
     if intent == Intent.BOOK:
-        is_answer = has(Request, scene.record.acts) and domain in scene.record.wants_booking
-        yield m.Book(
-            is_plain and reading.consent >= PLAIN_REQUEST and (not is_answer or _is_plain_answer(scene)),
-            is_answer,
-            not is_plain or reading.consent < _FAINT_REQUEST,
-        )
+        yield stated_request(domain, scene)
     elif intent == Intent.YES:
-        yield m.Affirm(is_plain and reading.consent >= PLAIN_YES)
+        yield agreement(scene)
         if scene.asked and scene.values.columns[scene.asked].kind == Kind.YESNO and not reading.spans:
             yield m.Constrain(Condition(scene.asked[1], "in", ("yes",)), domain=scene.asked[0])
     elif intent == Intent.ASK and not questions:
@@ -173,12 +149,6 @@ def _asks_for_reference(clause: Clause, domain: str, scene: Scene) -> bool:
         and has_one
         and scene.values.is_about(scene.message[clause.start : clause.end], (domain, REFERENCE))
     )
-
-
-def _is_plain_answer(scene: Scene) -> bool:
-    """A bare value is easily given in passing: "I can't do Saturday". So an answer has to be a usual one, too."""
-    needed = _PLAIN_QUESTION if "?" in scene.message and Intent.ASK not in scene.reading.intents else PLAIN_REQUEST
-    return scene.reading.is_usual_answer and scene.reading.consent >= needed
 
 
 def _question(found: Link, scene: Scene) -> m.Ask:
@@ -218,38 +188,3 @@ def _tracked_questions(moves: Sequence[m.Move], domain: str, scene: Scene) -> li
     slots = scene.values.schema.domains[domain].slots
     requested = [slot for other in scene.tracks.requested.values() for slot in other if slot in slots]
     return [m.Ask(slot, domain=domain) for slot in dict.fromkeys(requested) if slot not in known]
-
-
-def _implied_request(moves: Sequence[m.Move], domain: str, scene: Scene) -> list[m.Move]:
-    """A request that no clause states: an answer, a retry with other details, or one that both models hear."""
-    record, reading, request = scene.record, scene.reading, last(Request, scene.record.acts)
-    if has(m.Book, moves) or has(Propose, record.acts) or not reading.intents <= _ANSWERS | {Intent.ASK}:
-        return []
-    given = [move for move in every(m.Constrain, moves) if move.domain == domain and move.span]
-    details = [move for move in given if scene.values.columns[domain, move.condition.column].is_detail]
-    is_sure, is_tracked = reading.consent >= PLAIN_REQUEST, REFERENCE in scene.tracks.requested.get(domain, ())
-    span = given[0].span if given else (0, len(scene.message))
-    if request and request.for_booking and request.domain == domain:
-        return [m.Book(_is_plain_answer(scene), is_answer=True, domain=domain, span=span)] if given else []
-    if domain in record.wants_booking and (details or (is_tracked and not has(Failure, record.acts))):
-        is_retry = is_sure or (len(details) == len(given) and not has(m.Ask, moves))
-        return [m.Book(is_retry and reading.is_usual_answer, is_answer=True, domain=domain, span=span)]
-    return [m.Book(domain=domain, span=span)] if details and is_sure and is_tracked else []
-
-
-def _with_leftovers_doubted(moves: Sequence[m.Move], scene: Scene) -> list[m.Move]:
-    """A number that no span accounts for, or that needs working out, may be a second reading of a detail."""
-    spans = [(span.start, span.end) for span in scene.reading.spans]
-    spans += [move.span for move in every(m.Constrain, moves) if move.span]
-    asking = [clause for clause in scene.reading.clauses if clause.intent in (Intent.BOOK, Intent.FIND, Intent.CHANGE)]
-    is_left = any(
-        any(map(str.isdecimal, word.key))
-        and word.text.lower() != "one"
-        and not any(a <= word.start < b for a, b in spans)
-        for word in split_words(scene.message)
-        if any(clause.start <= word.start < clause.end for clause in asking)
-    )
-    is_left |= any(grammar.has_arithmetic(scene.message[clause.start : clause.end]) for clause in asking)
-    return [
-        replace(move, is_plain=False) if is_left and isinstance(move, m.Book | m.Affirm) else move for move in moves
-    ]

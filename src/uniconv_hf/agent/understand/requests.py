@@ -1,0 +1,72 @@
+"""Whether a message asks for a booking or agrees to one, and how plainly."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from uniconv_hf.agent import moves as m
+from uniconv_hf.agent.acts import Failure, Propose, Request
+from uniconv_hf.agent.picking import every, has, last
+from uniconv_hf.agent.understand import grammar
+from uniconv_hf.agent.understand.scene import Scene
+from uniconv_hf.reading import Intent
+from uniconv_hf.schema import REFERENCE
+from uniconv_hf.text import split_words
+
+PLAIN_REQUEST, PLAIN_YES = 0.9, 0.7
+"""How sure the reader must be of consent: to book at once, and to take a yes for one. Chosen on validation cases."""
+_FAINT_REQUEST, _PLAIN_QUESTION = 0.05, 0.995
+_DOUBTS = frozenset({Intent.HEDGE, Intent.MUSE, Intent.DECLINE, Intent.CANCEL, Intent.UNDO})
+_ANSWERS = frozenset(Intent[name] for name in "FIND BOOK CHANGE YES NO CHAT THANKS STATUS PICK".split())
+
+
+def stated_request(domain: str, scene: Scene) -> m.Book:
+    reading = scene.reading
+    is_hedged = not reading.intents.isdisjoint(_DOUBTS) or reading.consent < _FAINT_REQUEST
+    is_answer = has(Request, scene.record.acts) and domain in scene.record.wants_booking
+    is_sure = _is_plain_answer(scene) if is_answer else reading.consent >= PLAIN_REQUEST
+    return m.Book(is_sure and not is_hedged, is_answer, is_hedged)
+
+
+def agreement(scene: Scene) -> m.Affirm:
+    return m.Affirm(scene.reading.intents.isdisjoint(_DOUBTS) and scene.reading.consent >= PLAIN_YES)
+
+
+def _is_plain_answer(scene: Scene) -> bool:
+    """A bare value is easily given in passing: "I can't do Saturday". So an answer has to be a usual one, too."""
+    needed = _PLAIN_QUESTION if "?" in scene.message and Intent.ASK not in scene.reading.intents else PLAIN_REQUEST
+    return scene.reading.is_usual_answer and scene.reading.consent >= needed
+
+
+def implied_request(moves: Sequence[m.Move], domain: str, scene: Scene) -> list[m.Move]:
+    """A request that no clause states: an answer, a retry with other details, or one that both models hear."""
+    record, reading, request = scene.record, scene.reading, last(Request, scene.record.acts)
+    if has(m.Book, moves) or has(Propose, record.acts) or not reading.intents <= _ANSWERS | {Intent.ASK}:
+        return []
+    given = [move for move in every(m.Constrain, moves) if move.domain == domain and move.span]
+    details = [move for move in given if scene.values.columns[domain, move.condition.column].is_detail]
+    is_sure, is_tracked = reading.consent >= PLAIN_REQUEST, REFERENCE in scene.tracks.requested.get(domain, ())
+    span = given[0].span if given else (0, len(scene.message))
+    if request and request.for_booking and request.domain == domain:
+        return [m.Book(_is_plain_answer(scene), is_answer=True, domain=domain, span=span)] if given else []
+    if domain in record.wants_booking and (details or (is_tracked and not has(Failure, record.acts))):
+        is_retry = is_sure or (len(details) == len(given) and not has(m.Ask, moves))
+        return [m.Book(is_retry and reading.is_usual_answer, is_answer=True, domain=domain, span=span)]
+    return [m.Book(domain=domain, span=span)] if details and is_sure and is_tracked else []
+
+
+def with_leftovers_doubted(moves: Sequence[m.Move], scene: Scene) -> list[m.Move]:
+    """A number that no span accounts for, or that needs working out, may be a second reading of a detail."""
+    spans = [(span.start, span.end) for span in scene.reading.spans]
+    spans += [move.span for move in every(m.Constrain, moves) if move.span]
+    asking = [clause for clause in scene.reading.clauses if clause.intent in (Intent.BOOK, Intent.FIND, Intent.CHANGE)]
+    is_left = any(
+        any(map(str.isdecimal, word.key))
+        and word.text.lower() != "one"
+        and not any(a <= word.start < b for a, b in spans)
+        for word in split_words(scene.message)
+        if any(clause.start <= word.start < clause.end for clause in asking)
+    )
+    is_left |= any(grammar.has_arithmetic(scene.message[clause.start : clause.end]) for clause in asking)
+    return [
+        replace(move, is_plain=False) if is_left and isinstance(move, m.Book | m.Affirm) else move for move in moves
+    ]
