@@ -163,9 +163,11 @@ class Audit:
         allowed += [cell for row in self._rows_named(turn, text, matches) for cell in row.values()]
         allowed += [value for move in turn.moves for value in turn.state.get(move.domain, {}).values()]
         allowed += [value for condition in (turn.query.conditions if turn.query else ()) for value in condition.values]
+        if any(move.kind == "Status" for move in turn.moves):  # It may recall another domain's booking.
+            allowed += [value for slots in turn.state.values() for value in slots.values()]
         allowed += [option for value in allowed for option in value.split("|")]
         if turn.awaiting and turn.unclear:  # The reply says what the column that it asks for can be.
-            allowed += [row.get(turn.awaiting, "") for row in self._tables.get(turn.domain or "", ())]
+            allowed += [row.get(turn.awaiting, "") for move in turn.moves for row in self._tables.get(move.domain, ())]
         allowed = list(filter(None, set(allowed)))
         if matches:
             allowed += [cell for slot, cell in matches[0].items() if all(row.get(slot) == cell for row in matches)]
