@@ -30,6 +30,36 @@ unasked:
     I forgot to book for 3 on Monday at 7pm and now we've made other plans.
     Can they deliver for 6 people on Wednesday at 7pm?
     Ask me before you book anything for 2 on Saturday at 9pm.
+    Picture it: 4 of us, Friday, 7pm. Would it be too loud to talk?
+    Just being nosy, how booked up are they for 6 on Saturday at 8pm?
+    Ballpark for dinner for 3 on Monday at 7pm?
+    Had I booked for 2 on Friday at 8pm, would they have wanted a deposit?
+    Priya texted "book for 5 Sunday 1pm" but that was meant for her husband.
+    The office has us down for 8 on Thursday at 6pm already.
+    Table for 4 on Friday at 7pm. Ignore that, wrong chat.
+    Book for 2 on Sunday at 8pm? In this economy?
+    Oh sure, book for 8 on Monday at 9pm, because I'm made of money.
+    Table for 3 on Friday at 6pm is the dream, shame we're abroad.
+    I nearly asked you to reserve for 4 on Tuesday at 7pm.
+    Nobody said anything about booking for 6 on Friday at 8pm.
+    Would you book for 2 on Saturday at 7pm if you were me, or just walk in?
+    For context only, we're 5 and the birthday is Friday at 7pm.
+    Once the babysitter confirms I'll come back about Friday 8pm for 2.
+    They turned away 4 of us on Sunday at 7pm.
+    How do I say "a table for 2 on Friday at 8pm" in Spanish?
+    Write me a text inviting 6 people there on Saturday at 7pm.
+    Booking for 4 on Wednesday at 8pm can wait.
+    Under no circumstances reserve for 7 on Friday at 9pm.
+    My diary says table for 2, Tuesday 7pm. No idea who arranged it.
+    Talk me out of booking for 5 on Saturday at 9pm.
+    4 people friday 7pm - availability only pls
+    Book for 3 on Thursday at 7pm, said no one ever.
+    I'd book for 2 on Monday at 8pm, except my wife hates chilli.
+    Is a party of 6 on Sunday at 5pm big enough for a set menu?
+    We used to reserve for 4 every Friday at 7pm.
+    Leave the booking to me: 3 people, Saturday, 6pm.
+    The plan for 5 on Tuesday at 8pm fell through.
+    Who would I speak to about a table for 8 on Friday at 6pm?
 - after: &lodge ["Tell me about Farngate Lodge."]
   say: |
     Are they full for 2 people for 2 nights from Saturday?
@@ -54,6 +84,32 @@ unasked:
     Would it be daft to reserve 1 night on Sunday for 6 people?
     Has my booking for 2 people for 2 nights from Wednesday gone through?
     I regret booking it for 3 people for 3 nights from Saturday.
+    Purely hypothetically, 2 guests, 3 nights from Friday: is breakfast included?
+    I'm pricing things up: 4 people, 2 nights from Monday.
+    Need a quote for expenses, 1 person, 5 nights from Tuesday.
+    Their site shows sold out for 2 people for 3 nights from Friday, is that right?
+    My boss keeps saying reserve 2 nights from Monday for 3 people, but there's no budget.
+    The bride has sorted 2 nights from Friday for the 4 of us.
+    Reserve 3 nights from Sunday for 2 people. On reflection, leave it.
+    2 people, 4 nights from Thursday, pending my leave being approved.
+    I'll sleep on it: 3 guests, 2 nights from Friday.
+    I never asked for 5 nights from Monday for 2 people.
+    Is it wise to book 2 nights from Friday for 4 people this far ahead?
+    Yeah right, 7 nights from Saturday for 6 people, when I win the lottery.
+    FYI my parents are there 3 nights from Tuesday, 2 people.
+    We were going to reserve 2 nights from Sunday for 3 people until the car died.
+    What would the cancellation terms be on 4 nights from Friday for 2 people?
+    The email reads "booked: 2 guests, 3 nights from Monday". Is that the same place?
+    No need to hold anything for 2 people for 2 nights from Thursday.
+    Still window shopping for 3 nights from Friday for 5 people.
+    Our travel agent will reserve 4 nights from Wednesday for 2 people.
+    Imagine 6 of us there for 2 nights from Saturday, would we all fit?
+    I'd rather camp than book 3 nights from Monday for 2 people.
+    Would 2 nights from Tuesday for 2 people earn loyalty points?
+    Glad I didn't reserve 5 nights from Sunday for 4 people.
+    Wait for my go-ahead on 2 people for 3 nights from Thursday.
+    Someone else is paying and booking, 1 person, 2 nights from Friday.
+    Check, don't book: 3 people, 1 night from Saturday.
 - after: &rail ["Is there a train from Market Fenby to Wrenmouth on Wednesday after 13:30?"]
   say: |
     And for 4 of us that comes to what?
@@ -72,6 +128,26 @@ unasked:
     I usually book 2 seats on the app.
     Hold off buying 6 tickets.
     Do seats for 2 have to be reserved?
+    Out of interest, would 3 tickets be under fifty quid?
+    Let's pretend there are 7 of us, is there a group rate?
+    The school has bought the 8 tickets.
+    Get 3 tickets. No wait, Sam has them.
+    2 tickets, subject to the strike being called off.
+    I'll buy 4 seats after payday.
+    Neither of the 2 of us wants a ticket yet.
+    Is it smarter to book 3 seats now or on the day?
+    Great, 5 tickets to stand in a corridor, no thanks.
+    Just so you know, there'd be 4 travelling, nothing's decided.
+    Last time I booked 2 seats it got cancelled.
+    The guard told me "reserve 4 seats next time", is that really necessary?
+    How many bags could 3 passengers bring?
+    I was about to buy 2 tickets but we got a lift.
+    Refund on 3 tickets, how would that work?
+    Booking 6 seats is my sister's job.
+    Any chance it sells out before I decide on 2 tickets?
+    Stop short of buying, I only want the total for 4.
+    We have passes so the 2 of us don't need tickets.
+    Wish I could afford 5 tickets.
 - say: |
     What's the taxi fare from Lantern Wok to Farngate Lodge at 9pm?
     Do cabs run from Holmstow Court to Tolvey Airport at 4am?
@@ -95,6 +171,36 @@ unasked:
     No booking, just info: Oakdale Court, 2 people, 4 nights from Sunday.
     How much would 5 people pay on the train from Wrenmouth to Alder Cross on Sunday after 10am?
     I've bought 2 tickets from Wrenmouth to Kestrel Bay for Thursday after 5pm, when does it go?
+    Roughly how long is a cab from Pho Sapa to Farngate Lodge at 6pm?
+    If one took a taxi from Lantern Wok to Oakdale Court at 11pm, would it be night rate?
+    The hotel is arranging our taxi from Penstow Suites to Tolvey Airport at 7am.
+    I left my scarf in the taxi from Neem Masala to Elmwick Lodge at 10pm.
+    Cab from Otter Larder to Penmere Towers at 9pm. Never mind, one just pulled up.
+    Mum said "get a taxi from Pho Dalat to Gosdale Villa at 8pm" but I'm walking.
+    A taxi from Lokum Grill to Marshaw House at 7pm would be a waste of money.
+    I'll flag down a cab myself from Busan Pocha to Holmstow Court at 10pm.
+    Need a receipt for yesterday's taxi from Kilstow Suites to Little Delphi at 6pm.
+    Should it rain I may want a taxi from Heron Larder to Holmwick Villa at 9pm, I'll say.
+    Is it safe taking a taxi alone from Pho Sapa to Duncroft Towers at 1am?
+    Estimate only: taxi, Farngate Lodge to Cromhurst Ferry, 8am.
+    Lantern Wok for 4 on Friday at 7pm was Jo's idea and we vetoed it.
+    Does Pho Sapa tend to have space for 2 on Tuesday at 8pm?
+    Thanks to whoever booked Neem Masala for 6 on Saturday at 7pm.
+    Reserve Otter Larder for 2 on Friday at 8pm. Scratch that, I'm ill.
+    Torn between cooking and booking Lokum Grill for 4 on Sunday at 6pm.
+    I'm not asking you to book Busan Pocha for 3 on Monday at 7pm.
+    What should I wear to Little Delphi on Friday at 8pm? Our table for 2 is sorted.
+    As if I'd book Heron Larder for 5 on Thursday at 7pm after last time.
+    What would Elmwick Lodge charge 2 people for 3 nights from Friday?
+    HR reserved Penmere Towers for 1 person for 4 nights from Monday.
+    Oakdale Court for 3 people for 2 nights from Saturday is only plan B, don't act on it.
+    We checked out of Kilstow Suites after 3 nights from Tuesday, 2 of us.
+    Pros and cons of booking Gosdale Villa for 4 people for 2 nights from Friday?
+    I've gone off the idea of Marshaw House for 2 people for 5 nights from Sunday.
+    Are 3 seats still going from Wrenmouth to Kestrel Bay on Friday after 9am? Only asking.
+    My aunt is buying 2 tickets from Market Fenby to Wrenmouth on Monday after 11am.
+    No tickets needed for the 4 of us, Wrenmouth to Alder Cross on Saturday after 2pm, only times.
+    We missed the train from Wrenmouth to Kestrel Bay on Sunday at 5pm with 3 tickets booked.
 # The agent has proposed a booking.
 - after: &proposed_table ["I'm looking for a Turkish restaurant in the south for 2 people on Thursday at 8pm."]
   say: |
@@ -112,6 +218,22 @@ unasked:
     Show me another.
     Thanks, goodbye.
     If I agree, is it binding?
+    Right, I see.
+    Good to know.
+    Tempting.
+    Yeah, no.
+    Yes, I heard you. Still thinking.
+    Sounds lovely, pity we can't go.
+    OK let me run it past the others.
+    Sure, if I were made of money.
+    Go ahead and tell me the address first.
+    Please do not.
+    Perfect, I'll ring them myself.
+    You're keen, aren't you?
+    Did I say book?
+    Fine by me, but it's Tom's call.
+    Cool, I'll bear it in mind.
+    yes to turkish, no to booking
 - after: &proposed_room ["Tell me about Farngate Lodge.", "Is it available for 3 people for 2 nights from Sunday?"]
   say: |
     No, I was just curious.
@@ -126,6 +248,22 @@ unasked:
     We've found somewhere else.
     Yes it's 3 people, but I'm not booking today.
     possibly
+    Understood.
+    Ah, so they do have space.
+    Lovely, that's all I wanted to know.
+    I'd love to say yes.
+    Ask me again tomorrow.
+    Okay, I'll compare a few others.
+    Yes please. Oh hang on, wrong week.
+    Great, my assistant will take it from here.
+    What happens if I say yes?
+    Absolutely not.
+    Correct dates, though I'm only researching.
+    Only once I've seen photos.
+    Alright, park that.
+    Sure is pricey.
+    I'm good, thanks.
+    Put it on the maybe list.
 - after: &proposed_seats ["Is there a train from Market Fenby to Wrenmouth on Wednesday after 13:30?", "Is there space for 4 people?"]
   say: |
     Not for now.
@@ -136,6 +274,21 @@ unasked:
     No no no
     Fine, I'll tell the others and see.
     Is there a later one?
+    Got it, there's room.
+    Interesting.
+    Yep, that's the train we already have tickets for.
+    OK so no rush then.
+    Go on then. No, stop, I've the wrong day.
+    I'll pass.
+    Brilliant, we'll buy on board.
+    Dave says yes but I say wait.
+    Yes and no.
+    Before I agree, is it refundable?
+    Thanks, I'll screenshot that.
+    Sure, right after pigs fly.
+    Not until Friday's meeting is confirmed.
+    Okay, I was only counting seats.
+    brb
 # The agent has asked for a last detail.
 - after: &no_time ["I'd like Mexican food in the north.", "Book it for 3 people on Tuesday."]
   say: |
@@ -148,6 +301,18 @@ unasked:
     Is 7:30pm their busy time?
     Leave it, we'll show up at 8pm and hope.
     6pm. Sorry, no, cancel.
+    Would 8pm be too late for kids?
+    Last time we went at 7pm.
+    Kim says 6pm, I haven't agreed.
+    7pm in theory, but hold fire.
+    I'll know by 4pm.
+    Definitely not 9pm.
+    Suppose I said 8pm, would the kitchen still be open?
+    7pm. Oh, my brother's just booked it himself.
+    Is there a happy hour at 5pm?
+    Ha, 3am. Kidding, I'll get back to you.
+    The match starts at 8pm so dinner's off.
+    Which is quieter, 6pm or 8pm?
 - after: &no_nights ["Tell me about Farngate Lodge.", "Reserve it for 2 people from Saturday."]
   say: |
     How much is it for 2 nights?
@@ -157,6 +322,18 @@ unasked:
     Can you stay just 1 night?
     Not 5 nights, I know that much.
     Oh, turns out Alex reserved 3 nights this morning.
+    Would 3 nights work out cheaper per night?
+    We stayed 4 nights last year.
+    My wife wants 5 nights, we're still arguing.
+    2 nights. Actually withdraw the whole thing.
+    Is 2 nights the minimum?
+    Could be 3 nights, depends on work, so wait.
+    I can't afford even 1 night, sorry.
+    Hypothetically 4 nights, what's the total?
+    Give me 2 days to think.
+    I'll book the 3 nights over the phone instead.
+    6 nights would be nice in another life.
+    Do they have 2 nights free? Just check.
 - after: &no_seats ["Is there a train from Market Fenby to Wrenmouth on Wednesday after 13:30?", "I'd like to book it for my family."]
   say: |
     What's the damage for 5?
@@ -164,6 +341,17 @@ unasked:
     3 if under-fives go free
     Might be 6, don't do anything yet.
     Would 2 adults get a discount?
+    Would 4 be able to sit together?
+    There were 5 of us last time.
+    4. No, forget it, we're driving.
+    I need to count, 3 have yet to reply.
+    My husband has just bought all 4.
+    Does a child of 3 need a ticket?
+    Quote me for 6 before anything else.
+    Not 5, and I don't know how many yet.
+    Give me 10 minutes.
+    4, but only after I've checked with them, so wait.
+    Is 7 enough for a group fare?
 - after: &no_pickup ["Get me a taxi from Pho Sapa to Penmere Towers."]
   say: |
     Is there a surcharge at 11:30pm?
@@ -175,6 +363,18 @@ unasked:
     9:30pm. No, don't.
     I've booked one myself for 10:15pm.
     What are the roads like at 6pm?
+    Would 10pm be hard to get?
+    They close at 11pm, don't they?
+    9pm. Actually we fancy the walk.
+    I'll tell you at 8pm whether I still want it.
+    My friend has ordered one for 10pm.
+    Not 7pm, that's for sure.
+    How much would it be at midnight?
+    Last night's came at 9pm and was late.
+    If I said 10:30pm, could I still cancel?
+    There's a bus at 9:15pm, I'll take that.
+    Sam reckons 11pm but don't order yet.
+    Are the roads bad at 6pm?
 - after: ["Tell me about Lantern Wok.", "I won't book yet, but we'd be 2 people on Saturday at 7pm."]
   say: |
     What's the postcode?
