@@ -168,7 +168,9 @@ class Plain:
 
     def _listing(self, act: a.Listing) -> Sentence:
         write, count = self._write, self._write.value(COUNT, str(act.count))
-        wishes = "" if self._situation.is_in_state else f" {write.conditions(self._situation.conditions)}"
+        wishes = (
+            "" if self._situation.is_in_state else f" for a {self._noun} {write.conditions(self._situation.conditions)}"
+        )
         lead = f"there is {count} match" if act.count == 1 else f"there are {count} matches"
         if not act.rows:
             return write.sentence(f"{lead}{wishes} .")
