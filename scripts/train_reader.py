@@ -10,7 +10,7 @@ import torch
 from uniconv_hf.data.multiwoz import read_multiwoz
 from uniconv_hf.data.reading.composing import Composer, as_written, mistyped
 from uniconv_hf.data.reading.frames import Frames
-from uniconv_hf.data.reading.lesson import Lesson, answer_words
+from uniconv_hf.data.reading.lesson import Lesson, answer_words, yes_words
 from uniconv_hf.data.reading.multiwoz import multiwoz_lessons
 from uniconv_hf.data.reading.phrasings import read_phrasings, read_synonyms
 from uniconv_hf.data.reading.sgd import sgd_lessons
@@ -69,7 +69,8 @@ def main() -> None:
     known = {cell.lower() for table in town for field in table.fields.values() for cell in (*field.cells, *table.nouns)}
     near = {word: moved[word] for cell in sorted(known) for word in synonyms.get(cell, ()) if word in moved}
     model = ReaderForUnderstanding.from_pretrained(options.init) if options.init else model
-    model.config.answer_words = answer_words([*map(as_written, phrasings * 2), *corpora["multiwoz"], *corpora["sgd"]])
+    written = [*map(as_written, phrasings * 2), *corpora["multiwoz"], *corpora["sgd"]]
+    model.config.answer_words, model.config.yes_words = answer_words(written), yes_words(written)
     settings = ReaderSettings(steps=options.steps, learning_rate=options.learning_rate, seed=options.seed)
     train_reader(model, processor, draw, [moved, near, kept, own], options.output, settings, rng)
 

@@ -14,7 +14,7 @@ from torch import Tensor
 from uniconv_hf.models.folder import READER, pretrained_path
 from uniconv_hf.models.reader.modeling import ReaderForUnderstanding
 from uniconv_hf.models.reader.processor import Question, ReaderProcessor
-from uniconv_hf.reading import Intent, Role
+from uniconv_hf.reading import Context, Intent, Role
 from uniconv_hf.text import Word
 
 _NEW_CLAUSE_COST, _NEW_CLAUSE_COST_AT_A_STOP = 3.0, 0.5
@@ -54,7 +54,7 @@ class Reading:
     """The chance that the message says, without a doubt or a condition, to book now."""
 
     is_usual_answer: bool
-    """Whether its words, values aside, are all such as plain answers had in training."""
+    """Whether its words, values aside, are all such as plain answers to that question had in training."""
 
     @property
     def intents(self) -> set[Intent]:
@@ -65,6 +65,7 @@ class Reader:
     def __init__(self, model: ReaderForUnderstanding, processor: ReaderProcessor) -> None:
         self.model, self.processor = model, processor
         self._answer_words = {"", *(model.config.answer_words or ())}
+        self._yes_words = {"", *(model.config.yes_words or ())}
         self._vectors: dict[str, Tensor] = {}
 
     @classmethod
@@ -111,7 +112,14 @@ class Reader:
                 for w in seen
                 if any(c.start <= w.start < c.end for c in told) and not any(s.start <= w.start < s.end for s in spans)
             }
-            readings.append(Reading(clauses, spans, consent, rest <= self._answer_words))
+            readings.append(
+                Reading(
+                    clauses,
+                    spans,
+                    consent,
+                    rest <= (self._yes_words if questions[row].context == Context.PROPOSE else self._answer_words),
+                )
+            )
         return readings
 
 

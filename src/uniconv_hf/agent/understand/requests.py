@@ -32,7 +32,11 @@ def stated_request(domain: str, scene: Scene) -> m.Book:
 
 
 def agreement(scene: Scene) -> m.Affirm:
-    return m.Affirm(scene.reading.intents.isdisjoint(_DOUBTS) and scene.reading.consent >= PLAIN_YES)
+    """A yes to a proposal books, so it has to be a usual one: "yes, I'll do it later" is asked again."""
+    reading, is_final = scene.reading, has(Propose, scene.record.acts)
+    needed = PLAIN_REQUEST if is_final and Intent.ASK in reading.intents else PLAIN_YES
+    is_usual = reading.is_usual_answer or not is_final
+    return m.Affirm(is_usual and reading.intents.isdisjoint(_DOUBTS) and reading.consent >= needed)
 
 
 def _is_plain_answer(scene: Scene) -> bool:

@@ -100,11 +100,21 @@ def find(pattern: str, text: str, possible: Roles, column: str | None = None) ->
 
 
 def answer_words(lessons: Iterable[Lesson]) -> list[str]:
-    """The words beside the values of answers that carry a booking on, less those that mostly stand in other replies."""
+    """The words beside the values of answers that carry a booking on."""
+    contexts = (Context.NEED, Context.FAILED)
+    return _usual_words(one for one in lessons if one.context in contexts and any(part.is_span for part in one.parts))
+
+
+def yes_words(lessons: Iterable[Lesson]) -> list[str]:
+    """The words of replies that accept a proposal."""
+    return _usual_words(lesson for lesson in lessons if lesson.context == Context.PROPOSE)
+
+
+def _usual_words(lessons: Iterable[Lesson]) -> list[str]:
+    """Those of the lessons that consent, less the ones that mostly stand in the others."""
     counts: dict[bool, Counter[str]] = {True: Counter(), False: Counter()}
     for lesson in lessons:
-        is_answer = lesson.context in (Context.NEED, Context.FAILED) and any(part.is_span for part in lesson.parts)
-        if is_answer and lesson.consents is not None:
+        if lesson.consents is not None:
             rest = " ".join(part.text for part in lesson.parts if not part.is_span)
             counts[lesson.consents].update({word.key for word in split_words(rest) if word.key})
     plain, other = counts[True], counts[False]

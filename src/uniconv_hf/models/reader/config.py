@@ -20,5 +20,7 @@ class ReaderConfig(PretrainedConfig):
     encoder_intermediate_size: int | None = None
     link_size: int = 128
     dropout: float = 0.08
+    yes_words: list[str] | None = None
+    """The words of training's replies that accepted a proposal."""
     answer_words: list[str] | None = None
     """The words that stood beside a value in training's plain answers to a booking's question."""
