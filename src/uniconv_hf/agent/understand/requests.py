@@ -16,6 +16,8 @@ PLAIN_REQUEST, PLAIN_YES = 0.985, 0.95
 """How sure the reader must be of consent: to book at once, and to take a yes for one. Chosen on validation cases."""
 _PLAIN_BESIDE_A_QUESTION = 0.9
 """A question about the row lowers the score of a request that is plain in itself."""
+_PLAIN_RETRY = 0.7
+"""After a refusal, the request itself still stands, and only a detail is new."""
 _FAINT_REQUEST, _PLAIN_QUESTION = 0.05, 0.995
 _DOUBTS = frozenset({Intent.HEDGE, Intent.MUSE, Intent.DECLINE, Intent.CANCEL, Intent.UNDO})
 _ANSWERS = frozenset(Intent[name] for name in "FIND BOOK CHANGE YES NO CHAT THANKS STATUS PICK".split())
@@ -28,6 +30,8 @@ def stated_request(domain: str, scene: Scene) -> m.Book:
     is_clear = all(c.chance >= PLAIN_YES for c in reading.clauses) and reading.intents == {Intent.BOOK, Intent.ASK}
     needed = _PLAIN_BESIDE_A_QUESTION if is_clear else PLAIN_REQUEST
     is_sure = _is_plain_answer(scene) if is_answer else reading.consent >= needed
+    if has(Failure, scene.record.acts) and domain in scene.record.wants_booking and not is_sure:
+        is_sure, is_answer = reading.is_usual_answer and reading.consent >= _PLAIN_RETRY, True
     return m.Book(is_sure and not is_hedged, is_answer, is_hedged)
 
 
