@@ -1,0 +1,51 @@
+# Model-written and model-labelled.
+- {question: "albums by tessa vane", conditions: [["Artist", "=", "Tessa Vane"]]}
+- {question: "who sings sugar glass", conditions: [["Album", "=", "Sugar Glass"]], asked: ["Artist"]}
+- {question: "biggest seller", conditions: [], sort: ["Copies Sold", "desc"]}
+- {question: "jazz records i can get on vinyl", conditions: [["Genre(s)", "=", "Jazz"], ["On vinyl", "=", "Y"]]}
+- {question: "what did mika oyama produce", conditions: [["Producer", "=", "Mika Oyama"]]}
+- {question: "how many songs are on concrete psalms", conditions: [["Album", "=", "Concrete Psalms"]], asked: ["# Tracks"]}
+- {question: "rock from before 1990", conditions: [["Genre(s)", "=", "Rock"], ["Released", "<", 1990]]}
+- {question: "anything put out by foxglove", conditions: [["Label", "=", "Foxglove"]]}
+- {before: ["show pop albums"], question: "that sold over 2 million", conditions: [["Genre(s)", "=", "Pop"], ["Copies Sold", ">", 2000000]]}
+- {question: "When did Blue come out?", conditions: [["Album", "=", "Blue"]], asked: ["Released"]}
+- {question: "got any blues", conditions: [["Genre(s)", "=", "Blues"]]}
+- {question: "latest iron parish album", conditions: [["Artist", "=", "Iron Parish"]], sort: ["Released", "desc"]}
+- {question: "punk or metal", conditions: [["Genre(s)", "=", ["Punk", "Metal"]]]}
+- {question: "longer than an hour", conditions: [["Length (mins)", ">", 60]]}
+- {question: "which record company released Now", conditions: [["Album", "=", "Now"]], asked: ["Label"]}
+- {question: "folk thats not on tall pine", conditions: [["Genre(s)", "=", "Folk"], ["Label", "!=", "Tall Pine"]]}
+- {question: "a mix of indie and folk, has to be both", conditions: [["Genre(s)", "=", "Indie"], ["Genre(s)", "=", "Folk"]]}
+- {before: ["calloway albums"], question: "who produced them", conditions: [["Artist", "=", "Nina Calloway"]], asked: ["Producer"]}
+- {question: "hiphop with more then 15 tracks", conditions: [["Genre(s)", "=", "Hip Hop"], ["# Tracks", ">", 15]]}
+- {question: "what style of music do the sunfish play", conditions: [["Artist", "=", "The Sunfish"]], asked: ["Genre(s)"]}
+- {question: "not available on vinyl, by kilowatt", conditions: [["On vinyl", "=", "N"], ["Artist", "=", "Kilowatt"]]}
+- {question: "shortest album by running time", conditions: [], sort: ["Length (mins)", "asc"]}
+- {question: "Hi, I'd like to see everything in the list that was released during the eighties please", conditions: [["Released", ">=", 1980], ["Released", "<=", 1989]]}
+- {question: "is porch light out on vinyl", conditions: [["Album", "=", "Porch Light"]], asked: ["On vinyl"]}
+- {question: "eli sandoval as producer for june abbott", conditions: [["Producer", "=", "Eli Sandoval"], ["Artist", "=", "June Abbott"]]}
+- {before: ["electronic stuff"], question: "no dance though", conditions: [["Genre(s)", "=", "Electronic"], ["Genre(s)", "!=", "Dance"]]}
+- {question: "how well did furnace sell", conditions: [["Album", "=", "Furnace"]], asked: ["Copies Sold"]}
+- {question: "sold under 50k", conditions: [["Copies Sold", "<", 50000]]}
+- {question: "classical album with the most tracks", conditions: [["Genre(s)", "=", "Classical"]], sort: ["# Tracks", "desc"]}
+- {question: "wren or otis greer", conditions: [["Artist", "=", ["Wren", "Otis Greer"]]]}
+- {question: "how long does slow tide last", conditions: [["Album", "=", "Slow Tide"]], asked: ["Length (mins)"]}
+- {before: ["whats on the anvil label", "on vinyl"], question: "the earliest one", conditions: [["Label", "=", "Anvil"], ["On vinyl", "=", "Y"]], sort: ["Released", "asc"]}
+- {question: "2023 releases", conditions: [["Released", "=", 2023]]}
+- {question: "country albums 45 mins or less", conditions: [["Genre(s)", "=", "Country"], ["Length (mins)", "<=", 45]]}
+- {question: "who's the artist behind second best", conditions: [["Album", "=", "Second Best"]], asked: ["Artist"]}
+- {question: "produced by dunmore and not jazz", conditions: [["Producer", "=", "Ray Dunmore"], ["Genre(s)", "!=", "Jazz"]]}
+- {before: ["delta motel records"], question: "how about gutter saints", conditions: [["Artist", "=", "Gutter Saints"]]}
+- {question: "exactly 12 songs", conditions: [["# Tracks", "=", 12]]}
+- {question: "worst selling starling release", conditions: [["Label", "=", "Starling"]], sort: ["Copies Sold", "asc"]}
+- {question: "year and label for midnight at rosas", conditions: [["Album", "=", "Midnight at Rosa's"]], asked: ["Released", "Label"]}
+- {question: "regae", conditions: [["Genre(s)", "=", "Reggae"]]}
+- {question: "vinyl, since 2018, at least a million copies", conditions: [["On vinyl", "=", "Y"], ["Released", ">=", 2018], ["Copies Sold", ">=", 1000000]]}
+- {before: ["find neon arithmetic"], question: "what genre is that", conditions: [["Album", "=", "Neon Arithmetic"]], asked: ["Genre(s)"]}
+- {question: "albums recorded by eli sandoval", conditions: [["Artist", "=", "Eli Sandoval"]]}
+- {question: "which bands has karl rudd produced", conditions: [["Producer", "=", "Karl Rudd"]], asked: ["Artist"]}
+- {question: "longest mc harbor record", conditions: [["Artist", "=", "MC Harbor"]], sort: ["Length (mins)", "desc"]}
+- {before: ["jo whitlock productions"], question: "after 2012 only", conditions: [["Producer", "=", "Jo Whitlock"], ["Released", ">", 2012]]}
+- {question: "do u have the album called everything", conditions: [["Album", "=", "Everything"]]}
+- {before: ["soul albums"], question: "the ones with no vinyl pressing", conditions: [["Genre(s)", "=", "Soul"], ["On vinyl", "=", "N"]]}
+- {question: "cardboard herons track counts", conditions: [["Artist", "=", "The Cardboard Herons"]], asked: ["# Tracks"]}

@@ -1,0 +1,51 @@
+# Model-written and model-labelled.
+- {question: "what desserts do you do", conditions: [["Course", "=", "Dessert"]]}
+- {question: "how much is the pad thai", conditions: [["Dish", "=", "Pad Thai"]], asked: ["Price (GBP)"]}
+- {question: "veggie mains", conditions: [["Vegetarian?", "=", "yes"], ["Course", "=", "Main"]]}
+- {question: "im coeliac, what starters can i have", conditions: [["Gluten free", "=", "yes"], ["Course", "=", "Starter"]]}
+- {question: "cheapest main course", conditions: [["Course", "=", "Main"]], sort: ["Price (GBP)", "asc"]}
+- {question: "anything under 300 calories", conditions: [["kcal", "<", 300]]}
+- {question: "what allergens are in tiramisu", conditions: [["Dish", "=", "Tiramisu"]], asked: ["Allergens"]}
+- {question: "thai food without peanuts", conditions: [["Cuisine", "=", "Thai"], ["Allergens", "!=", "Peanuts"]]}
+- {before: ["show me indian dishes"], question: "nothing spicy", conditions: [["Cuisine", "=", "Indian"], ["Spicy", "=", "no"]]}
+- {question: "something with coconut", conditions: [["Description", "~", "coconut"]]}
+- {question: "Is the mushroom risotto suitable for vegetarians?", conditions: [["Dish", "=", "Mushroom Risotto"]], asked: ["Vegetarian?"]}
+- {question: "chinese or mexican, with a bit of heat", conditions: [["Cuisine", "=", ["Chinese", "Mexican"]], ["Spicy", "=", "yes"]]}
+- {question: "most fattening thing on the menu", conditions: [], sort: ["kcal", "desc"]}
+- {question: "what is the usual", conditions: [["Dish", "=", "The Usual"]], asked: ["Description"]}
+- {question: "mains for 12 quid or less", conditions: [["Course", "=", "Main"], ["Price (GBP)", "<=", 12]]}
+- {question: "which dishes contain both egg and milk", conditions: [["Allergens", "=", "Egg"], ["Allergens", "=", "Milk"]]}
+- {question: "meat free and no gluten", conditions: [["Vegetarian?", "=", "yes"], ["Gluten free", "=", "yes"]]}
+- {before: ["list the sides"], question: "how many calories in each", conditions: [["Course", "=", "Side"]], asked: ["kcal"]}
+- {question: "calories in fish and chips", conditions: [["Dish", "=", "Fish and Chips"]], asked: ["kcal"]}
+- {question: "my son has a milk allergy, which desserts are safe for him", conditions: [["Course", "=", "Dessert"], ["Allergens", "!=", "Milk"]]}
+- {question: "itallian appetizers", conditions: [["Cuisine", "=", "Italian"], ["Course", "=", "Starter"]]}
+- {question: "priciest dish", conditions: [], sort: ["Price (GBP)", "desc"]}
+- {question: "is the green curry hot", conditions: [["Dish", "=", "Green Curry"]], asked: ["Spicy"]}
+- {question: "anything slow cooked", conditions: [["Description", "~", "slow cooked"]]}
+- {question: "over £15", conditions: [["Price (GBP)", ">", 15]]}
+- {before: ["vegetarian options", "spicy ones"], question: "below 600 kcal", conditions: [["Vegetarian?", "=", "yes"], ["Spicy", "=", "yes"], ["kcal", "<", 600]]}
+- {question: "what has sesame in it as an allergen", conditions: [["Allergens", "=", "Sesame"]]}
+- {question: "what cuisine is kulfi from", conditions: [["Dish", "=", "Kulfi"]], asked: ["Cuisine"]}
+- {question: "lightest dessert calorie wise", conditions: [["Course", "=", "Dessert"]], sort: ["kcal", "asc"]}
+- {question: "non vegetarian starters", conditions: [["Vegetarian?", "=", "no"], ["Course", "=", "Starter"]]}
+- {question: "i fancy prawns", conditions: [["Description", "~", "prawns"]]}
+- {before: ["gluten free mains"], question: "which costs least", conditions: [["Gluten free", "=", "yes"], ["Course", "=", "Main"]], sort: ["Price (GBP)", "asc"]}
+- {question: "describe the rogan josh for me", conditions: [["Dish", "=", "Lamb Rogan Josh"]], asked: ["Description"]}
+- {question: "between 5 and 7 pounds", conditions: [["Price (GBP)", ">=", 5], ["Price (GBP)", "<=", 7]]}
+- {question: "a starter or a side that is mild", conditions: [["Course", "=", ["Starter", "Side"]], ["Spicy", "=", "no"]]}
+- {question: "does carbonara have gluten", conditions: [["Dish", "=", "Carbonara"]], asked: ["Gluten free"]}
+- {question: "big meal, 900 calories plus", conditions: [["kcal", ">=", 900]]}
+- {before: ["mexican mains"], question: "make that british", conditions: [["Cuisine", "=", "British"], ["Course", "=", "Main"]]}
+- {question: "desert with chocolate", conditions: [["Course", "=", "Dessert"], ["Description", "~", "chocolate"]]}
+- {question: "prices of the chinese dishes", conditions: [["Cuisine", "=", "Chinese"]], asked: ["Price (GBP)"]}
+- {question: "no wheat no milk main", conditions: [["Allergens", "!=", "Wheat"], ["Allergens", "!=", "Milk"], ["Course", "=", "Main"]]}
+- {before: ["tell me about the burrata"], question: "what does it cost", conditions: [["Dish", "=", "Burrata"]], asked: ["Price (GBP)"]}
+- {question: "which spicy dish has fewest calories", conditions: [["Spicy", "=", "yes"]], sort: ["kcal", "asc"]}
+- {question: "is tom yum a starter or a main", conditions: [["Dish", "=", "Tom Yum"]], asked: ["Course"]}
+- {question: "grilled and less than a tenner", conditions: [["Description", "~", "grilled"], ["Price (GBP)", "<", 10]]}
+- {before: ["puddings please, the dessert list"], question: "not italian", conditions: [["Course", "=", "Dessert"], ["Cuisine", "!=", "Italian"]]}
+- {question: "price + kcal for churros", conditions: [["Dish", "=", "Churros"]], asked: ["Price (GBP)", "kcal"]}
+- {question: "what comes with chips", conditions: [["Description", "~", "chips"]]}
+- {before: ["whats thai here"], question: "any of those under £8", conditions: [["Cuisine", "=", "Thai"], ["Price (GBP)", "<", 8]]}
+- {question: "Most expensive thing a vegetarian could order?", conditions: [["Vegetarian?", "=", "yes"]], sort: ["Price (GBP)", "desc"]}

@@ -1,0 +1,51 @@
+# Model-written and model-labelled.
+- {question: "who directed night ferry?", conditions: [["Title", "=", "Night Ferry"]], asked: ["Director"]}
+- {question: "best rated comedy since 2010", conditions: [["Genres", "=", "Comedy"], ["Year", ">=", 2010]], sort: ["Rating", "desc"]}
+- {question: "anything with lila banerjee in it", conditions: [["Cast", "=", "Lila Banerjee"]]}
+- {question: "how long is Home", conditions: [["Title", "=", "Home"]], asked: ["Runtime (min)"]}
+- {question: "films made by kessel", conditions: [["Director", "=", "Marta Kessel"]]}
+- {question: "I want something scary, a horror, thats done in less than 95 minutes", conditions: [["Genres", "=", "Horror"], ["Runtime (min)", "<", 95]]}
+- {question: "whos in the one", conditions: [["Title", "=", "The One"]], asked: ["Cast"]}
+- {question: "movies starring owen pryce", conditions: [["Cast", "=", "Owen Pryce"]]}
+- {question: "Which ones did Owen Pryce direct?", conditions: [["Director", "=", "Owen Pryce"]]}
+- {before: ["show me the dramas"], question: "only those under 2 hours", conditions: [["Genres", "=", "Drama"], ["Runtime (min)", "<", 120]]}
+- {question: "westerns or war films pls", conditions: [["Genres", "=", ["Western", "War"]]]}
+- {question: "what year did cold orbit come out", conditions: [["Title", "=", "Cold Orbit"]], asked: ["Year"]}
+- {question: "longest movie you have", conditions: [], sort: ["Runtime (min)", "desc"]}
+- {question: "has both tom achebe and nadia rahman", conditions: [["Cast", "=", "Tom Achebe"], ["Cast", "=", "Nadia Rahman"]]}
+- {question: "thriler scoring above 7.5", conditions: [["Genres", "=", "Thriller"], ["Rating", ">", 7.5]]}
+- {question: "stuff from the 90s", conditions: [["Year", ">=", 1990], ["Year", "<=", 1999]]}
+- {question: "comedies without jack hollis", conditions: [["Genres", "=", "Comedy"], ["Cast", "!=", "Jack Hollis"]]}
+- {question: "give me the url for moth king", conditions: [["Title", "=", "Moth King"]], asked: ["Link"]}
+- {question: "which film got reviewed the most", conditions: [], sort: ["numReviews", "desc"]}
+- {before: ["any sci fi?"], question: "which of them is newest", conditions: [["Genres", "=", "Sci-Fi"]], sort: ["Year", "desc"]}
+- {question: "what kind of movie is salt and smoke", conditions: [["Title", "=", "Salt and Smoke"]], asked: ["Genres"]}
+- {question: "at least 20000 reviews and rated 8 or better", conditions: [["numReviews", ">=", 20000], ["Rating", ">=", 8]]}
+- {question: "sofia marin behind the camera", conditions: [["Director", "=", "Sofia Marin"]]}
+- {question: "is there a film that is romance and comedy both", conditions: [["Genres", "=", "Romance"], ["Genres", "=", "Comedy"]]}
+- {question: "how many people reviewed the cartographer one", conditions: [["Title", "=", "The Last Cartographer"]], asked: ["numReviews"]}
+- {question: "animated films for my kid", conditions: [["Genres", "=", "Animation"]]}
+- {before: ["tell me about the glass orchard"], question: "and who acts in it", conditions: [["Title", "=", "The Glass Orchard"]], asked: ["Cast"]}
+- {question: "released before 1985", conditions: [["Year", "<", 1985]]}
+- {question: "Could you tell me what score Iron Meadow received?", conditions: [["Title", "=", "Iron Meadow"]], asked: ["Rating"]}
+- {question: "carla ruiz movies but no horror", conditions: [["Director", "=", "Carla Ruiz"], ["Genres", "!=", "Horror"]]}
+- {question: "worst rated film with victor stroud", conditions: [["Cast", "=", "Victor Stroud"]], sort: ["Rating", "asc"]}
+- {question: "documentries", conditions: [["Genres", "=", "Documentary"]]}
+- {question: "what came out in 2024", conditions: [["Year", "=", 2024]]}
+- {before: ["films by ingrid vasko"], question: "what about harada", conditions: [["Director", "=", "Yuki Harada"]]}
+- {question: "who made run and when", conditions: [["Title", "=", "Run"]], asked: ["Director", "Year"]}
+- {question: "over two and a half hours long", conditions: [["Runtime (min)", ">", 150]]}
+- {question: "okoro directing, achebe acting", conditions: [["Director", "=", "Daniel Okoro"], ["Cast", "=", "Tom Achebe"]]}
+- {question: "oldest crime movie", conditions: [["Genres", "=", "Crime"]], sort: ["Year", "asc"]}
+- {before: ["i like greta lund", "just the mysteries"], question: "after 2010", conditions: [["Cast", "=", "Greta Lund"], ["Genres", "=", "Mystery"], ["Year", ">", 2010]]}
+- {question: "runtime of the films by pete lomax", conditions: [["Director", "=", "Pete Lomax"]], asked: ["Runtime (min)"]}
+- {question: "something with amy chu or ken morita from 2019 onwards", conditions: [["Cast", "=", ["Amy Chu", "Ken Morita"]], ["Year", ">=", 2019]]}
+- {question: "obscure ones, fewer than 1000 reviews", conditions: [["numReviews", "<", 1000]]}
+- {before: ["action movies"], question: "not the ones by ruiz", conditions: [["Genres", "=", "Action"], ["Director", "!=", "Carla Ruiz"]]}
+- {question: "who are the directors of the fantasy films", conditions: [["Genres", "=", "Fantasy"]], asked: ["Director"]}
+- {question: "do you have More", conditions: [["Title", "=", "More"]]}
+- {question: "shortest family film?", conditions: [["Genres", "=", "Family"]], sort: ["Runtime (min)", "asc"]}
+- {question: "dramas between 2000 and 2015", conditions: [["Genres", "=", "Drama"], ["Year", ">=", 2000], ["Year", "<=", 2015]]}
+- {before: ["what has hugo ferrand been in"], question: "rated 8+", conditions: [["Cast", "=", "Hugo Ferrand"], ["Rating", ">=", 8]]}
+- {question: "when was the llama movie releasd", conditions: [["Title", "=", "My Brother's Llama"]], asked: ["Year"]}
+- {before: ["how long is dust county"], question: "and tin roof blues?", conditions: [["Title", "=", "Tin Roof Blues"]], asked: ["Runtime (min)"]}

@@ -1,0 +1,51 @@
+# Model-written and model-labelled.
+- {question: "places to stay in keswick", conditions: [["Town", "=", "Keswick"]]}
+- {question: "whats the number to call the bell", conditions: [["Inn name", "=", "The Bell"]], asked: ["Phone"]}
+- {question: "dog friendly inn in scotland", conditions: [["Pets OK?", "=", "Yes"], ["Country", "=", "Scotland"]]}
+- {question: "4 stars or more in wales", conditions: [["Stars", ">=", 4], ["Country", "=", "Wales"]]}
+- {question: "which one do guests like best", conditions: [], sort: ["Guest rating", "desc"]}
+- {question: "when can i check in at harbour house", conditions: [["Inn name", "=", "Harbour House"]], asked: ["Check-in from"]}
+- {question: "need both a pool and a spa", conditions: [["Amenities", "=", "Pool"], ["Amenities", "=", "Spa"]]}
+- {before: ["inns in ireland"], question: "with somewhere to park", conditions: [["Country", "=", "Ireland"], ["Amenities", "=", "Parking"]]}
+- {question: "Where is the Stag and Thistle located?", conditions: [["Inn name", "=", "Stag and Thistle"]], asked: ["Town"]}
+- {question: "anything in rye or whitby", conditions: [["Town", "=", ["Rye", "Whitby"]]]}
+- {question: "guest score over 9 with more than 800 reviews", conditions: [["Guest rating", ">", 9], ["No. of reviews", ">", 800]]}
+- {question: "not in england, must have a sauna", conditions: [["Country", "!=", "England"], ["Amenities", "=", "Sauna"]]}
+- {question: "what facilites does lough view have", conditions: [["Inn name", "=", "Lough View"]], asked: ["Amenities"]}
+- {question: "I'll be arriving early so I need check in to open by 1pm at the latest", conditions: [["Check-in from", "<=", "13:00"]]}
+- {question: "five star", conditions: [["Stars", "=", 5]]}
+- {question: "most reviewed place in england", conditions: [["Country", "=", "England"]], sort: ["No. of reviews", "desc"]}
+- {question: "can i bring my cat to the smugglers", conditions: [["Inn name", "=", "The Smugglers"]], asked: ["Pets OK?"]}
+- {question: "which have a garden", conditions: [["Amenities", "=", "Garden"]]}
+- {question: "how many stars has the garden got", conditions: [["Inn name", "=", "The Garden"]], asked: ["Stars"]}
+- {before: ["show inns with sea view"], question: "only welsh ones", conditions: [["Amenities", "=", "Sea view"], ["Country", "=", "Wales"]]}
+- {question: "im allergic so somewhere that doesnt allow animals, in oban", conditions: [["Pets OK?", "=", "No"], ["Town", "=", "Oban"]]}
+- {question: "irish inn with live music", conditions: [["Country", "=", "Ireland"], ["Amenities", "=", "Live music"]]}
+- {question: "lowest rated by guests in scotland", conditions: [["Country", "=", "Scotland"]], sort: ["Guest rating", "asc"]}
+- {question: "what country is tenby in", conditions: [["Town", "=", "Tenby"]], asked: ["Country"]}
+- {question: "somewhere i can charge my electric car", conditions: [["Amenities", "=", "EV charging"]]}
+- {question: "less than 100 reviews", conditions: [["No. of reviews", "<", 100]]}
+- {before: ["whats in ludlow"], question: "phone numbers for those", conditions: [["Town", "=", "Ludlow"]], asked: ["Phone"]}
+- {question: "english inns with no bar", conditions: [["Country", "=", "England"], ["Amenities", "!=", "Bar"]]}
+- {question: "how do visitors rate ty gwyn", conditions: [["Inn name", "=", "Ty Gwyn"]], asked: ["Guest rating"]}
+- {question: "3 star with breakfast that takes pets", conditions: [["Stars", "=", 3], ["Amenities", "=", "Breakfast"], ["Pets OK?", "=", "Yes"]]}
+- {question: "earliest check in in wales", conditions: [["Country", "=", "Wales"]], sort: ["Check-in from", "asc"]}
+- {question: "gym or sauna either is fine", conditions: [["Amenities", "=", ["Gym", "Sauna"]]]}
+- {question: "tell me about fellside", conditions: [["Inn name", "=", "Fellside Arms"]]}
+- {before: ["4 star inns", "that accept dogs"], question: "which has the top guest rating", conditions: [["Stars", "=", 4], ["Pets OK?", "=", "Yes"]], sort: ["Guest rating", "desc"]}
+- {question: "how many reviews for abbey steps", conditions: [["Inn name", "=", "Abbey Steps"]], asked: ["No. of reviews"]}
+- {question: "resturant on site and guests give it at least 9", conditions: [["Amenities", "=", "Restaurant"], ["Guest rating", ">=", 9]]}
+- {question: "check in starts after 4pm", conditions: [["Check-in from", ">", "16:00"]]}
+- {before: ["anything in dingle"], question: "try killarney instead", conditions: [["Town", "=", "Killarney"]]}
+- {question: "which towns have an inn with a swimming pool", conditions: [["Amenities", "=", "Pool"]], asked: ["Town"]}
+- {question: "under 3 stars but guest rating above 7.5", conditions: [["Stars", "<", 3], ["Guest rating", ">", 7.5]]}
+- {question: "Is there an inn called Welcome", conditions: [["Inn name", "=", "Welcome"]]}
+- {question: "the one with most stars in pitlochry", conditions: [["Town", "=", "Pitlochry"]], sort: ["Stars", "desc"]}
+- {before: ["scottish places"], question: "anywhere but oban", conditions: [["Country", "=", "Scotland"], ["Town", "!=", "Oban"]]}
+- {question: "phone and checkin time for the salmon leap", conditions: [["Inn name", "=", "The Salmon Leap"]], asked: ["Phone", "Check-in from"]}
+- {question: "wifi + parking in hay on wye", conditions: [["Amenities", "=", "Wifi"], ["Amenities", "=", "Parking"], ["Town", "=", "Hay-on-Wye"]]}
+- {question: "guest rating between 8 and 8.5", conditions: [["Guest rating", ">=", 8], ["Guest rating", "<=", 8.5]]}
+- {before: ["look up peacock hall"], question: "do they take pets", conditions: [["Inn name", "=", "Peacock Hall"]], asked: ["Pets OK?"]}
+- {question: "Of the inns with a spa, which has had the fewest reviews?", conditions: [["Amenities", "=", "Spa"]], sort: ["No. of reviews", "asc"]}
+- {before: ["places with a bar"], question: "500 reviews minimum", conditions: [["Amenities", "=", "Bar"], ["No. of reviews", ">=", 500]]}
+- {question: "what do the conwy inns offer", conditions: [["Town", "=", "Conwy"]], asked: ["Amenities"]}

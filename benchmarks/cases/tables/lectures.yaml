@@ -1,0 +1,51 @@
+# Model-written and model-labelled.
+- {question: "whats on tomorrow", conditions: [["Date", "=", "2027-03-02"]]}
+- {question: "who is giving the talk on sleep and memory", conditions: [["Talk title", "=", "Sleep and Memory"]], asked: ["Speaker(s)"]}
+- {question: "free history lectures", conditions: [["Free?", "=", "Yes"], ["Subject", "=", "History"]]}
+- {question: "when is free will, what date", conditions: [["Talk title", "=", "Free Will"]], asked: ["Date"]}
+- {question: "anything starting after 7pm", conditions: [["Start time", ">", "19:00"]]}
+- {question: "talks by helen marsh", conditions: [["Speaker(s)", "=", "Helen Marsh"]]}
+- {question: "which ones is helen marsh chairing", conditions: [["Chair", "=", "Helen Marsh"]]}
+- {question: "longest lecture", conditions: [], sort: ["Duration (min)", "desc"]}
+- {before: ["what's on 14 march"], question: "which of those cost nothing", conditions: [["Date", "=", "2027-03-14"], ["Free?", "=", "Yes"]]}
+- {question: "where is hunting exoplanets being held", conditions: [["Talk title", "=", "Hunting Exoplanets"]], asked: ["Room"]}
+- {question: "physics or astronomy in the darwin theatre", conditions: [["Subject", "=", ["Physics", "Astronomy"]], ["Room", "=", "Darwin Theatre"]]}
+- {question: "I only get a short lunch break so 45 minutes at most please", conditions: [["Duration (min)", "<=", 45]]}
+- {question: "lectures in april", conditions: [["Date", ">=", "2027-04-01"], ["Date", "<=", "2027-04-30"]]}
+- {question: "do i have to pay for reading rembrandt", conditions: [["Talk title", "=", "Reading Rembrandt"]], asked: ["Free?"]}
+- {question: "aziz and cohen speaking together", conditions: [["Speaker(s)", "=", "Tariq Aziz"], ["Speaker(s)", "=", "Ezra Cohen"]]}
+- {question: "we're a group of 100, which talks still have at least that many seats", conditions: [["Seats left", ">=", 100]]}
+- {before: ["biology talks"], question: "what time do they start", conditions: [["Subject", "=", "Biology"]], asked: ["Start time"]}
+- {question: "soonest economics talk", conditions: [["Subject", "=", "Economics"]], sort: ["Date", "asc"]}
+- {question: "what time does quantum kitchen begin", conditions: [["Talk title", "=", "Quantum Kitchen"]], asked: ["Start time"]}
+- {question: "paid events in the great hall", conditions: [["Free?", "=", "No"], ["Room", "=", "Great Hall"]]}
+- {question: "anything on today?", conditions: [["Date", "=", "2027-03-01"]]}
+- {question: "mona li but not psychology", conditions: [["Speaker(s)", "=", "Mona Li"], ["Subject", "!=", "Psychology"]]}
+- {question: "how many places are left for Infinity", conditions: [["Talk title", "=", "Infinity"]], asked: ["Seats left"]}
+- {question: "morning lectures, before noon", conditions: [["Start time", "<", "12:00"]]}
+- {before: ["whats in room 101"], question: "what about room 204", conditions: [["Room", "=", "Room 204"]]}
+- {question: "which free talk has the most seats available", conditions: [["Free?", "=", "Yes"]], sort: ["Seats left", "desc"]}
+- {question: "who hosts the vikings one as chair", conditions: [["Talk title", "=", "The Vikings at Home"]], asked: ["Chair"]}
+- {question: "philosphy", conditions: [["Subject", "=", "Philosophy"]]}
+- {question: "sold out ones with zero seats", conditions: [["Seats left", "=", 0]]}
+- {question: "How long does the lecture called Time go on for?", conditions: [["Talk title", "=", "Time"]], asked: ["Duration (min)"]}
+- {question: "no charge, 6pm or later, before march 12th", conditions: [["Free?", "=", "Yes"], ["Start time", ">=", "18:00"], ["Date", "<", "2027-03-12"]]}
+- {before: ["nora quist talks", "after the 10th of march"], question: "free only", conditions: [["Speaker(s)", "=", "Nora Quist"], ["Date", ">", "2027-03-10"], ["Free?", "=", "Yes"]]}
+- {question: "what topics does pillai speak on", conditions: [["Speaker(s)", "=", "Arun Pillai"]], asked: ["Subject"]}
+- {question: "starts at 6.30pm", conditions: [["Start time", "=", "18:30"]]}
+- {question: "shortest art talk", conditions: [["Subject", "=", "Art"]], sort: ["Duration (min)", "asc"]}
+- {question: "is there anything this saturday", conditions: [["Date", "=", "2027-03-06"]]}
+- {question: "either okoye or holm presenting in the library annex", conditions: [["Speaker(s)", "=", ["Beth Okoye", "Sigrid Holm"]], ["Room", "=", "Library Annex"]]}
+- {before: ["find codes and ciphers"], question: "which room", conditions: [["Talk title", "=", "Codes and Ciphers"]], asked: ["Room"]}
+- {question: "more than an hour and a half long", conditions: [["Duration (min)", ">", 90]]}
+- {question: "date and time of mapping the moon", conditions: [["Talk title", "=", "Mapping the Moon"]], asked: ["Date", "Start time"]}
+- {before: ["engineering lectures"], question: "not in the great hall", conditions: [["Subject", "=", "Engineering"], ["Room", "!=", "Great Hall"]]}
+- {question: "which talk starts latest in the day", conditions: [], sort: ["Start time", "desc"]}
+- {question: "nearly full, under 10 seats, and ticket costs money", conditions: [["Seats left", "<", 10], ["Free?", "=", "No"]]}
+- {question: "who's speaking on march 20", conditions: [["Date", "=", "2027-03-20"]], asked: ["Speaker(s)"]}
+- {question: "maths talks chaired by clare dunn", conditions: [["Subject", "=", "Mathematics"], ["Chair", "=", "Clare Dunn"]]}
+- {before: ["show the gallery events"], question: "the one with fewest seats remaining", conditions: [["Room", "=", "Gallery"]], sort: ["Seats left", "asc"]}
+- {question: "between 15 and 18 march", conditions: [["Date", ">=", "2027-03-15"], ["Date", "<=", "2027-03-18"]]}
+- {question: "what subject is the bees lecture under", conditions: [["Talk title", "=", "How Bees Vote"]], asked: ["Subject"]}
+- {before: ["computing talks"], question: "over 60 mins", conditions: [["Subject", "=", "Computing"], ["Duration (min)", ">", 60]]}
+- {question: "which is the last talk in the calendar by colin frayne", conditions: [["Speaker(s)", "=", "Colin Frayne"]], sort: ["Date", "desc"]}

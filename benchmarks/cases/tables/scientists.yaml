@@ -1,0 +1,51 @@
+# Model-written and model-labelled.
+- {question: "who works on genetics", conditions: [["fields", "=", "Genetics"]]}
+- {question: "how do i contact mei tanaka", conditions: [["full_name", "=", "Mei Tanaka"]], asked: ["email"]}
+- {question: "professors based in boston", conditions: [["role", "=", "Professor"], ["city", "=", "Boston"]]}
+- {question: "Who has won the Aster Prize?", conditions: [["prizes", "=", "Aster Prize"]]}
+- {question: "most published person", conditions: [], sort: ["papers", "desc"]}
+- {question: "what does priya raman study", conditions: [["full_name", "=", "Priya Raman"]], asked: ["fields"]}
+- {question: "people at corvin", conditions: [["institutions", "=", "Corvin Institute"]]}
+- {question: "anyone living in florence", conditions: [["city", "=", "Florence"]]}
+- {question: "what has florence adler won", conditions: [["full_name", "=", "Florence Adler"]], asked: ["prizes"]}
+- {before: ["list the postdocs"], question: "which of them have over 15 papers", conditions: [["role", "=", "Postdoc"], ["papers", ">", 15]]}
+- {question: "won both the lorimer and the aster", conditions: [["prizes", "=", "Lorimer Medal"], ["prizes", "=", "Aster Prize"]]}
+- {question: "astronomers not in santiago", conditions: [["fields", "=", "Astronomy"], ["city", "!=", "Santiago"]]}
+- {question: "born after 1990", conditions: [["birth_year", ">", 1990]]}
+- {question: "where does kwame work, like which institutions", conditions: [["full_name", "=", "Kwame Boateng"]], asked: ["institutions"]}
+- {question: "youngest professor", conditions: [["role", "=", "Professor"]], sort: ["birth_year", "desc"]}
+- {question: "chemists or physicists", conditions: [["fields", "=", ["Chemistry", "Physics"]]]}
+- {question: "I am looking for a doctoral student who is affiliated with the Pelagic Centre", conditions: [["role", "=", "PhD Student"], ["institutions", "=", "Pelagic Centre"]]}
+- {question: "whats hiro satos job", conditions: [["full_name", "=", "Hiro Sato"]], asked: ["role"]}
+- {question: "200+ publications", conditions: [["papers", ">=", 200]]}
+- {before: ["who is at halden university", "leave out the professors"], question: "actually just the lecturers", conditions: [["institutions", "=", "Halden University"], ["role", "=", "Lecturer"]]}
+- {question: "brandt medal winners", conditions: [["prizes", "=", "Brandt Medal"]]}
+- {question: "which city is dr brandt in", conditions: [["full_name", "=", "David Brandt"]], asked: ["city"]}
+- {question: "emails of everybody in robotics", conditions: [["fields", "=", "Robotics"]], asked: ["email"]}
+- {question: "neurosience people with fewer than 25 papers", conditions: [["fields", "=", "Neuroscience"], ["papers", "<", 25]]}
+- {question: "who's the oldest", conditions: [], sort: ["birth_year", "asc"]}
+- {question: "affiliated to marlow labs and also halden", conditions: [["institutions", "=", "Marlow Labs"], ["institutions", "=", "Halden University"]]}
+- {before: ["who does climate science"], question: "where do they live", conditions: [["fields", "=", "Climate Science"]], asked: ["city"]}
+- {question: "how many papers has chen wei written", conditions: [["full_name", "=", "Chen Wei"]], asked: ["papers"]}
+- {question: "research fellow in kyoto or lyon", conditions: [["role", "=", "Research Fellow"], ["city", "=", ["Kyoto", "Lyon"]]]}
+- {question: "at northgate but not a lecturer", conditions: [["institutions", "=", "Northgate College"], ["role", "!=", "Lecturer"]]}
+- {question: "when was ruth ellison born", conditions: [["full_name", "=", "Ruth Ellison"]], asked: ["birth_year"]}
+- {question: "maths person with the quill award", conditions: [["fields", "=", "Mathematics"], ["prizes", "=", "Quill Award"]]}
+- {question: "which director has the fewest papers", conditions: [["role", "=", "Director"]], sort: ["papers", "asc"]}
+- {before: ["scientists in leeds"], question: "and in uppsala?", conditions: [["city", "=", "Uppsala"]]}
+- {question: "born in the 1960s", conditions: [["birth_year", ">=", 1960], ["birth_year", "<=", 1969]]}
+- {question: "find weiss", conditions: [["full_name", "~", "Weiss"]]}
+- {question: "who runs tessel observatory as director", conditions: [["institutions", "=", "Tessel Observatory"], ["role", "=", "Director"]]}
+- {question: "what areas do the berlin polytechnic staff research", conditions: [["institutions", "=", "Berlin Polytechnic"]], asked: ["fields"]}
+- {question: "professors who never got the aster prize", conditions: [["role", "=", "Professor"], ["prizes", "!=", "Aster Prize"]]}
+- {before: ["meridian prize recipients"], question: "who wrote the most", conditions: [["prizes", "=", "Meridian Prize"]], sort: ["papers", "desc"]}
+- {question: "lecturer, at least 40 papers, born before 1986", conditions: [["role", "=", "Lecturer"], ["papers", ">=", 40], ["birth_year", "<", 1986]]}
+- {question: "george field email adress", conditions: [["full_name", "=", "George Field"]], asked: ["email"]}
+- {question: "someone who does computer science as well as neuroscience", conditions: [["fields", "=", "Computer Science"], ["fields", "=", "Neuroscience"]]}
+- {before: ["who is camille roux"], question: "any awards?", conditions: [["full_name", "=", "Camille Roux"]], asked: ["prizes"]}
+- {question: "most prolific ecologist", conditions: [["fields", "=", "Ecology"]], sort: ["papers", "desc"]}
+- {question: "technicians", conditions: [["role", "=", "Technician"]]}
+- {before: ["show me physics people"], question: "born 1970 or earlier", conditions: [["fields", "=", "Physics"], ["birth_year", "<=", 1970]]}
+- {question: "Among the Young Investigator Award winners, who was born most recently?", conditions: [["prizes", "=", "Young Investigator Award"]], sort: ["birth_year", "desc"]}
+- {question: "between 50 and 100 papers", conditions: [["papers", ">=", 50], ["papers", "<=", 100]]}
+- {before: ["who's in singapore"], question: "only materials science", conditions: [["city", "=", "Singapore"], ["fields", "=", "Materials Science"]]}

@@ -1,0 +1,51 @@
+# Model-written and model-labelled.
+- {question: "what vespas have you got", conditions: [["Make", "=", "Vespa"]]}
+- {question: "cheapest electric one", conditions: [["Fuel", "=", "Electric"]], sort: ["Price", "asc"]}
+- {question: "anything under a grand", conditions: [["Price", "<", 1000]]}
+- {question: "how much is the forza", conditions: [["Model", "=", "Forza"]], asked: ["Price"]}
+- {question: "honda pcx with less than 10k miles", conditions: [["Make", "=", "Honda"], ["Model", "=", "PCX"], ["Mileage", "<", 10000]]}
+- {question: "one that comes with a top box", conditions: [["Notes", "~", "top box"]]}
+- {question: "red or blue scooters in bath", conditions: [["Colour", "=", ["Red", "Blue"]], ["Branch", "=", "Bath"]]}
+- {before: ["show me yamahas"], question: "2021 or newer", conditions: [["Make", "=", "Yamaha"], ["Year", ">=", 2021]]}
+- {question: "who makes the django", conditions: [["Model", "=", "Django"]], asked: ["Make"]}
+- {question: "I need a 125 and my budget is £1,500 max", conditions: [["Engine cc", "=", 125], ["Price", "<=", 1500]]}
+- {question: "lowest milage honda", conditions: [["Make", "=", "Honda"]], sort: ["Mileage", "asc"]}
+- {question: "full service history", conditions: [["Notes", "~", "full service history"]]}
+- {question: "how many miles has the 2017 gts done", conditions: [["Year", "=", 2017], ["Model", "=", "GTS"]], asked: ["Mileage"]}
+- {question: "anything that doesnt run on petrol", conditions: [["Fuel", "!=", "Petrol"]]}
+- {question: "what colours do you have the nmax in", conditions: [["Model", "=", "NMAX"]], asked: ["Colour"]}
+- {before: ["whats at the cardiff shop", "under 2000 pounds"], question: "not black", conditions: [["Branch", "=", "Cardiff"], ["Price", "<", 2000], ["Colour", "!=", "Black"]]}
+- {question: "bigger than 250cc", conditions: [["Engine cc", ">", 250]]}
+- {question: "Which branch would I need to visit to see the yellow Vespa?", conditions: [["Colour", "=", "Yellow"], ["Make", "=", "Vespa"]], asked: ["Branch"]}
+- {question: "most expensive scooter in stock", conditions: [], sort: ["Price", "desc"]}
+- {question: "piagio or peugeot", conditions: [["Make", "=", ["Piaggio", "Peugeot"]]]}
+- {question: "heated grips yamaha", conditions: [["Notes", "~", "heated grips"], ["Make", "=", "Yamaha"]]}
+- {question: "between 2000 and 3000 quid", conditions: [["Price", ">=", 2000], ["Price", "<=", 3000]]}
+- {question: "what year is the suzuki address", conditions: [["Make", "=", "Suzuki"], ["Model", "=", "Address"]], asked: ["Year"]}
+- {before: ["battery powered scooters"], question: "how much are they", conditions: [["Fuel", "=", "Electric"]], asked: ["Price"]}
+- {question: "still has warranty?", conditions: [["Notes", "~", "warranty"]]}
+- {question: "older than 2017", conditions: [["Year", "<", 2017]]}
+- {question: "is the medley petrol or electric", conditions: [["Model", "=", "Medley"]], asked: ["Fuel"]}
+- {question: "newest one at swindon", conditions: [["Branch", "=", "Swindon"]], sort: ["Year", "desc"]}
+- {question: "125cc but not a honda", conditions: [["Engine cc", "=", 125], ["Make", "!=", "Honda"]]}
+- {question: "any remarks on the condition of the cux", conditions: [["Model", "=", "CUx"]], asked: ["Notes"]}
+- {before: ["got a lambretta?"], question: "what about a kymco", conditions: [["Make", "=", "Kymco"]]}
+- {question: "done over 20,000 miles", conditions: [["Mileage", ">", 20000]]}
+- {question: "just one owner and below £2000", conditions: [["Notes", "~", "one owner"], ["Price", "<", 2000]]}
+- {question: "engine size of the mp3", conditions: [["Model", "=", "MP3"]], asked: ["Engine cc"]}
+- {question: "white, electric, bristol", conditions: [["Colour", "=", "White"], ["Fuel", "=", "Electric"], ["Branch", "=", "Bristol"]]}
+- {before: ["50cc mopeds"], question: "which is cheapest", conditions: [["Engine cc", "=", 50]], sort: ["Price", "asc"]}
+- {question: "do you sell a hybrid", conditions: [["Fuel", "=", "Hybrid"]]}
+- {question: "price and mileage on the burgmans", conditions: [["Model", "=", "Burgman"]], asked: ["Price", "Mileage"]}
+- {question: "biggest engine i can get for under 3k", conditions: [["Price", "<", 3000]], sort: ["Engine cc", "desc"]}
+- {before: ["vespas"], question: "with an alarm", conditions: [["Make", "=", "Vespa"], ["Notes", "~", "alarm"]]}
+- {question: "which ones have rust", conditions: [["Notes", "~", "rust"]]}
+- {question: "2020 model in grey", conditions: [["Year", "=", 2020], ["Colour", "=", "Grey"]]}
+- {question: "what models of niu r there", conditions: [["Make", "=", "NIU"]], asked: ["Model"]}
+- {before: ["primavera in bristol"], question: "sorry i meant swindon", conditions: [["Model", "=", "Primavera"], ["Branch", "=", "Swindon"]]}
+- {question: "something good for a learner", conditions: [["Notes", "~", "learner"]]}
+- {question: "no more than 5k on the clock, petrol, from 2022 on", conditions: [["Mileage", "<=", 5000], ["Fuel", "=", "Petrol"], ["Year", ">=", 2022]]}
+- {question: "super soco", conditions: [["Make", "=", "Super Soco"]]}
+- {before: ["black ones"], question: "where are they", conditions: [["Colour", "=", "Black"]], asked: ["Branch"]}
+- {question: "oldest vespa u have", conditions: [["Make", "=", "Vespa"]], sort: ["Year", "asc"]}
+- {question: "has a leather seat and a full service history", conditions: [["Notes", "~", "leather seat"], ["Notes", "~", "full service history"]]}

@@ -1,0 +1,51 @@
+# Model-written and model-labelled.
+- {question: "tents for exactly 4 people", conditions: [["sleeps", "=", 4]]}
+- {question: "how heavy is the storm petrel", conditions: [["product", "=", "Storm Petrel"]], asked: ["weight_kg"]}
+- {question: "lightest 2 man tent", conditions: [["sleeps", "=", 2]], sort: ["weight_kg", "asc"]}
+- {question: "what does nordvik make", conditions: [["brand", "=", "Nordvik"]]}
+- {question: "under $100 and available now", conditions: [["price_usd", "<", 100], ["in_stock", "=", "TRUE"]]}
+- {question: "who makes cloud nine", conditions: [["product", "=", "Cloud Nine"]], asked: ["brand"]}
+- {question: "green dome tent", conditions: [["colours", "=", "Green"], ["tentType", "=", "Dome"]]}
+- {before: ["show me tunnel tents"], question: "less than 3 kilos", conditions: [["tentType", "=", "Tunnel"], ["weight_kg", "<", 3]]}
+- {question: "needs a porch and a room divider", conditions: [["features", "=", "Porch"], ["features", "=", "Room divider"]]}
+- {question: "How many people can fit in the Big House?", conditions: [["product", "=", "Big House"]], asked: ["sleeps"]}
+- {question: "four season tents", conditions: [["seasons", "=", 4]]}
+- {question: "cheapest one that sleeps at least 6", conditions: [["sleeps", ">=", 6]], sort: ["price_usd", "asc"]}
+- {question: "bell or tipi", conditions: [["tentType", "=", ["Bell", "Tipi"]]]}
+- {question: "whats sold out", conditions: [["in_stock", "=", "FALSE"]]}
+- {question: "what colors does the weekender come in", conditions: [["product", "=", "Weekender"]], asked: ["colours"]}
+- {question: "waterproof rating 5000mm or higher", conditions: [["waterproof_mm", ">=", 5000]]}
+- {before: ["campwell tents"], question: "not the cabins", conditions: [["brand", "=", "Campwell"], ["tentType", "!=", "Cabin"]]}
+- {question: "price of solo", conditions: [["product", "=", "Solo"]], asked: ["price_usd"]}
+- {question: "We get woken by the sun so I'd like blackout bedrooms, and can spend up to 600 dollars", conditions: [["features", "=", "Blackout bedroom"], ["price_usd", "<=", 600]]}
+- {question: "most waterproof tent", conditions: [], sort: ["waterproof_mm", "desc"]}
+- {question: "is the meadow bell in stock", conditions: [["product", "=", "Meadow Bell"]], asked: ["in_stock"]}
+- {question: "popup in pink", conditions: [["tentType", "=", "Pop-up"], ["colours", "=", "Pink"]]}
+- {question: "featherpeak or alpenrook under 2kg", conditions: [["brand", "=", ["Featherpeak", "Alpenrook"]], ["weight_kg", "<", 2]]}
+- {before: ["blow up tents"], question: "what do they weigh", conditions: [["tentType", "=", "Inflatable"]], asked: ["weight_kg"]}
+- {question: "what extras come with air palace", conditions: [["product", "=", "Air Palace"]], asked: ["features"]}
+- {question: "3 person, not from tentropy", conditions: [["sleeps", "=", 3], ["brand", "!=", "Tentropy"]]}
+- {question: "costs more than 1000", conditions: [["price_usd", ">", 1000]]}
+- {question: "which sleeps the most people", conditions: [], sort: ["sleeps", "desc"]}
+- {question: "with stove jack that i can buy right now", conditions: [["features", "=", "Stove jack"], ["in_stock", "=", "TRUE"]]}
+- {question: "what kind of tent is the moth", conditions: [["product", "=", "Moth"]], asked: ["tentType"]}
+- {before: ["anything in red"], question: "or yellow instead", conditions: [["colours", "=", "Yellow"]]}
+- {question: "geodisic tents", conditions: [["tentType", "=", "Geodesic"]]}
+- {question: "from 200 to 400 bucks", conditions: [["price_usd", ">=", 200], ["price_usd", "<=", 400]]}
+- {question: "how waterproof is fjord", conditions: [["product", "=", "Fjord Tunnel"]], asked: ["waterproof_mm"]}
+- {before: ["oxbow tents", "in stock"], question: "cheapest?", conditions: [["brand", "=", "Oxbow"], ["in_stock", "=", "TRUE"]], sort: ["price_usd", "asc"]}
+- {question: "dome without a mesh inner", conditions: [["tentType", "=", "Dome"], ["features", "!=", "Mesh inner"]]}
+- {question: "weight and cost of summit pro", conditions: [["product", "=", "Summit Pro"]], asked: ["weight_kg", "price_usd"]}
+- {question: "comes in both blue and grey", conditions: [["colours", "=", "Blue"], ["colours", "=", "Grey"]]}
+- {question: "heaviest canvas & co", conditions: [["brand", "=", "Canvas & Co"]], sort: ["weight_kg", "desc"]}
+- {question: "sleeps more than 4, under 15 kg, 3 seasons or more", conditions: [["sleeps", ">", 4], ["weight_kg", "<", 15], ["seasons", ">=", 3]]}
+- {before: ["look at the night owl"], question: "how many seasons is it good for", conditions: [["product", "=", "Night Owl"]], asked: ["seasons"]}
+- {question: "the ridgeline ones", conditions: [["product", "~", "Ridgeline"]]}
+- {question: "which brands do a bivy", conditions: [["tentType", "=", "Bivy"]], asked: ["brand"]}
+- {question: "one person tent with vestibule", conditions: [["sleeps", "=", 1], ["features", "=", "Vestibule"]]}
+- {before: ["tents with two doors"], question: "max 500 dollars", conditions: [["features", "=", "Two doors"], ["price_usd", "<=", 500]]}
+- {question: "campwell that is currently unavailable", conditions: [["brand", "=", "Campwell"], ["in_stock", "=", "FALSE"]]}
+- {question: "how much r the lakeside tents", conditions: [["product", "~", "Lakeside"]], asked: ["price_usd"]}
+- {question: "top priced tent with a snow skirt", conditions: [["features", "=", "Snow skirt"]], sort: ["price_usd", "desc"]}
+- {before: ["2 person tents"], question: "orange or olive please", conditions: [["sleeps", "=", 2], ["colours", "=", ["Orange", "Olive"]]]}
+- {question: "weighs under a kilo", conditions: [["weight_kg", "<", 1]]}
