@@ -13,13 +13,13 @@ from uniconv_hf.data.reading.frames import Frames
 from uniconv_hf.data.reading.lesson import Lesson, answer_words, yes_words
 from uniconv_hf.data.reading.multiwoz import multiwoz_lessons
 from uniconv_hf.data.reading.phrasings import read_phrasings, read_synonyms
-from uniconv_hf.data.reading.sgd import sgd_lessons
+from uniconv_hf.data.reading.sgd import sgd_lessons, sgd_synonyms
 from uniconv_hf.data.reading.utterances import clinc_lessons, nlupp_lessons, restaurant8k_lessons, with_a_cell
 from uniconv_hf.models.reader.modeling import ReaderForUnderstanding
 from uniconv_hf.training.reader.run import ReaderSettings, new_reader, phrase_targets, train_reader
 
 PHRASINGS = Path(__file__).parents[1] / "phrasings"
-SHARES = {"phrasings": 50, "frames": 15, "multiwoz": 22, "sgd": 3, "clinc": 8, "restaurant8k": 1.5, "nlupp": 0.5}
+SHARES = {"phrasings": 56, "frames": 11, "multiwoz": 14, "sgd": 8, "clinc": 5.5, "restaurant8k": 5, "nlupp": 0.5}
 COMMON_WORDS = slice(2000, 9000)
 """The part of BERT's vocabulary, which is in order of frequency, whose embeddings are held in place."""
 
@@ -46,11 +46,12 @@ def main() -> None:
     corpora = {
         "multiwoz": list(multiwoz_lessons(multiwoz.split("train"), multiwoz.schema, tables)),
         "sgd": list(sgd_lessons(options.data / "sgd.zip")),
-        "clinc": list(clinc_lessons(utterances, tables["restaurant"], town * 8 + list(tables.values()), rng)),
+        "clinc": list(clinc_lessons(utterances, tables["restaurant"], town * 60 + list(tables.values()), rng)),
         "restaurant8k": list(restaurant8k_lessons(utterances, tables["restaurant"])),
         "nlupp": list(nlupp_lessons(utterances, tables["hotel"])),
     }
     emphasised = [phrasing for phrasing in phrasings if phrasing.context in ("need", "failed", "propose")]
+    emphasised += [phrasing for phrasing in phrasings if phrasing.table not in town]
     compose, frames = Composer(phrasings + emphasised, synonyms, rng), Frames(PHRASINGS / "frames.yaml", phrasings, rng)
 
     def draw() -> Lesson:
@@ -64,6 +65,8 @@ def main() -> None:
     vocabulary = sorted(processor.tokenizer.get_vocab().items(), key=lambda entry: entry[1])
     columns = [text.lower() for t in tables.values() for f in t.fields.values() for text in f.labels + f.cells]
     words = [word for word, _ in vocabulary[COMMON_WORDS] if word.isalpha()]
+    for cell, others in sgd_synonyms(options.data / "sgd.zip").items():
+        synonyms[cell] = [*synonyms.get(cell, ()), *others]
     moved, kept = phrase_targets(model, processor, synonyms, words + columns)
     own = {text: kept[text] for text in (*synonyms, *columns) if text in kept}
     known = {cell.lower() for table in town for field in table.fields.values() for cell in (*field.cells, *table.nouns)}
@@ -72,7 +75,7 @@ def main() -> None:
     written = [*map(as_written, phrasings * 2), *corpora["multiwoz"], *corpora["sgd"]]
     model.config.answer_words, model.config.yes_words = answer_words(written), yes_words(written)
     settings = ReaderSettings(steps=options.steps, learning_rate=options.learning_rate, seed=options.seed)
-    train_reader(model, processor, draw, [moved, near, kept, own], options.output, settings, rng)
+    train_reader(model, processor, draw, [moved, moved, near, kept, own], options.output, settings, rng)
 
 
 if __name__ == "__main__":

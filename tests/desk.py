@@ -7,6 +7,7 @@ from types import SimpleNamespace
 from uniconv_hf.agent.booking import Booking
 from uniconv_hf.agent.decide.decision import conclude, consider, remember, remember_observed
 from uniconv_hf.agent.moves import Constrain
+from uniconv_hf.agent.questions import question_act
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.respond.policy import Policy
 from uniconv_hf.agent.respond.wording import word
@@ -15,6 +16,7 @@ from uniconv_hf.agent.understand.observation import acts_of_reply
 from uniconv_hf.database import Database
 from uniconv_hf.models.vocabulary import Vocabulary
 from uniconv_hf.query import Condition
+from uniconv_hf.schema import multiwoz_schema
 
 WORDS = Vocabulary("the cambridge north museums 15 two one hotel [name] [phone] [ref] [choice] [parking]".split())
 
@@ -64,7 +66,7 @@ TOWN = {
 
 @cache
 def town():
-    return Database(TOWN)
+    return Database(TOWN, multiwoz_schema())
 
 
 def where(column, operator, *values, **options):
@@ -92,10 +94,12 @@ TAXI = wish("taxi", departure="amber spoon", destination="linnet lodge", leaveat
 class Desk:
     """The focus is the last domain that a move names, or else stays. `result` is what the callback gives or raises."""
 
-    def __init__(self, database=None, confirm="doubtful"):
+    def __init__(self, database=None, confirm="doubtful", untrained=False):
         self.database, self.confirm, self.record = database or town(), confirm, ConversationRecord()
         self.policy, self.offered = Policy(self.database, WORDS), offered_domains(self.database)
         self.requests, self.result, self.reply, self.domain = [], Booking("REF1"), "", "restaurant"
+        self.untrained = self.database.schema.domains.keys() - multiwoz_schema().domains.keys() if untrained else ()
+        self.domain = self.offered[0] if untrained else self.domain
 
     def book(self, request):
         self.requests.append(request)
@@ -121,14 +125,16 @@ class Desk:
     def observe(self, reply, *moves):
         """A turn that someone else answered. Finding names takes the reader, so the reply counts as naming no row."""
         self._consider(moves)
-        values = SimpleNamespace(schema=self.database.schema, database=self.database, names=lambda _: [])
+        schema = self.database.schema
+        values = SimpleNamespace(schema=schema, database=self.database, names=lambda _: [])
+        values.asked_for = lambda question, domain, known: question_act(question, domain, schema.domains[domain], known)
         acts = acts_of_reply(reply, self.record, self.domain, self.focus.query, values)
         remember_observed(self.record, self.situations, acts, self.database)
 
     def _consider(self, moves):
         moves = [replace(move, span=(0, 1)) for own in moves for move in (own if isinstance(own, list) else [own])]
         self.domain = next((move.domain for move in reversed(moves) if move.domain), self.domain)
-        self.situations = consider(self.record, self.domain, moves, self.database, self.offered)
+        self.situations = consider(self.record, self.domain, moves, self.database, self.offered, self.untrained)
         self.focus = self.situations[-1]
 
     def act(self, kind):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from uniconv_hf.text import identifier, split_template, split_words, value_keys, word_key
+from uniconv_hf.text import bulk_keys, identifier, split_template, split_words, value_keys, word_key
 
 
 @pytest.mark.parametrize(
@@ -36,3 +36,11 @@ def test_a_placeholder_and_its_ending_are_single_tokens():
 
 def test_an_identifier_ignores_case_spaces_and_punctuation():
     assert {identifier(name) for name in ("Price Range", "price_range", "priceRange:")} == {"pricerange"}
+
+
+@settings(max_examples=300, derandomize=True, database=None)
+@given(
+    st.lists(st.lists(st.sampled_from([*"aB1'&-_.: é\n", "the", "The ", "Seven", " one "]), max_size=8).map("".join))
+)
+def test_keys_in_bulk_are_those_of_each_value(values):
+    assert bulk_keys(values) == [" ".join(value_keys(value)) for value in values]

@@ -13,14 +13,17 @@ _DIGITS = r"(?:\d{1,3}(?:,\d{3})+|\d{1,15})(?:\.\d{1,6})?|\.\d{1,6}"
 _TOKEN = re.compile(rf"(?:(?<![\w.])-)?(?:{_DIGITS})|[^\W\d]+", re.ASCII)
 _CELL = re.compile(rf"(?i)free|-?[£$€]? ?(?:{_DIGITS}) ?(?:[a-z%£$€]+|h[a-z]* \d\d? ?m[a-z]*)?")
 _MONEY = re.compile(r"(?i)[£$€]|pound|dollar|euro|gbp|usd")
-_SCALES = [
+SCALES = [
     scale.split()
     for scale in (
-        "free cheap budget inexpensive moderate midrange expensive luxury",
+        "free cheap budget inexpensive moderate midrange pricey expensive premium veryexpensive luxury",
         "beginner intermediate advanced expert",
-        "small medium large",
-        "low medium high",
-        "easy moderate hard",
+        "small medium large extralarge",
+        "xxs xs s m l xl xxl",
+        "poor fair good verygood excellent likenew new",
+        "mild medium hot veryhot extrahot",
+        "none low medium moderate high veryhigh urgent critical",
+        "easy moderate medium hard difficult challenging",
     )
 ]
 
@@ -75,7 +78,7 @@ def with_amount(cell: str, amount: float) -> str:
 
 def scale_of(values: list[str]) -> list[str] | None:
     """The values from least to most, if they are all steps of one English scale, as cheap and expensive are."""
-    for scale in _SCALES:
+    for scale in SCALES:
         if values and all(identifier(value) in scale for value in values):
             return sorted(values, key=lambda value: scale.index(identifier(value)))
     return None

@@ -5,9 +5,10 @@ from typing import Literal
 
 from uniconv_hf.schema import Slot
 
-Operator = Literal["in", "not_in", "at_least", "more_than", "at_most", "less_than"]
+Operator = Literal["in", "not_in", "at_least", "more_than", "at_most", "less_than", "has_words", "lacks_words"]
 LOWER_BOUNDS: tuple[Operator, ...] = ("at_least", "more_than")
 UPPER_BOUNDS: tuple[Operator, ...] = ("at_most", "less_than")
+BOUNDS = LOWER_BOUNDS + UPPER_BOUNDS
 
 
 def state_operator(slot: Slot) -> Operator:
@@ -20,7 +21,10 @@ class Condition:
     column: str
     operator: Operator
     values: tuple[str, ...]
-    """`in` is met by any of them, and `not_in` by a known cell that is none of them. A bound has one."""
+    """`in` is met by any of them, and `not_in` by a known cell that is none of them. A bound has one.
+
+    `has_words` is met by a cell that holds all the words of any of them, and `lacks_words` by every other row.
+    """
 
 
 @dataclass(frozen=True)

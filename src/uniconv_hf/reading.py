@@ -17,7 +17,10 @@ Intent = IntEnum(
 """What a clause does. phrasings/README.md defines each."""
 
 Role = IntEnum(
-    "Role", "NONE IS ALSO NOT MIN OVER MAX UNDER OLD ANY SAME ASK CHECK LOW HIGH LOWER HIGHER NTH THING", start=0
+    "Role",
+    "NONE IS ALSO NOT MIN OVER MAX UNDER OLD ANY SAME ASK CHECK LOW HIGH LOWER HIGHER NTH THING "
+    "LITTLE MUCH MEAN TOTAL KINDS TOP WHOLE",
+    start=0,
 )
 """What a span does. phrasings/README.md defines each."""
 
@@ -53,6 +56,10 @@ class Column:
     """A few of them."""
     is_detail: bool = False
     """It belongs to a booking, not to the rows."""
+
+
+CONTACT_COLUMN = Column("your name", Kind.NAME, ("Sam Taylor", "Priya", "Okafor", "Maria Rossi"), is_detail=True)
+"""It joins a table's columns where a booking is made in someone's name."""
 
 
 def word_hints(

@@ -1,10 +1,10 @@
 """What an assistant can talk about: domains, their slots, and how each slot meets its table."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
@@ -14,14 +14,23 @@ from uniconv_hf.errors import UniConvError, first_problem
 from uniconv_hf.text import identifier, plain_name, value_keys, word_key
 from uniconv_hf.times import parse_time
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Version 2 adds kinds and fields. A schema that states no version is read as version 1."""
 REFERENCE = "ref"
 """The slot of a booking's reference. A user who requests it asks for the booking."""
 NAMED_KINDS = ("name", "place")
 COUNT = "choice"
 """The placeholder for the number of matching rows."""
 
-_BOOLEANS = dict.fromkeys(("yes", "y", "true", "1", "free"), "yes") | dict.fromkeys(("no", "n", "false", "0"), "no")
+SlotKind = Literal[
+    "text", "name", "place", "choice", "boolean", "time", "count", "code", "category", "list", "number", "date", "prose"
+]
+BOOLEANS = dict.fromkeys("yes y true t 1 free x ✓ ✔ ✅".split(), "yes") | dict.fromkeys(
+    "no n false f 0 ✗ ✘ ❌".split(), "no"
+)
+
+_SIGN = re.compile(r"(?<=\w)[+#]+$|(?<=\b[A-Za-z])-$|(?<=\bAB|\bab)-$")
+_SIGNS = ("+", "#", "-")
 
 
 class _Record(BaseModel):
@@ -29,7 +38,7 @@ class _Record(BaseModel):
 
 
 class Slot(_Record):
-    kind: Literal["text", "name", "place", "choice", "boolean", "time", "count", "code"] = "text"
+    kind: SlotKind = "text"
     tracked: bool = True
     """Whether the slot is part of the state. An untracked one can only be asked about."""
     filter: Literal["equal", "at_most", "at_least", "none"] = "equal"
@@ -50,6 +59,17 @@ class Slot(_Record):
     """A time before this one, with neither a.m. nor a leading zero, means p.m."""
     example: str | None = None
     """What the demo booking gives for a slot that a booking supplies."""
+    words: list[str] = []
+    """Other words that people use for the column."""
+    synonyms: dict[str, list[str]] = {}
+    """Other words for each of these cells."""
+    unit: str = ""
+    """Of a number, where its cell has none, and the one in which numbers are compared."""
+    decimal: Literal["point", "comma"] = "point"
+    dates: Literal["day_first", "month_first"] | None = None
+    """How a date such as 03/04/2027 is read."""
+    hidden: bool = False
+    """The column is left out when its table is read."""
 
     @field_validator("pattern", "cue")
     @classmethod
@@ -69,6 +89,10 @@ class Domain(_Record):
     slots: dict[str, Slot]
     key: str | None = None
     """The column that names a row. A domain without one has no table."""
+    title: list[str] = []
+    """The columns that together name a row in replies, if the key alone does not: a make and a model."""
+    shown: list[str] = []
+    """The columns that a list of rows gives unasked."""
     nouns: list[str] = []
     """What people call one of its rows. Replies use the first."""
     needs: list[str] = []
@@ -77,6 +101,9 @@ class Domain(_Record):
     """The slots that a booking needs, or None where nothing can be booked."""
     buckets: list[int] = Field(default=[1, 2, 3, 4, 5], min_length=5, max_length=5)
     """The lower bounds of the database pointer's buckets, after the one for no match."""
+
+    def name_of(self, row: Mapping[str, str]) -> str:
+        return " ".join(row[column] for column in self.title if column in row) or row[str(self.key)]
 
     @staticmethod
     def unmet(needs: list[str], values: Mapping[str, str]) -> list[str]:
@@ -87,7 +114,7 @@ class Domain(_Record):
     @model_validator(mode="after")
     def _names_its_own_slots(self) -> Self:
         named = [slot for need in self.needs + (self.booking or []) for slot in need.split("|")]
-        named += [] if self.key is None else [self.key]
+        named += [*self.title, *self.shown, *([] if self.key is None else [self.key])]
         named += [REFERENCE] if self.booking is not None else []
         if unknown := [slot for slot in named if slot not in self.slots]:
             raise ValueError(f"{unknown[0]!r} is not among the domain's slots; add it there")
@@ -95,7 +122,7 @@ class Domain(_Record):
 
 
 class Schema(_Record):
-    format_version: int = FORMAT_VERSION
+    format_version: int = 1
     domains: dict[str, Domain] = Field(min_length=1)
     acts: list[str] = []
     variants: dict[str, str] = {}
@@ -122,15 +149,12 @@ class Schema(_Record):
     @classmethod
     def load(cls, path: Path) -> Self:
         try:
-            # BaseLoader leaves scalars as text: otherwise YAML reads `no` as false and `10:00` as 600.
-            return cls.model_validate(yaml.load(path.read_bytes(), yaml.BaseLoader))
+            return cls.model_validate(read_yaml(path))
         except ValidationError as error:
             raise UniConvError(f"{path}: {first_problem(error)}") from None
-        except (yaml.YAMLError, RecursionError) as error:
-            raise UniConvError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
 
     def save(self, path: Path) -> None:
-        fields = {"format_version": FORMAT_VERSION} | self.model_dump(exclude_defaults=True)
+        fields = {"format_version": self.format_version} | self.model_dump(exclude_defaults=True)
         path.write_text(yaml.safe_dump(fields, sort_keys=False, allow_unicode=True, width=120), encoding="utf-8")
 
     @cached_property
@@ -183,12 +207,25 @@ class Schema(_Record):
 
     def spelling(self, value: str) -> str:
         """Text without its case, accents, spacing, punctuation, leading "the" and known spelling variants."""
-        key = "".join(value_keys(value)) or value.strip()  # A price range may be written ££.
+        return self._spelling("".join(value_keys(value)), value)
+
+    def spellings(self, values: Sequence[str], keys: Sequence[str]) -> list[str]:
+        """The same for many values, given their `bulk_keys`."""
+        return [self._spelling(key.replace(" ", ""), value) for key, value in zip(keys, values, strict=True)]
+
+    def _spelling(self, key: str, value: str) -> str:
+        if value.endswith(_SIGNS) and (sign := _SIGN.search(value)):  # C++ is not C, nor A- A+.
+            key += sign[0]
+        return self.variant(key) or value.strip()  # A price range may be written ££.
+
+    def variant(self, key: str) -> str:
+        """The spelling that another counts as."""
         return self._variants.get(key, key)
 
     def canonical(self, domain: str, slot: str, value: str) -> str:
         """The form in which two values of a slot are compared. It is not for display."""
-        return self.spelling(self._by_kind(self.slot(domain, slot), value, None))
+        spec = self.slot(domain, slot)
+        return value.lower() if spec.kind == "number" else self.spelling(self._by_kind(spec, value, None))
 
     def normalise(self, domain: str, slot: str, value: str) -> str:
         """A value as a state holds it: lower case, times as `HH:MM`, counts as digits, closed sets as listed."""
@@ -202,10 +239,18 @@ class Schema(_Record):
         if spec.kind == "time":
             return parse_time(value, earliest) or value
         if spec.kind == "boolean":
-            return _BOOLEANS.get(identifier(value), value)
+            return BOOLEANS.get(identifier(value) or value, value)
         if spec.kind == "count" and word_key(value).isdecimal() and value.isalnum():
             return word_key(value)
         return value
+
+
+def read_yaml(path: Path) -> Any:
+    """Scalars stay text: otherwise YAML reads `no` as false and `10:00` as 600."""
+    try:
+        return yaml.load(path.read_bytes(), yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError) as error:
+        raise UniConvError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
 
 
 @cache

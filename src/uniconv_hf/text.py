@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -17,6 +18,10 @@ CLOCK = re.compile(r"(\d{1,2}):([0-5]\d)")
 _WORD = r"\d{1,2}:\d\d(?!\d)|[^\W_]+(?:['’][^\W_]+)*|\S"
 _TEXT_WORD = re.compile(_WORD)
 _TEMPLATE_WORD = re.compile(rf"\[\w+\]|(?<=\] )-(?:s|ly)\b|{_WORD}")
+
+_DIGITS = {word: str(number) for word, number in NUMBERS.items()}
+_APOSTROPHE = re.compile(r"(?<=[a-z\d])'(?=[a-z\d])")
+_SPACED = {code: " " for code in range(33, 127) if not chr(code).isalnum() and chr(code) != "&"}
 
 
 class Word(NamedTuple):
@@ -46,6 +51,29 @@ def value_keys(value: str) -> list[str]:
     """The keys of a value's words, without punctuation or a leading "the"."""
     keys = [key for word in _TEXT_WORD.findall(value) if (key := word_key(word))]
     return keys[1:] if len(keys) > 1 and keys[0] == "the" else keys
+
+
+def bulk_keys(values: Sequence[str]) -> list[str]:
+    """Each value's `value_keys`, joined by spaces. Plain ASCII is done in one pass, for tables of many rows."""
+    is_plain = [value.isascii() and ":" not in value and value.isprintable() for value in values]
+    text = "\n".join(value if plain else "" for value, plain in zip(values, is_plain, strict=True)).lower()
+    text = (_APOSTROPHE.sub("", text) if "'" in text else text).translate(_SPACED).replace("&", " and ")
+    text = " ".join([_DIGITS.get(word, word) for word in text.replace("\n", " \n ").split(" ") if word])
+    lines = [line.strip().removeprefix("the ") for line in text.split("\n")]
+    return [
+        line if plain else " ".join(value_keys(value))
+        for value, line, plain in zip(values, lines, is_plain, strict=False)
+    ]
+
+
+@lru_cache(maxsize=1 << 16)
+def stem(key: str) -> str:
+    """Enough to join a word's plural and its forms in -ing and -ed: "hikes", "hiking" and "hike"."""
+    if len(key) < 4 or not key.isalpha():
+        return key
+    key = key[:-3] + "y" if key.endswith("ies") else key if key.endswith("ss") else key.removesuffix("s")
+    ending = next((end for end in ("ing", "ed", "e") if key.endswith(end) and len(key) - len(end) > 2), "")
+    return key[:-2] + "y" if key.endswith("ie") else key.removesuffix(ending)
 
 
 def split_template(template: str) -> list[str]:

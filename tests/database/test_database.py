@@ -146,7 +146,7 @@ def test_one_bad_row_adds_nothing(database, row, message):
         (lambda database: database.shared("taxi", {}, "leaveat"), "no table 'taxi'"),
         (lambda database: database.counts({"hotel": {"colour": "red"}}), "Unknown slot 'colour'"),
         (lambda database: database.count("hotel", {"phone": "1"}), "cannot be filtered by 'phone'"),
-        (lambda _: Database({"spa": []}), "no table called 'spa'"),
+        (lambda _: Database({"spa": []}, ROOMS), "no table called 'spa'"),
     ],
 )
 def test_a_wrong_name_is_refused(database, call, message):

@@ -34,5 +34,5 @@ def test_a_sqlite_file_is_read_by_its_column_names_and_left_unchanged(file):
 
 def test_another_kind_of_file_is_named(tmp_path):
     (tmp_path / "hotel.xlsx").write_bytes(b"PK\x03\x04" + bytes(200))
-    with pytest.raises(UniConvError, match=r"hotel\.xlsx cannot be read as SQLite"):
+    with pytest.raises(UniConvError, match=r"hotel\.xlsx cannot be read as a workbook"):
         Database.open(tmp_path / "hotel.xlsx")

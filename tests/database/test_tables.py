@@ -73,13 +73,13 @@ def test_json_scalars_become_text_and_the_rest_is_unknown(read):
     ("name", "content", "message"),
     [
         ("hotel.csv", CSV.encode("cp1252"), "not UTF-8"),
-        ("hotel.csv", "", "no header with a column 'name'"),
+        ("hotel.csv", "", "is empty"),
         ("hotel.csv", "name,Name\n", "two columns called 'name'"),
         ("hotel.csv", "name,area\nFox, Hound,west\n", "line 2, has more cells"),
         ("hotel.csv", 'name,area\n"Fox,west\nHound,east\n', "cannot be read"),
         ("hotel.json", '[{"name": "A"},]', "line 1 column"),
         ("hotel.json", '{"name": "A"}', "list of objects"),
-        ("spa.csv", CSV, "has no table.*hotel.csv"),
+        ("notes.pdf", CSV, "has no table"),
     ],
 )
 def test_a_faulty_file_is_refused_with_its_cause(read, name, content, message):

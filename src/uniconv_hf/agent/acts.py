@@ -19,6 +19,8 @@ class Offer(_Act):
     row: Row
     order: Order | None = None
     """The order in which it has just come first."""
+    ties: int = 0
+    """How many other matches come first with it."""
 
 
 class Listing(_Act):
@@ -28,6 +30,8 @@ class Listing(_Act):
     count: int
     rows: list[Row] = []
     first: int = 0
+    is_as_asked: bool = False
+    """The user asked for just this many rows."""
     columns: list[str] = []
 
 
@@ -38,6 +42,26 @@ class Comparison(_Act):
     order: Order | None = None
     """If set, the rows are in this order."""
     is_tie: bool = False
+
+
+class Summary(_Act):
+    """A column over the matches that have a cell in it, which are `count`; or, for `kinds`, its `count` values."""
+
+    kind: Literal["Summary"] = "Summary"
+    column: str
+    how: Literal["mean", "total", "kinds"]
+    count: int
+    number: float | None = None
+    values: list[tuple[str, int]] = []
+    """The commonest, with their numbers of rows."""
+
+
+class Gloss(_Act):
+    """Says which bounds some vague words were taken for."""
+
+    kind: Literal["Gloss"] = "Gloss"
+    text: str
+    conditions: list[Condition]
 
 
 class Inform(_Act):
@@ -62,6 +86,7 @@ class Differs(_Act):
 class Request(_Act):
     kind: Literal["Request"] = "Request"
     column: str
+    """Empty if an observed reply asked for something that is no column."""
     for_booking: bool = False
     guess: Condition | None = None
     """What a yes would mean."""
@@ -124,7 +149,8 @@ class NotUnderstood(_Act):
 
 Reason = Literal[
     "off_topic", "no_table", "no_booking", "no_cancel", "no_change", "no_person", "no_undo", "no_other", "no_such_row",
-    "too_few", "no_further", "not_booked", "no_availability", "declined", "cleared", "capabilities",
+    "too_few", "no_further", "not_booked", "no_availability", "declined", "cleared", "capabilities", "afresh",
+    "no_more",
 ]  # fmt: skip
 
 
@@ -144,6 +170,6 @@ class Prompt(_Act):
 
 Act = Annotated[
     Offer | Listing | Comparison | Inform | Differs | Request | Invite | Propose | Confirm | Failure | NoMatch
-    | NotKnown | NotUnderstood | Notice | Prompt,
+    | NotKnown | NotUnderstood | Notice | Prompt | Summary | Gloss,
     Field(discriminator="kind"),
 ]  # fmt: skip

@@ -10,25 +10,25 @@ from typing import Any, Self
 
 import torch
 
-from uniconv_hf.agent.acts import Propose, Request
+from uniconv_hf.agent.acts import NotKnown, Propose, Request
 from uniconv_hf.agent.booking import Book, Confirmation, confirmation, demo_booking
 from uniconv_hf.agent.decide.decision import conclude, consider, note_overruled, remember, remember_observed
 from uniconv_hf.agent.decide.situation import Situation
 from uniconv_hf.agent.moves import Book as BookMove
-from uniconv_hf.agent.moves import Move, Status, Unclear
+from uniconv_hf.agent.moves import Constrain, Move, Status, Unclear
 from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.respond.filling import fill
 from uniconv_hf.agent.respond.plain import capabilities
 from uniconv_hf.agent.respond.policy import Policy
 from uniconv_hf.agent.respond.wording import Wording, needs_generator, word
-from uniconv_hf.agent.scope import offered_domains
+from uniconv_hf.agent.scope import offered_domains, tracked_schema
 from uniconv_hf.agent.turn import AgentTurn, AttendedTurn
 from uniconv_hf.agent.understand.listening import Listener
-from uniconv_hf.agent.understand.observation import acts_of_reply
 from uniconv_hf.agent.understand.reader import Reader
 from uniconv_hf.database import Database
-from uniconv_hf.database.tables import sheet_files
+from uniconv_hf.database.opening import SCHEMA_FILE
+from uniconv_hf.database.tables import read_tables, sheet_files
 from uniconv_hf.dialogue import State, flatten
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.models.decoding import Search, generation_options
@@ -37,7 +37,7 @@ from uniconv_hf.models.folder import READER, TABLES, pretrained_path
 from uniconv_hf.models.layers import AttentionMaps
 from uniconv_hf.models.modeling import Tracked, UniConvForDialogue
 from uniconv_hf.models.processor import UniConvProcessor
-from uniconv_hf.schema import REFERENCE
+from uniconv_hf.schema import REFERENCE, Schema
 
 MAX_MESSAGE_CHARACTERS = 1000
 Today = Callable[[], date] | date | None
@@ -47,7 +47,8 @@ Today = Callable[[], date] | date | None
 class Understanding:
     """The first half of a turn, for a batch of conversations. Its records are copies that hold the new states."""
 
-    tracked: Tracked
+    tracked: Tracked | None
+    """None if the model was trained on none of the domains."""
     records: list[ConversationRecord]
     situations: list[Situation]
     """Each of the domain in focus."""
@@ -73,10 +74,6 @@ class Agent:
 
         The reader defaults to the one that was saved with the model, and else to the packaged one.
         """
-        if missing := [pair for pair in processor.schema.pairs if pair not in database.schema.pairs]:
-            raise UniConvError(
-                f"The database's schema lacks the model's {' '.join(missing[0])}; pass the folder of tables itself."
-            )
         self.model, self.processor, self.database, self.confirm = (
             model.eval(),
             processor,
@@ -89,7 +86,8 @@ class Agent:
         if not self.domains:
             raise UniConvError("No domain has the table that it needs; give a database with rows and those columns.")
         self.reader = reader or Reader.beside(model.source_folder)
-        self._listen = Listener(model, processor, self.reader, database)
+        self._known = tracked_schema(database, processor.schema)
+        self._listen = Listener(model, processor, self.reader, database, self._known, self.domains)
         self._policy = Policy(database, processor.replies)
 
     @classmethod
@@ -127,14 +125,18 @@ class Agent:
             raise UniConvError("The model was not loaded from a folder; pass its processor and a database as well.")
         processor = processor or UniConvProcessor.from_pretrained(str(folder))
         if database is None and folder is not None:
-            database = folder / TABLES if sheet_files(folder / TABLES) else Database({}, processor.schema)
+            database = _saved_database(folder / TABLES, processor.schema)
         if not isinstance(database, Database):
-            database = Database.open(str(database), processor.schema)
+            database = Database.open(str(database), trained=processor.schema)
         return cls(model, processor, database, book, domains, today, confirm)
 
     def save_pretrained(self, folder: str | Path) -> None:
         """The model, its processor, the reader and the tables as they are now."""
         self.database.save(Path(folder) / TABLES)
+        if self.database.schema.domains != self.processor.schema.domains:
+            self.database.schema.save(Path(folder) / TABLES / SCHEMA_FILE)
+        else:
+            (Path(folder) / TABLES / SCHEMA_FILE).unlink(missing_ok=True)
         self.model.save_pretrained(folder)
         self.processor.save_pretrained(folder)
         self.reader.save_pretrained(Path(folder) / READER)
@@ -142,7 +144,7 @@ class Agent:
     @property
     def domains(self) -> list[str]:
         """The domains that it offers: those that have what they need."""
-        return [domain for domain in self._offered() if domain in self.model.schema.domains]
+        return self._offered()
 
     @property
     def greeting(self) -> str:
@@ -153,14 +155,14 @@ class Agent:
         if isinstance(record, str):
             record = ConversationRecord.from_json(record)
         record = record or ConversationRecord()
-        schema = self.model.schema
+        schema = self.database.schema
         pairs = [*flatten(record.state), *((d, c.column) for d, own in record.conditions.items() for c in own)]
         pairs += [(domain, order.column) for domain, order in record.sorts.items()]
         unknown = [" ".join(pair) for pair in pairs if pair not in schema.pairs]
         if record.domain and record.domain not in schema.domains:
             unknown.append(record.domain)
         if unknown:
-            raise UniConvError(f"The conversation is about {unknown[0]}, which this model lacks; start a new one.")
+            raise UniConvError(f"The conversation is about {unknown[0]}, which this assistant lacks; start a new one.")
         return Conversation(self, record if id is None else record.model_copy(update={"id": id}))
 
     @torch.inference_mode()
@@ -197,17 +199,20 @@ class Agent:
         records = [conversation.record.model_copy(deep=True) for conversation in conversations]
         for record in records:
             if record.acts is None and record.turns and record.domain:
-                record.acts = acts_of_reply(record.last_reply, record, record.domain, None, self._listen.values)
+                record.acts = self._listen.observed(record.last_reply, record, record.domain, None)
         offered, caches = self.domains, [conversation.cache for conversation in conversations]
         tracked, meanings = self._listen(records, messages, offered, self.today and self.today(), caches, states, maps)
+        untrained = self.database.schema.domains.keys() - (self._known.domains if self._known else ())
         situations = []
         for row, (record, meaning) in enumerate(zip(records, meanings, strict=True)):
-            tracked.previous[row] = deepcopy(record.state)
-            if tracked.tracking is None:
+            previous = deepcopy(record.state)
+            if tracked and tracked.tracking is None:
                 record.state = deepcopy(tracked.states[row])
-            situations.append(consider(record, meaning.domain, meaning.moves, self.database, offered))
-            note_overruled(record, tracked.states[row], meaning.moves)
-            tracked.states[row] = deepcopy(record.state)
+            plain = untrained | {meaning.domain} if meaning.is_untrained else untrained
+            situations.append(consider(record, meaning.domain, meaning.moves, self.database, offered, plain))
+            if tracked:
+                note_overruled(record, tracked.states[row], meaning.moves)
+                tracked.previous[row], tracked.states[row] = previous, deepcopy(record.state)
         moves = [meaning.moves for meaning in meanings]
         return Understanding(
             tracked, records, [s[-1] for s in situations], [s[:-1] for s in situations], moves, [*messages]
@@ -224,7 +229,7 @@ class Agent:
             conclude(situations, record, self.book, self.confirm)
         candidates: list[list[tuple[str, float]]] = [[] for _ in groups]
         acts: list[list[str]] = [[] for _ in groups]
-        if any(map(needs_generator, groups)) or understanding.tracked.maps is not None:
+        if any(map(needs_generator, groups)) or (understanding.tracked and understanding.tracked.maps is not None):
             bias = torch.stack([self._policy.token_bias(situations[-1]) for situations in groups])
             candidates, acts = self.candidates(understanding, bias, **search)
         turns = []
@@ -240,7 +245,7 @@ class Agent:
         """The records as they are if these replies were given. Nothing is booked."""
         records = [record.model_copy(deep=True) for record in understanding.records]
         for row, (focus, record, reply) in enumerate(zip(understanding.situations, records, replies, strict=True)):
-            acts = acts_of_reply(reply, record, focus.domain, focus.query, self._listen.values)
+            acts = self._listen.observed(reply, record, focus.domain, focus.query)
             remember_observed(record, [*understanding.asides[row], focus], acts, self.database)
             self._add_turn(record, understanding.messages[row], reply)
         return records
@@ -250,7 +255,7 @@ class Agent:
     ) -> tuple[list[list[tuple[str, float]]], list[list[str]]]:
         """Each conversation's templates with their scores, and its acts. Without `bias`, the bare generator's."""
         config, situations, device = self.model.config, understanding.situations, self.model.device
-        if not config.replies:
+        if not config.replies or understanding.tracked is None:
             return [[] for _ in situations], [[] for _ in situations]
         once = None if bias is None else self._policy.placeholders.to(device)
         bias = None if bias is None else bias.to(device)
@@ -259,7 +264,8 @@ class Agent:
             self.database.counts(record.state) | ({s.domain: s.matches.count} if s.matches else {})
             for record, s in zip(understanding.records, situations, strict=True)
         ]
-        focus = torch.tensor([list(self.model.schema.domains).index(s.domain) for s in situations], device=device)
+        places = {domain: place for place, domain in enumerate(self.model.schema.domains)}
+        focus = torch.tensor([places.get(situation.domain, 0) for situation in situations], device=device)
         found, logits = self.model.respond(understanding.tracked, counts, search, focus)
         acts = [[] if logits is None else self.processor.acts(logits[row]) for row in range(len(found))]
         return [[(self.processor.template(h.ids), h.score) for h in hypotheses] for hypotheses in found], acts
@@ -291,10 +297,16 @@ class Conversation:
             [self.record] = self.agent.follow(self.agent.understand([self], [user]), [system])
 
 
+def _saved_database(folder: Path, trained: Schema) -> Database:
+    """A model's own tables are opened as they were saved, with nothing inferred."""
+    schema = Schema.load(folder / SCHEMA_FILE) if (folder / SCHEMA_FILE).is_file() else trained
+    return Database(read_tables(folder, schema) if sheet_files(folder) else {}, schema)
+
+
 def _turn(
     situations: Sequence[Situation], record: ConversationRecord, wording: Wording, moves: list[Move], acts: list[str]
 ) -> AgentTurn:
-    focus, request = situations[-1], last(Request, wording.acts)
+    focus, request, message = situations[-1], last(Request, wording.acts), record.turns[-1][0]
     booked = next((s.booking for s in reversed(situations) if s.just_booked), None)
     requested = {
         s.domain: s.requested
@@ -316,9 +328,18 @@ def _turn(
         source=wording.source,
         query=focus.query if matches else None,
         moves=moves,
-        unclear=[move.text for move in every(Unclear, moves)],
+        unclear=[text for move in moves if (text := _left_out(move, message, wording))],
         awaiting="confirmation" if has(Propose, wording.acts) else request.column if request else None,
     )
+
+
+def _left_out(move: Move, message: str, wording: Wording) -> str:
+    """The words of a move that changed nothing: it was not understood, or its column is one that the table lacks."""
+    if isinstance(move, Unclear):
+        return move.text
+    lacking = [(act.domain, column) for act in every(NotKnown, wording.acts) for column in act.columns]
+    is_unchecked = isinstance(move, Constrain) and (move.domain, move.condition.column) in lacking
+    return message[slice(*move.span)] if is_unchecked and move.span else ""
 
 
 def _refusal(message: str) -> str | None:

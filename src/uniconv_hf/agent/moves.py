@@ -22,6 +22,9 @@ class Move:
 class Search(Move):
     """Seeks a row of the domain, or advice on one."""
 
+    scope: Literal["narrowed", "either", "whole"] = "narrowed"
+    """Whether it is put to the matches so far, or to the whole table. `either` needs no earlier wish to make sense."""
+
 
 @dataclass(frozen=True)
 class Constrain(Move):
@@ -32,6 +35,8 @@ class Constrain(Move):
     """Its values join the earlier ones, instead of replacing them."""
     is_sure: bool = True
     """False if the words had another reading, so that a booking must be shown first."""
+    vague: str = ""
+    """The words, such as "cheap", if its bound is only the meaning that they were given."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +60,15 @@ class Sort(Move):
 @dataclass(frozen=True)
 class List(Move):
     only_count: bool = False
+    limit: int | None = None
+
+
+@dataclass(frozen=True)
+class Summarise(Move):
+    """A column over all the matches: its average, its sum, or its different values."""
+
+    column: str
+    how: Literal["mean", "total", "kinds"]
 
 
 @dataclass(frozen=True)

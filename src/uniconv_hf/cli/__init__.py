@@ -9,6 +9,7 @@ import typer
 
 from uniconv_hf.cli.chat import chat
 from uniconv_hf.cli.data import check, example, prepare
+from uniconv_hf.cli.init import init
 from uniconv_hf.cli.push import push
 from uniconv_hf.cli.scoring import evaluate, score
 from uniconv_hf.cli.serve import serve
@@ -23,7 +24,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (chat, serve, example, check, train, evaluate, score, prepare, study, push):
+for command in (chat, serve, init, example, check, train, evaluate, score, prepare, study, push):
     app.command()(command)
 
 

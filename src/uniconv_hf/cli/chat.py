@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _NAMES_SHOWN = 4
 _SIGNS = {"in": "=", "not_in": "!=", "at_least": ">=", "more_than": ">", "at_most": "<=", "less_than": "<"}
+_SIGNS |= {"has_words": "~", "lacks_words": "!~"}
 
 
 def chat(
@@ -85,8 +86,9 @@ def _shown(turn: "AgentTurn", schema: "Schema") -> Text:
         and turn.query
         and (turn.query.conditions or turn.query.sort or turn.domain in turn.state)
     ):
-        key = str(schema.domains[turn.domain].key)
-        names = [row[key] for row in turn.matches[:_NAMES_SHOWN]] + ["..."] * (turn.match_count > _NAMES_SHOWN)
+        names = [schema.domains[turn.domain].name_of(row) for row in turn.matches[:_NAMES_SHOWN]] + ["..."] * (
+            turn.match_count > _NAMES_SHOWN
+        )
         details.append(f"{turn.match_count} {'match' if turn.match_count == 1 else 'matches'}: {', '.join(names)}")
     lines = "".join(f"\n     {detail.removesuffix(': ')}" for detail in details)
     return Text.assemble(("bot> ", "bold"), turn.reply, (lines, "dim"))

@@ -14,7 +14,10 @@ Data = Annotated[str, typer.Option(help=_DATA)]
 DataArgument = Annotated[str, typer.Argument(help=_DATA)]
 DataConfig = Annotated[str | None, typer.Option(help="oov_0, oov_10 and so on to oov_100: withholds those words.")]
 Model = Annotated[str | None, typer.Option(help="A model's folder or Hub id. Default: the packaged model.")]
-Tables = Annotated[str | None, typer.Option(help="A folder of tables, or a SQLite file. Default: the model's own.")]
+Tables = Annotated[
+    str | None,
+    typer.Option(help="A CSV, TSV, JSON, Excel or SQLite file, or a folder of them. Default: the model's own tables."),
+]
 Domains = Annotated[list[str] | None, typer.Option("--domain", help="Offer only this domain; may be repeated.")]
 Book = Annotated[
     str | None,

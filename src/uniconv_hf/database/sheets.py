@@ -1,124 +1,109 @@
-"""Reads one CSV or JSON file as people and spreadsheets save it."""
+"""Reads a file's tables as people and spreadsheets save them."""
 
 import csv
 import io
 import json
-import logging
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
-from uniconv_hf.dialogue import Row
+from uniconv_hf.database.cells import clean_row
+from uniconv_hf.database.grid import Grid, sheet_of
+from uniconv_hf.database.sheet import MAX_ROWS, Sheet, check_size
 from uniconv_hf.errors import UniConvError
-from uniconv_hf.text import identifier
 
-logger = logging.getLogger(__name__)
+__all__ = ["SUFFIXES", "Sheet", "clean_row", "read_sheet", "read_sheets"]
 
 SUFFIXES = (".csv", ".tsv", ".json")
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+DATABASES = (".db", ".sqlite", ".sqlite3")
 MAX_TABLE_BYTES = 256 << 20
-MAX_TITLE_LINES = 20
 _SEPARATORS = ",;\t|"
-_UNKNOWN = re.compile(r"|\?|-|(?i:#?n/a)|NaN|nan|NULL|null|#[A-Z/0]+[!?]")  # The last is a spreadsheet's error.
-_NOT_TEXT = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
-_TOTALS = {"total", "totals", "subtotal", "grandtotal"}
+_SAMPLED_LINES = 60
+_MAX_NESTING = 3
 
 
-@dataclass(frozen=True)
-class Sheet:
-    columns: list[str]
-    """As the file spells them."""
-    rows: list[Row]
-    line: int = 1
-    """The header's."""
+def read_sheets(file: Path) -> list[Sheet]:
+    """The tables of a text file or a workbook."""
+    suffix = file.suffix.lower()
+    with _reading(file):
+        if suffix in WORKBOOKS:
+            from uniconv_hf.database.workbook import read_workbook
 
-
-def clean_row(raw: Mapping[str, object]) -> Row:
-    """Cells as text, under their columns' identifiers. Empty cells, marks like `?` and nested values are unknown."""
-    row = {}
-    for column, cell in raw.items():
-        if isinstance(cell, bool):
-            cell = "yes" if cell else "no"
-        if cell is None or (isinstance(cell, Collection) and not isinstance(cell, str)):
-            continue
-        if not _UNKNOWN.fullmatch(text := " ".join(_NOT_TEXT.sub(" ", str(cell)).split())):
-            row[identifier(column)] = text
-    return row
+            return read_workbook(file)
+        return _json_sheets(file) if suffix in (".json", ".jsonl") else [sheet_of(_grid(file))]
 
 
 def read_sheet(file: Path, keys: Sequence[str] = ()) -> Sheet:
-    """`keys` are the names that the column which names a row may have, the usual one first."""
+    """One CSV or JSON table. `keys` are the names that the column which names a row may have, the usual one first."""
+    with _reading(file):
+        return _json_sheets(file)[0] if file.suffix.lower() == ".json" else sheet_of(_grid(file), keys)
+
+
+@contextmanager
+def _reading(file: Path) -> Iterator[None]:
     try:
         if file.stat().st_size > MAX_TABLE_BYTES:
             raise UniConvError(f"{file} is over the limit of {MAX_TABLE_BYTES >> 20} MiB for a table; shorten it.")
-        text = file.read_text(encoding="utf-8-sig")
-        return _json_sheet(file, text) if file.suffix.lower() == ".json" else _csv_sheet(file, text, keys)
+        yield
     except OSError as error:
-        raise UniConvError(f"{file} cannot be read ({error.strerror}); make it a readable file.") from None
+        raise UniConvError(f"{file} cannot be read ({error.strerror or error}); make it a readable file.") from None
     except UnicodeDecodeError:
         raise UniConvError(f"{file} is not UTF-8 text; save it again as UTF-8 (in Excel, 'CSV UTF-8').") from None
-    except (json.JSONDecodeError, csv.Error, RecursionError) as error:
+    except (json.JSONDecodeError, RecursionError) as error:
         raise UniConvError(f"{file} cannot be read ({error}); correct it there.") from None
 
 
-def _json_sheet(file: Path, text: str) -> Sheet:
-    rows = json.loads(text, parse_float=str, parse_int=str, parse_constant=lambda _: None)
-    if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
+def _json_sheets(file: Path) -> list[Sheet]:
+    """A list of objects, or an object that holds such lists."""
+    text, decoder = file.read_text(encoding="utf-8-sig"), json.JSONDecoder(parse_float=str, parse_int=str)
+    is_lines = file.suffix.lower() == ".jsonl"
+    found = [decoder.decode(line) for line in text.split("\n") if line.strip()] if is_lines else decoder.decode(text)
+    lists = {name: rows for name, rows in found.items() if rows} if isinstance(found, dict) else {"": found}
+    lists = {n: rows for n, rows in lists.items() if isinstance(rows, list) and all(isinstance(r, dict) for r in rows)}
+    if not lists:
         raise UniConvError(f"{file} must hold a list of objects, one for each row.")
-    columns = {identifier(column): column for row in rows for column in row}
-    return Sheet(list(columns.values()), [cleaned for row in rows if (cleaned := clean_row(row))])
+    return [
+        Sheet.of_records(name if len(lists) > 1 else file.stem, str(file), list(map(_flat, rows))).without_empty_rows()
+        for name, rows in lists.items()
+    ]
 
 
-def _csv_sheet(file: Path, text: str, keys: Sequence[str]) -> Sheet:
-    lines = io.StringIO(text).readlines()
-    start, separator = _find_header(file, lines, keys)
-    reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True, strict=True)
-    columns = [cell.strip() for cell in next(reader)]
-    header = [identifier(cell) for cell in columns]
-    if twice := [column for column in header if column and header.count(column) > 1]:
-        raise UniConvError(f"{file} has two columns called {twice[0]!r}; rename or remove one.")
-    key = next((key for key in map(identifier, keys) if key in header), header[0])
-    rows = []
-    for cells in reader:
-        if any(cell.strip() for cell in cells[len(header) :]):
-            raise UniConvError(
-                f"{file}, line {start + reader.line_num}, has more cells than the header; "
-                f"put quotes around a cell that holds {separator!r}."
-            )
-        row = clean_row({column: cell for column, cell in zip(header, cells, strict=False) if column})
-        if not row or [identifier(cell) for cell in cells] == header:
-            continue
-        if _is_note(row, key, sum(map(bool, header))):
-            logger.warning("%s, line %d, looks like a note or a total and is left out.", file, start + reader.line_num)
+def _flat(record: Mapping[str, object], depth: int = 1) -> dict[str, object]:
+    """An object within a row gives columns such as `address.city`."""
+    flat: dict[str, object] = {}
+    for key, cell in record.items():
+        if isinstance(cell, dict) and depth < _MAX_NESTING:
+            flat |= {f"{key}.{inner}": value for inner, value in _flat(cell, depth + 1).items()}
         else:
-            rows.append(row)
-    return Sheet([column for column in columns if identifier(column)], rows, start + 1)
+            flat[key] = None if isinstance(cell, float) else cell  # Only NaN and infinity are parsed as floats.
+    return flat
 
 
-def _is_note(row: Row, key: str, width: int) -> bool:
-    """Whether a line is one of a spreadsheet's headings, footnotes or totals, which must not be offered as a row."""
-    return (len(row) == 1 and width > 2) or (identifier(row.get(key, "")) in _TOTALS and len(row) < width)
+def _grid(file: Path) -> Grid:
+    lines = io.StringIO(file.read_text(encoding="utf-8-sig")).readlines()
+    stated = re.fullmatch(r"(?i)sep=(.)\s*", lines[0]) if lines else None
+    lines[: bool(stated)] = ["\n"] * bool(stated)
+    sample = [line[:20_000] for line in lines[:_SAMPLED_LINES] if line.strip()]
+    separator = stated[1] if stated else max(_SEPARATORS, key=lambda mark: _regularity(sample, mark))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    records: list[list[str]] = []
+    ends = [0]
+    try:
+        for record in reader:
+            records.append(record)
+            ends.append(reader.line_num)
+            if len(records) > MAX_ROWS + _SAMPLED_LINES:
+                check_size(str(file), len(records), 0)
+    except csv.Error as error:
+        cause = "a cell is over the limit" if "limit" in str(error) else "a quote is not closed, or text follows it"
+        raise UniConvError(f"{file}, line {ends[-1] + 1}, cannot be read ({cause}); correct it there.") from None
+    return Grid(file.stem, str(file), records, [end + 1 for end in ends[:-1]], separator)
 
 
-def _find_header(file: Path, lines: list[str], keys: Sequence[str]) -> tuple[int, str]:
-    """The first line that has the key column or, with no key to go by, the most cells. What is above is a title."""
-    readings = list(_readings(lines))
-    for key in keys:
-        for number, separator, cells in readings:
-            if identifier(key) in cells and (key == keys[0] or len(cells) > 1):  # "Hotel" alone is a title.
-                return number, separator
-    if keys:
-        raise UniConvError(f"{file} has no header with a column {keys[0]!r}, which names each row; add one.")
-    if not any(cells for _, _, cells in readings):
-        raise UniConvError(f"{file} is empty; give it a header and rows.")
-    separator = max(_SEPARATORS, key=lambda mark: sum(len(cells) > 1 for _, used, cells in readings if used == mark))
-    widths = {number: len(cells) for number, used, cells in readings if used == separator}
-    return next(number for number, width in widths.items() if 2 * width > max(widths.values())), separator
-
-
-def _readings(lines: list[str]) -> Iterator[tuple[int, str, list[str]]]:
-    """The first lines' filled cells under each separator, the commonest first."""
-    for number, line in enumerate(lines[:MAX_TITLE_LINES]):
-        for separator in sorted(_SEPARATORS, key=line.count, reverse=True):
-            cells = next(csv.reader([line], delimiter=separator), [])
-            yield number, separator, list(filter(None, map(identifier, cells)))
+def _regularity(lines: list[str], separator: str) -> tuple[int, int]:
+    """How many lines a separator cuts into one number of cells, and that number. A list within cells varies."""
+    lengths = Counter(len(next(csv.reader([line], delimiter=separator), ())) for line in lines)
+    return max(((count * min(length, 3), length) for length, count in lengths.items() if length > 1), default=(0, 0))

@@ -1,31 +1,46 @@
 """Reads the tables and views of a user's SQLite file, which is opened read-only."""
 
 import sqlite3
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
+from uniconv_hf.database.sheet import MAX_ROWS, Sheet
 from uniconv_hf.errors import UniConvError
 
-MAX_ROWS = 2_000_000
+
+@contextmanager
+def _connected(file: Path) -> Iterator[sqlite3.Connection]:
+    try:
+        with closing(sqlite3.connect(f"{file.resolve().as_uri()}?mode=ro", uri=True)) as connection:
+            yield connection
+    except sqlite3.Error as error:
+        raise UniConvError(
+            f"{file} cannot be read as SQLite ({error}); give a CSV, TSV, JSON, Excel or SQLite file, or a folder."
+        ) from None
+
+
+def table_names(file: Path) -> list[str]:
+    with _connected(file) as connection:
+        names = connection.execute("SELECT name FROM sqlite_master WHERE type IN ('table', 'view') ORDER BY name")
+        return [name for (name,) in names if not name.startswith("sqlite_")]
 
 
 def read_sqlite(file: Path, is_wanted: Callable[[str], bool]) -> dict[str, list[dict[str, object]]]:
     """The rows of each table whose name is wanted."""
-    try:
-        with closing(sqlite3.connect(f"{file.resolve().as_uri()}?mode=ro", uri=True)) as connection:
-            connection.row_factory = sqlite3.Row
-            names = connection.execute("SELECT name FROM sqlite_master WHERE type IN ('table', 'view') ORDER BY name")
-            return {name: _rows(connection, name, file) for (name,) in names.fetchall() if is_wanted(name)}
-    except sqlite3.Error as error:
-        raise UniConvError(
-            f"{file} cannot be read as SQLite ({error}); give a database or a folder of tables."
-        ) from None
+    with _connected(file) as connection:
+        return {name: _rows(connection, name, file) for name in table_names(file) if is_wanted(name)}
+
+
+def read_sqlite_sheets(file: Path, is_wanted: Callable[[str], bool]) -> list[Sheet]:
+    tables = read_sqlite(file, is_wanted).items()
+    return [Sheet.of_records(name, f"{file}, table {name!r}", rows).without_empty_rows() for name, rows in tables]
 
 
 def _rows(connection: sqlite3.Connection, table: str, file: Path) -> list[dict[str, object]]:
     quoted = table.replace('"', '""')  # A table's name cannot be a parameter.
-    rows = connection.execute(f'SELECT * FROM "{quoted}"').fetchmany(MAX_ROWS + 1)
+    cursor = connection.execute(f'SELECT * FROM "{quoted}"')
+    rows, columns = cursor.fetchmany(MAX_ROWS + 1), [column for column, *_ in cursor.description]
     if len(rows) > MAX_ROWS:
         raise UniConvError(f"{table} in {file} is over the limit of {MAX_ROWS:,} rows; give a view of fewer.")
-    return [dict(row) for row in rows]
+    return [dict(zip(columns, row, strict=True)) for row in rows]

@@ -4,6 +4,7 @@ import json
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
+from uniconv_hf.database.headers import noun_of
 from uniconv_hf.database.sheets import SUFFIXES, clean_row, read_sheet
 from uniconv_hf.database.sqlite_file import read_sqlite
 from uniconv_hf.dialogue import Row
@@ -13,20 +14,16 @@ from uniconv_hf.text import identifier
 
 
 def read_tables(path: Path, schema: Schema) -> dict[str, list[Row]]:
+    """The rows of the tables that are named after a schema's domains, with nothing inferred."""
     domains = [name for name, domain in schema.domains.items() if domain.key]
     if not path.exists():
         raise UniConvError(f"No folder of tables at {str(path)!r}; give one with a file a domain, or a SQLite file.")
     if path.is_dir() or path.suffix.lower() in SUFFIXES:
         files = table_files(sheet_files(path) if path.is_dir() else [path], domains)
-        tables = {domain: read_sheet(file, schema.key_columns(domain)).rows for domain, file in files.items()}
-    else:
-        stored = read_sqlite(path, lambda name: domain_of(name, domains) is not None)
-        names = _by_domain({name: name for name in stored}, domains)
-        tables = {domain: list(filter(None, map(clean_row, stored[name]))) for domain, name in names.items()}
-    if not tables:
-        examples = ", ".join(f"{domain}.csv" if path.is_dir() else domain for domain in domains)
-        raise UniConvError(f"{path} has no table; name one after a domain: {examples or 'the schema has no key'}.")
-    return tables
+        return {domain: read_sheet(file, schema.key_columns(domain)).rows for domain, file in files.items()}
+    stored = read_sqlite(path, lambda name: domain_of(name, domains) is not None)
+    names = _by_domain({name: name for name in stored}, domains)
+    return {domain: list(filter(None, map(clean_row, stored[name]))) for domain, name in names.items()}
 
 
 def write_tables(tables: Mapping[str, list[Row]], folder: Path) -> None:
@@ -51,9 +48,9 @@ def table_files(files: Iterable[Path], domains: Collection[str]) -> dict[str, Pa
 
 
 def domain_of(name: str, domains: Collection[str]) -> str | None:
-    """The domain that a table is named after: `hotel`, `Hotels` or `hotel_db`."""
+    """The domain that a table is named after: `hotel`, `Hotels`, `hotel_db` or `hotels (1)`."""
     stems = {identifier(domain + ending): domain for ending in ("es", "s", "db", "") for domain in domains}
-    return stems.get(identifier(name))
+    return stems.get(identifier(name)) or stems.get(identifier(noun_of(name)))
 
 
 def _by_domain(names: Mapping[str, str], domains: Collection[str]) -> dict[str, str]:

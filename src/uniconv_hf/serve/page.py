@@ -93,7 +93,8 @@ def mount_page(app: FastAPI, dispatcher: Dispatcher) -> None:
 
 
 def _matches(turn: AgentTurn, schema: Schema) -> Any:
-    if turn.match_count is None or turn.domain is None or turn.domain not in turn.state:
+    is_narrowed = turn.query and (turn.query.conditions or turn.query.sort)
+    if turn.match_count is None or turn.domain is None or not (turn.domain in turn.state or is_narrowed):
         return gr.update(visible=False)
     spec, rows = schema.domains[turn.domain], turn.matches[:_ROWS_SHOWN]
     slots = [slot for slot in dict.fromkeys([str(spec.key), *spec.slots]) if any(slot in row for row in rows)]

@@ -7,6 +7,7 @@ from uniconv_hf.agent.booking import Booking, BookingRefused
 from uniconv_hf.agent.moves import Affirm, Ask, Book, Close, Deny, Drop, Search, Select, Status, Unclear
 from uniconv_hf.agent.respond.grounding import Grounding
 from uniconv_hf.database import Database
+from uniconv_hf.schema import multiwoz_schema
 
 OFFER, BOOKED = "how about [name] ?", "booking was successful . your reference is [ref] ."
 MONDAY, ANOTHER, BYE = wish("train", day="monday"), Select(is_other=True), Close(is_final=True)
@@ -216,7 +217,7 @@ def test_a_no_that_goes_on_to_say_yes_is_no_denial(desk):
 
 @pytest.mark.parametrize(("area", "words"), [("north", "in the north of town."), ("Soho", "in the Soho area.")])
 def test_a_users_own_area_is_not_a_side_of_town(area, words):
-    desk = Desk(Database({"restaurant": [{"name": "Mo's", "area": area, "pricerange": "cheap"}]}))
+    desk = Desk(Database({"restaurant": [{"name": "Mo's", "area": area, "pricerange": "cheap"}]}, multiwoz_schema()))
     assert words in desk.say(CHEAP, "[name] is in the [area] of town .")
 
 

@@ -39,6 +39,14 @@ WORDINGS = [
     (a.Differs(row=ALBA, columns=["food", "area"]), "Alba differs in food type and area from what you asked for."),
     (a.Request(column="bookday"), "Which day would you like?"),
     (a.Request(column="food", guess=THAI), "Did you mean Thai?"),
+    (
+        a.Summary(column="area", how="kinds", count=3, values=[("north", 2), ("west", 1)]),
+        "For restaurants called Alba, there are 3 values of area: north (2), west (1) and 1 more.",
+    ),
+    (
+        a.Gloss(text="near", conditions=[Condition("area", "not_in", ("west",))]),
+        'I take "near" to mean area other than west.',
+    ),
     (a.Invite(), "Would you like me to book it?"),
     (a.Propose(row=ALBA, details=TABLE), "Shall I book Alba for 1 person at 19:00 on Friday?"),
     (

@@ -12,9 +12,10 @@ from uniconv_hf.agent.acts import (
     NotUnderstood,
     Offer,
     Request,
+    Summary,
 )
 from uniconv_hf.agent.decide.situation import Situation
-from uniconv_hf.agent.moves import Affirm, Ask, Search, Select, Suppose, Unclear, Undo
+from uniconv_hf.agent.moves import Affirm, Ask, Book, Compare, List, Search, Select, Summarise, Suppose, Unclear, Undo
 from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.amounts import is_money
@@ -40,13 +41,17 @@ def answer(situation: Situation, record: ConversationRecord, database: Database)
     columns = [ask.column for ask in asks if ask.column]
     if invite and invite.domain == domain and has(Affirm, moves) and set(situation.changed) <= {spec.key}:
         columns = [*invite.columns, *columns] if len(invite.columns) < 3 or not columns else columns
-    situation.requested = list(dict.fromkeys(columns))
+    told, is_renamed = last(Inform, record.acts), situation.changed == [spec.key] and not asks
+    if situation.is_untrained and told and told.domain == domain and is_renamed and not has(Book, moves):
+        columns = told.columns  # "And the Fiesta?" asks the same of another row.
+    situation.requested = list(dict.fromkeys([*columns, *(move.column for move in every(Summarise, moves))]))
     topics = [NotKnown(domain=domain, topic=ask.topic) for ask in asks if ask.topic]
     if situation.finds_nothing:
-        if not situation.is_closing and (situation.changed or asks or not situation.acts):
+        is_aside = situation.is_untrained and not (asks or has(Search | Select | List | Summarise | Compare, moves))
+        if not situation.is_closing and (situation.changed or asks or not (situation.acts or is_aside)):
             situation.acts += [_no_match(situation, database)]
         return
-    if has(Comparison, situation.acts):
+    if has(Comparison | Summary, situation.acts):
         situation.acts += topics
         return
     if (listing := last(Listing, situation.acts)) and listing.rows:
@@ -54,7 +59,9 @@ def answer(situation: Situation, record: ConversationRecord, database: Database)
         situation.acts[situation.acts.index(listing)] = listing.model_copy(update={"columns": shown})
         situation.acts += topics
         return
-    is_general = bool(asks) and not (situation.requested or topics or situation.changed)
+    is_general = bool(asks) and not (
+        situation.requested or topics or (situation.changed and not situation.is_untrained)
+    )
     if (
         situation.row
         and _must_offer(situation, bool(topics or is_general))
@@ -71,7 +78,7 @@ def answer(situation: Situation, record: ConversationRecord, database: Database)
 def ask_again(situation: Situation) -> None:
     """A value that was not understood is asked for, with the likeliest reading if there is one."""
     unread = [move for move in every(Unclear, situation.moves) if move.column]
-    if unread and not has(Request, situation.acts):
+    if unread and not has(Request, situation.acts) and (unread[0].guess or unread[0].column != situation.spec.key):
         column = str(unread[0].column)
         for_booking = situation.wants_booking and not (situation.spec.key and situation.spec.slots[column].filters)
         situation.acts.append(
@@ -83,11 +90,12 @@ def _must_offer(situation: Situation, is_asked_about: bool) -> bool:
     """Facts, bookings and advice make sense only if the user knows which row they are of."""
     if situation.is_offered or situation.is_closing or situation.matches is None:
         return False
-    moves, slots = situation.moves, situation.spec.slots
+    moves = situation.moves
+    if situation.is_untrained:  # Its facts name their row themselves.
+        return not (situation.requested or is_asked_about)
     if situation.requested or is_asked_about or situation.wants_booking or has(Select, moves) or has(Undo, moves):
         return True
-    is_searched = any(slots[column].filter != "none" for column in situation.changed)
-    if is_searched and (situation.matches.count <= _FEW_MATCHES or not situation.is_in_state):
+    if situation.is_searched and (situation.matches.count <= _FEW_MATCHES or not situation.is_in_state):
         return True
     return bool(has(Search, moves) and situation.conditions and not situation.changed and not has(Unclear, moves))
 
@@ -107,9 +115,7 @@ def _facts(situation: Situation, is_general: bool, database: Database) -> list[I
     checks += [Condition(column, "in", ("yes",)) for column in situation.requested if slots[column].kind == "boolean"]
     holds = None
     if len(columns) == 1 and len(checks) == 1 and checks[0].column in row:
-        name = Condition(str(situation.spec.key), "in", (row[str(situation.spec.key)],))
-        own = Condition(checks[0].column, "in", (row[checks[0].column],))
-        holds = database.count(domain, [name, own, checks[0]]) > 0
+        holds = database.holds(domain, checks, row)
     counts = [name for name in situation.details if slots[name].kind == "count"]
     is_quote = has(Suppose, situation.moves) or set(counts) & set(situation.changed)
     is_priced = (

@@ -1,16 +1,18 @@
 """A turn's three steps: `consider` a message's moves, `conclude` with what is due, and `remember` what was said."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from uniconv_hf.agent import moves as m
 from uniconv_hf.agent.acts import Act, Comparison, Confirm, Failure, Listing, Notice, Offer, Prompt, Propose, Request
 from uniconv_hf.agent.booking import Book, Confirmation
 from uniconv_hf.agent.decide.answers import answer, ask_again, note_unclear
+from uniconv_hf.agent.decide.browsing import browse
 from uniconv_hf.agent.decide.consent import note_wish, settle_booking
 from uniconv_hf.agent.decide.rows import MAX_LISTED, choose_rows
 from uniconv_hf.agent.decide.search import search
 from uniconv_hf.agent.decide.situation import Situation
+from uniconv_hf.agent.decide.summaries import summarise
 from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.record import Booked, ConversationRecord
 from uniconv_hf.database import Database
@@ -22,13 +24,18 @@ _ASIDES = (m.Close, m.Deny, m.Affirm, m.Greet, m.HandOff)
 
 
 def consider(
-    record: ConversationRecord, domain: str, moves: Sequence[m.Move], database: Database, offered: list[str]
+    record: ConversationRecord,
+    domain: str,
+    moves: Sequence[m.Move],
+    database: Database,
+    offered: list[str],
+    untrained: Container[str] = (),
 ) -> list[Situation]:
     """Changes the searches in `record`, and calls nothing. The domain in focus comes last."""
     previous, situations = {name: dict(slots) for name, slots in record.state.items()}, []
     for name in [*dict.fromkeys(move.domain for move in moves if move.domain not in ("", domain)), domain]:
         own = [replace(move, domain=name) for move in moves if (move.domain or domain) == name]
-        situation = Situation(name, database.schema.domains[name], own, offered)
+        situation = Situation(name, database.schema.domains[name], own, offered, is_untrained=name in untrained)
         situation.has_loose_end = has(m.Unclear | m.Suppose, moves)
         if situation.is_unavailable:
             situation.is_closing = all(isinstance(move, _ASIDES) for move in own) and situation.thanks
@@ -53,8 +60,8 @@ def _consider(situation: Situation, record: ConversationRecord, database: Databa
     situation.is_closing &= not situation.wants_booking
     situation.says_goodbye = situation.is_closing and any(move.is_final for move in every(m.Close, moves))
     note_unclear(situation)
-    if situation.query:
-        choose_rows(situation, record, database)
+    if situation.query and not summarise(situation, database):
+        (browse if situation.is_untrained else choose_rows)(situation, record, database)
     situation.booking = record.booking(record.booking_key(situation.domain, situation.row, situation.details))
     answer(situation, record, database)
 
@@ -88,7 +95,7 @@ def conclude(situations: Sequence[Situation], record: ConversationRecord, book: 
     focus = situations[-1]
     if focus.is_idle and not (focus.is_closing or asking):
         focus.acts += _when_idle(focus, record)
-    elif any(move.column is None for move in every(m.Drop, focus.moves)) and not focus.values:
+    elif any(move.column is None for move in every(m.Drop, focus.moves)) and not (focus.values or focus.conditions):
         focus.acts, focus.changed, focus.row = [Notice(reason="cleared"), Prompt(how="open")], [], None
 
 
@@ -98,7 +105,7 @@ def _when_idle(situation: Situation, record: ConversationRecord) -> list[Act]:
         return [Notice(reason="cleared"), Prompt(how="open")]
     if has(m.Search | m.Select | m.Drop | m.Constrain, moves) and record.domain:
         return []
-    if situation.values and not has(m.Greet, moves):
+    if (situation.values or situation.conditions) and not has(m.Greet, moves):
         return [Prompt(how="more")]
     return [Notice(reason="capabilities"), Prompt(how="open")]
 
@@ -108,7 +115,8 @@ def remember(record: ConversationRecord, situations: Sequence[Situation], acts: 
     for situation in situations:
         if not situation.is_offered and not situation.is_closing:
             record.offers.pop(situation.domain, None)
-        if situation.row and any(act.domain == situation.domain and act.kind in _NAME_THE_ROW for act in acts):
+        naming = (*_NAME_THE_ROW, "Inform", "NotKnown") if situation.is_untrained else _NAME_THE_ROW
+        if situation.row and any(act.domain == situation.domain and act.kind in naming for act in acts):
             record.offers[situation.domain] = dict(situation.row)
     for act in acts:
         shown = record.shown.get(act.domain, [])

@@ -13,7 +13,7 @@ from uniconv_hf.query import Condition, Order
 from uniconv_hf.text import identifier
 
 MAX_LISTED = 20
-_MAX_COMPARED_COLUMNS = 5
+_MAX_COMPARED_COLUMNS = 8
 
 
 def choose_rows(situation: Situation, record: ConversationRecord, database: Database) -> None:
@@ -32,7 +32,7 @@ def choose_rows(situation: Situation, record: ConversationRecord, database: Data
     if comparison and comparison.order and not (shown[1:] or comparison.names or comparison.positions):
         _rank(situation, comparison.order, database)
     elif comparison:
-        _compare(situation, comparison, shown if offer is None or offer in shown else [*shown, offer], database)
+        compare(situation, comparison, shown if offer is None or offer in shown else [*shown, offer], database)
     elif picks:
         _pick(situation, picks[-1], shown, database)
     elif (
@@ -151,11 +151,12 @@ def _rank(situation: Situation, order: Order, database: Database) -> None:
     situation.acts.append(Offer(domain=situation.domain, row=situation.row, order=order))
 
 
-def _compare(situation: Situation, move: Compare, shown: list[Row], database: Database) -> None:
+def compare(situation: Situation, move: Compare, shown: list[Row], database: Database) -> None:
     domain, spec = situation.domain, situation.spec
     assert situation.matches is not None
     counted = shown if shown[1:] else situation.matches.rows[:MAX_LISTED]
-    rows = [row for name in move.names if (row := database.find(domain, {}, name))]
+    named = (database.find(domain, situation.conditions, n) or database.find(domain, {}, n) for n in move.names)
+    rows = [row for row in named if row]
     rows += [counted[at] for at in move.positions if -len(counted) <= at < len(counted)]
     rows = [*rows, *shown[-1:]] if len(rows) == 1 else rows or counted
     rows = [row for at, row in enumerate(rows) if row not in rows[:at]]
@@ -184,8 +185,10 @@ def _differences(situation: Situation, rows: list[Row], database: Database) -> l
     telling = [
         name
         for name, slot in slots.items()
-        if name != situation.spec.key and (slot.filters or database.is_ordered(situation.domain, name))
+        if name not in (situation.spec.key, *situation.spec.title) and slot.kind not in ("code", "prose")
+        if (slot.filters or database.is_ordered(situation.domain, name)) and database.has_cells(situation.domain, name)
     ]
+    telling.sort(key=lambda name: name not in situation.spec.shown)
     return ([name for name in telling if len({row.get(name) for row in rows}) > 1] or telling)[:_MAX_COMPARED_COLUMNS]
 
 

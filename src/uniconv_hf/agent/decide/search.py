@@ -1,11 +1,12 @@
 """Applies a message's moves to one domain's wishes, and runs the query."""
 
+from copy import deepcopy
 from dataclasses import replace
 
-from uniconv_hf.agent.acts import Differs, Notice, NotKnown, Offer, Request
+from uniconv_hf.agent.acts import Differs, Gloss, Notice, NotKnown, Offer, Request
 from uniconv_hf.agent.decide.situation import Situation
 from uniconv_hf.agent.decide.wishes import Wishes
-from uniconv_hf.agent.moves import Affirm, Book, Compare, Constrain, Drop, List, Select, Sort, Undo
+from uniconv_hf.agent.moves import Affirm, Book, Compare, Constrain, Drop, List, Search, Select, Sort, Summarise, Undo
 from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.record import MAX_PASSED_OVER, MAX_UNDO, ConversationRecord
 from uniconv_hf.database import Database
@@ -19,9 +20,14 @@ MAX_MATCHES = 100
 def search(situation: Situation, record: ConversationRecord, database: Database) -> None:
     domain, key = situation.domain, situation.spec.key
     wishes, offer = Wishes.of(record, domain, database), record.offers.get(domain)
-    before, old = Wishes.of(record, domain, database), wishes.snapshot(offer)
+    before, old = deepcopy(wishes, {id(database): database}), wishes.snapshot(offer)
     is_undone = has(Undo, situation.moves) and not has(Constrain, situation.moves) and _undo(situation, record, wishes)
+    scopes = {move.scope for move in every(Search, situation.moves)}
+    if "whole" in scopes or ("either" in scopes and has(List | Summarise, situation.moves)):
+        wishes.forget_search()
     _apply(situation, record, wishes, offer)
+    if "either" in scopes and not database.count(domain, wishes.conditions):
+        _start_afresh(situation, record, wishes, offer)
     situation.changed = [
         column for column in situation.spec.slots
         if wishes.on(column) != before.on(column) or wishes.values.get(column) != before.values.get(column)
@@ -35,6 +41,21 @@ def search(situation: Situation, record: ConversationRecord, database: Database)
     wishes.store(record)
     situation.values = wishes.values
     situation.is_in_state = not (wishes.others or wishes.sort or any("|" in value for value in wishes.values.values()))
+
+
+def _start_afresh(situation: Situation, record: ConversationRecord, wishes: Wishes, offer: Row | None) -> None:
+    """A new question that finds nothing among the earlier matches is put to the whole table, and the reply says so."""
+    narrowed, acts, key = wishes.snapshot(None), list(situation.acts), situation.spec.key
+    was_named = all(
+        condition.column == key for condition in Wishes.of(record, wishes.domain, wishes.database).conditions
+    )
+    wishes.forget_search()
+    _apply(situation, record, wishes, offer)
+    situation.acts = acts
+    if wishes.conditions and wishes.database.count(wishes.domain, wishes.conditions):
+        situation.acts += [] if was_named else [Notice(domain=wishes.domain, reason="afresh")]
+    else:
+        wishes.restore(narrowed)
 
 
 def _undo(situation: Situation, record: ConversationRecord, wishes: Wishes) -> bool:
@@ -70,10 +91,14 @@ def _apply(situation: Situation, record: ConversationRecord, wishes: Wishes, off
             wishes.restore(Wishes(wishes.domain, wishes.database).snapshot(None))
             for memory in (record.offers, record.passed_over, record.shown):
                 memory.pop(situation.domain, None)
-    for wish in every(Constrain, situation.moves):
+    said = every(Constrain, situation.moves)
+    for words in dict.fromkeys(wish.vague for wish in said if wish.vague):
+        conditions = [wish.condition for wish in said if wish.vague == words]
+        situation.acts.append(Gloss(domain=wishes.domain, text=words, conditions=conditions))
+    for at, wish in enumerate(said):
         column, operator = wish.condition.column, wish.condition.operator
         if wish.condition.values:
-            wishes.constrain(wish)
+            wishes.constrain(wish, any(other.condition.column == column for other in said[:at]))
         elif cell := (offer or {}).get(column) or _wished(wishes, column):
             _go_further(situation, wishes, replace(wish.condition, values=(cell.lower(),)))
         else:  # With nothing to measure against, "something cheaper" is the cheapest.
@@ -101,12 +126,12 @@ def _go_further(situation: Situation, wishes: Wishes, bound: Condition) -> None:
 def _take_up_unfit_row(situation: Situation, record: ConversationRecord, wishes: Wishes) -> None:
     """An observed reply may offer a row that does not match. A user who takes it up has in effect named it."""
     domain, key = situation.domain, str(situation.spec.key)
-    if not situation.spec.key:
+    if not situation.spec.key or situation.is_untrained:
         return
     shown = [row[key].lower() for row in record.shown.get(domain, ())]
     names = [move.name for move in every(Select, situation.moves) if move.name in shown and not move.span]
     offers = [act.row[key].lower() for act in every(Offer, record.acts) if act.domain == domain]
-    others = [c for c in wishes.conditions if c.column != key and wishes.database.values(domain, c.column)]
+    others = [c for c in wishes.conditions if c.column != key and wishes.database.has_cells(domain, c.column)]
     held = [c.values for c in wishes.conditions if c.column == key and c.operator == "in"]
     for name in names or (offers if has(Book, situation.moves) else []):
         if any(name not in values for values in held) or not wishes.database.find(domain, others, str(name)):
@@ -121,7 +146,9 @@ def _look_up(situation: Situation, record: ConversationRecord, wishes: Wishes, d
     """When a name and another wish exclude each other, the newer wins, and the state or the reply shows it."""
     domain, key, moves = situation.domain, str(situation.spec.key), situation.moves
     unchecked = [
-        column for column in dict.fromkeys(c.column for c in wishes.conditions) if not database.values(domain, column)
+        column
+        for column in dict.fromkeys(c.column for c in wishes.conditions)
+        if not database.has_cells(domain, column)
     ]
     if lacking := [column for column in unchecked if column in situation.changed]:
         situation.acts.append(NotKnown(domain=domain, columns=lacking))
@@ -140,16 +167,23 @@ def _look_up(situation: Situation, record: ConversationRecord, wishes: Wishes, d
         is_outdated = any(
             column in situation.changed for column in (conflicts if exists else (c.column for c in others))
         )
+        if situation.is_untrained and database.count(domain, name) > 1:  # A name that rows share is a wish like others.
+            looks_further = False
+        elif situation.is_untrained:
+            looks_further |= has(Summarise, moves) or any(c.column in situation.changed for c in others)
         if not is_typed and (is_outdated or looks_further):
             if is_outdated:
                 record.passed_over[domain] = [*record.passed_over.get(domain, []), *name[0].values][-MAX_PASSED_OVER:]
             wishes.drop(key)
-            name = []
+            name, situation.changed = [], situation.changed + [key] * situation.is_untrained
         elif wishes.is_chosen:
             name = []
         elif conflicts:
             others = [condition for condition in others if condition.column not in conflicts]
-            if is_typed and key in situation.changed and not has(Compare, moves):
+            if situation.is_untrained:  # An earlier search does not hold for a row that is now asked for by name.
+                others = others if database.count(domain, [*name, *others]) else []
+                conflicts = [column for column in conflicts if column in situation.changed]
+            if conflicts and is_typed and key in situation.changed and not has(Compare, moves):
                 situation.acts.append(
                     Differs(
                         domain=domain,

@@ -21,6 +21,8 @@ class Situation:
     offered_domains: list[str]
     acts: list[Act] = field(default_factory=list)
     """What the reply has to do."""
+    is_untrained: bool = False
+    """The model knows nothing of the domain. Its rows are then listed, and its replies are plain."""
 
     values: dict[str, str] = field(default_factory=dict)
     """The domain's part of the state."""
@@ -66,6 +68,11 @@ class Situation:
         """The part of the query that is in the state."""
         columns = {condition.column for condition in self.conditions}
         return {slot: value for slot, value in self.wishes.items() if slot in columns}
+
+    @property
+    def is_searched(self) -> bool:
+        """Whether the message changed the search, and not only a booking's details."""
+        return any(self.spec.slots[column].filter != "none" for column in self.changed)
 
     @property
     def finds_nothing(self) -> bool:

@@ -13,6 +13,7 @@ from uniconv_hf.query import LOWER_BOUNDS, UPPER_BOUNDS, Condition, Order, state
 from uniconv_hf.schema import Slot
 
 _TESTS = {"at_least": ge, "more_than": gt, "at_most": le, "less_than": lt}
+_SEVERAL_ITEMS = 2.5
 MAX_VALUES = 50
 """How many alternatives, or rejected values, a column keeps."""
 
@@ -56,11 +57,8 @@ class Wishes:
 
     def on(self, column: str) -> list[Condition]:
         value, slot = self.values.get(column, DONTCARE), self.database.schema.slot(self.domain, column)
-        options = (
-            (value,)
-            if self.database.schema.spelling(value) in self.database.values(self.domain, column)
-            else tuple(value.split("|"))
-        )
+        is_one = "|" not in value or self.database.schema.spelling(value) in self.database.values(self.domain, column)
+        options = (value,) if is_one else tuple(value.split("|"))
         held = [] if value == DONTCARE else [Condition(column, state_operator(slot), options)]
         return held + [condition for condition in self.others if condition.column == column]
 
@@ -81,15 +79,28 @@ class Wishes:
         if self.sort and self.sort.column == column and is_indifferent:
             self.sort = None
 
-    def constrain(self, move: Constrain) -> None:
-        """The newer wish wins over those on its column that it contradicts, and joins the others."""
+    def forget_search(self) -> None:
+        """A booking's details stay."""
+        slots = self.database.schema.domains[self.domain].slots
+        self.values = {column: value for column, value in self.values.items() if slots[column].filter == "none"}
+        self.others, self.sort, self.is_chosen = [], None, False
+
+    def constrain(self, move: Constrain, is_further: bool = False) -> None:
+        """The newer wish wins over those on its column that it contradicts, and joins the others.
+
+        `is_further` says that the same message has already wished something of this column.
+        """
         new, slot = move.condition, self.database.schema.slot(self.domain, move.condition.column)
         is_searched = slot.filter != "none" and self._key is not None
         if new.column == self._key and self.is_chosen:
             self.drop(new.column)
             self.is_chosen = False
         old = self.on(new.column) if is_searched else []
-        merged = {"in": self._wanted, "not_in": self._rejected}.get(new.operator, self._bounded)(new, old, move.adds)
+        if slot.kind in ("list", "prose") or any(c.operator in ("has_words", "lacks_words") for c in (new, *old)):
+            merged = self._beside(new, old, move.adds, is_further)
+        else:
+            merge = {"in": self._wanted, "not_in": self._rejected}.get(new.operator, self._bounded)
+            merged = merge(new, old, move.adds)
         merged = self._as_steps(merged, slot)
         self.others = [condition for condition in self.others if condition.column != new.column]
         held = next((c for c in merged if slot.tracked and c.operator == state_operator(slot)), None)
@@ -108,6 +119,26 @@ class Wishes:
             s for at, s in enumerate(scale) if all(_TESTS[c.operator](at, scale.index(c.values[0])) for c in conditions)
         )
         return [Condition(conditions[0].column, "in", steps)] if steps and conditions else conditions
+
+    def _beside(self, new: Condition, old: list[Condition], adds: bool, keeps: bool) -> list[Condition]:
+        """A cell of several items or words can meet several wishes, so an earlier one stays while some row does."""
+        old = [condition for condition in old if {*condition.values}.isdisjoint(new.values)][-MAX_VALUES:]
+        wanted = [condition for condition in old if condition.operator in ("in", "has_words")]
+        if new.operator not in ("in", "has_words") or not wanted:
+            return [*old, new]
+        is_extra = (
+            not adds and self._is_of_extras(new.column) and self.database.count(self.domain, [*self.conditions, new])
+        )
+        if keeps or is_extra:
+            return [*old, new]
+        rest = [condition for condition in old if condition not in wanted]
+        is_alternative = adds and wanted[-1].operator == new.operator
+        return [*rest, replace(new, values=_joined(wanted[-1].values, new.values)) if is_alternative else new]
+
+    def _is_of_extras(self, column: str) -> bool:
+        """Whether its cells mostly have several items, as features do, and unlike genres."""
+        cells = self.database.column(self.domain, column)
+        return cells.slot.kind == "prose" or cells.items_per_cell >= _SEVERAL_ITEMS
 
     def _wanted(self, new: Condition, old: list[Condition], adds: bool) -> list[Condition]:
         wanted = next((condition for condition in old if condition.operator == "in"), None)

@@ -26,6 +26,8 @@ class Reply:
 
 def is_trained(situation: Situation) -> bool:
     """Whether the generator has learnt to word all of this turn's acts."""
+    if situation.is_untrained:
+        return False
     if not situation.is_in_state and (situation.changed or situation.finds_nothing):
         return False
     for act in situation.acts:
@@ -140,7 +142,8 @@ def plainly(situation: Situation, plain: Plain, may_ask: bool = True, is_focus: 
     is_new = not situation.is_offered and not situation.is_closing
     is_searched = situation.changed or (has(Search, situation.moves) and not acts)
     if (
-        situation.row
+        not situation.is_untrained
+        and situation.row
         and is_new
         and is_searched
         and not any(act.kind in ("Offer", "Comparison", "Differs", "Confirm", "Failure") for act in acts)
@@ -148,7 +151,7 @@ def plainly(situation: Situation, plain: Plain, may_ask: bool = True, is_focus: 
         acts.append(a.Offer(domain=situation.domain, row=situation.row))
     offer, matches = last(a.Offer, acts), situation.matches
     is_asked = has(a.Inform, acts) and situation.is_offered
-    is_narrowed = not is_asked and any(situation.spec.slots[column].filter != "none" for column in situation.changed)
+    is_narrowed = not is_asked and situation.is_searched and not situation.is_untrained
     if (
         is_narrowed
         and situation.row
@@ -186,6 +189,7 @@ def plainly(situation: Situation, plain: Plain, may_ask: bool = True, is_focus: 
 _ORDER = (
     "Notice",
     "NotUnderstood",
+    "Gloss",
     "NoMatch",
     "Failure",
     "Confirm",
@@ -193,6 +197,7 @@ _ORDER = (
     "Listing",
     "Offer",
     "Comparison",
+    "Summary",
     "Inform",
     "NotKnown",
 )
@@ -218,14 +223,15 @@ def _next_step(situation: Situation, acts: list[a.Act]) -> list[a.Act]:
     is_shown = situation.row or situation.booking or any(act.rows for act in every(a.Listing, acts))
     if unmet and not is_shown and not (situation.is_closing or situation.declines):
         return [a.Request(domain=domain, column=unmet[0])]
-    is_in_hand = situation.row and (situation.is_offered or has(a.Offer, acts))
+    is_in_hand = situation.row and ((situation.is_offered and not situation.is_untrained) or has(a.Offer, acts))
     if (
         is_in_hand
         and spec.booking is not None
         and not (situation.booking or situation.declines or situation.is_closing or has(a.Confirm, acts))
     ):
         return [a.Invite(domain=domain)]
-    return [] if any(act.rows for act in every(a.Listing, acts)) else [a.Prompt(how="more")]
+    is_enough = any(act.rows for act in every(a.Listing, acts)) or (situation.is_untrained and acts)
+    return [] if is_enough else [a.Prompt(how="more")]
 
 
 def _told(sentences: list[Sentence]) -> set[str]:

@@ -1,14 +1,18 @@
 """Phrases for values and conditions, built from the schema."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
+from itertools import pairwise
 
 from uniconv_hf.agent.respond.sentence import VERBATIM, Sentence
 from uniconv_hf.amounts import with_amount
 from uniconv_hf.database import Database
+from uniconv_hf.dates import in_words
+from uniconv_hf.measures import MONEY, written
 from uniconv_hf.query import Condition, Order
 from uniconv_hf.text import PLACEHOLDER, split_template
 
-_ORDER = ("name", "code", "text", "place", "count", "time", "choice", "boolean")
+_ORDER = "name code text category list place count time date choice number boolean prose".split()
 """The order in which values follow a noun: "for 2 people at 19:00 on Friday"."""
 _BOUNDS = {"at_least": "at least {}", "more_than": "above {}", "at_most": "at most {}", "less_than": "below {}"}
 _TIME_BOUNDS = {
@@ -33,8 +37,17 @@ class Writer:
 
     def value(self, slot: str, text: str) -> str:
         name = f"{slot.removesuffix(VERBATIM)}__{len(self._values)}"
-        self._values[name] = text
+        self._values[name] = self._shown(slot, text) if slot in self.slots else text
         return f"[{name}]"
+
+    def name(self, row: Mapping[str, str]) -> str:
+        spec = self.schema.domains[self.domain]
+        return self.verbatim(spec.name_of(row)) if spec.title else self.value(str(spec.key), row[str(spec.key)])
+
+    def number(self, slot: str, number: float) -> str:
+        if self.slots[slot].kind == "number":
+            return self.verbatim(written(number, self.slots[slot].unit))
+        return self.verbatim(self._with_unit(slot, written(number).replace(",", "")))
 
     def verbatim(self, text: str) -> str:
         return self.value(VERBATIM, text)
@@ -53,6 +66,8 @@ class Writer:
         """As an item of a list: "price range cheap", "no parking"."""
         if slot not in row:
             return f"{self.label(slot)} unknown"
+        if self.slots[slot].kind == "boolean" and not self.slots[slot].phrases:
+            return f"{self.label(slot)} : {row[slot]}"
         if self.slots[slot].kind == "boolean":
             return self.label(slot) if row[slot] == "yes" else f"no {self.label(slot)}"
         return f"{self.label(slot)} {self.value(slot, row[slot])}"
@@ -72,31 +87,62 @@ class Writer:
             ),
         ):
             part = self._condition(condition)
+            if part.startswith("without ") and parts and self.slots[condition.column].kind != "boolean":
+                part = f"but {part}"
             parts.append(
                 f"and {part.removeprefix('with ')}"
                 if parts and part.startswith("with ") and parts[-1].startswith(("with ", "and "))
                 else part
             )
-        return " ".join(parts)
+        return " ".join(
+            f", {part.removeprefix('and ')}" if part.startswith("and ") and later.startswith("and ") else part
+            for part, later in pairwise([*parts, ""])
+        )
 
     def extreme(self, order: Order, of_two: bool = False) -> str:
         """Such as "lowest price"."""
-        words = ("earli", "lat") if self.slots[order.column].kind == "time" else ("low", "high")
+        words = ("earli", "lat") if self.slots[order.column].kind in ("time", "date") else ("low", "high")
         return f"{words[order.descending]}{'er' if of_two else 'est'} {self.label(order.column)}"
 
     def _condition(self, condition: Condition) -> str:
         name, slot, label = condition.column, self.slots[condition.column], self.label(condition.column)
         if slot.kind == "boolean":
-            return f"{'with' if (condition.values == ('yes',)) == (condition.operator == 'in') else 'without'} {label}"
+            is_wanted = (condition.values == ("yes",)) == (condition.operator == "in")
+            if not slot.phrases:  # Its label may be any words: "vegan", "pets allowed", "takes cards".
+                return f"with {label} : {'yes' if is_wanted else 'no'}"
+            return f"{'with' if is_wanted else 'without'} {label}"
         values = listed([self.value(name, self._with_unit(name, value)) for value in condition.values], "or")
+        if condition.operator == "in" and slot.kind == "list" and label.endswith("s"):
+            return f"with {values} among the {label}"
         if condition.operator == "in" or (condition.operator == slot.filter and slot.phrases):
             return (slot.phrases or [f"with {label} {{}}"])[0].replace("{}", values)
+        if condition.operator in ("has_words", "lacks_words"):
+            words = listed([self.verbatim(f'"{value}"') for value in condition.values], "or")
+            return f"{'with' if condition.operator == 'has_words' else 'without'} {words} in the {label}"
         if condition.operator == "not_in":
-            return f"with {label} other than {values}"
-        bound = (_TIME_BOUNDS if slot.kind == "time" else _BOUNDS)[condition.operator]
+            return (
+                f"without {values} among the {label}"
+                if slot.kind == "list" and label.endswith("s")
+                else f"with {label} other than {values}"
+            )
+        bound = (_TIME_BOUNDS if slot.kind in ("time", "date") else _BOUNDS)[condition.operator]
         return f"with {label} {bound.replace('{}', values)}"
 
+    def _shown(self, name: str, value: str) -> str:
+        """A cell with the unit that its header gives, a wish as its column spells it, and a booking's date in words."""
+        slot = self.slots[name]
+        if slot.kind == "number" and slot.unit and not value.strip("-.,0123456789"):
+            return f"{slot.unit}{value}" if slot.unit in MONEY else f"{value}{' ' * slot.unit[0].isalpha()}{slot.unit}"
+        if slot.kind == "date" and slot.filter == "none":
+            return in_words(date.fromisoformat(value))
+        if slot.kind in ("category", "list"):
+            cell = self.database.values(self.domain, name).get(self.schema.spelling(value), value)
+            return cell if cell.lower() == value else value
+        return value
+
     def _with_unit(self, slot: str, value: str) -> str:
+        if self.slots[slot].kind == "number" and not value.strip("-.0123456789"):
+            return written(float(value), self.slots[slot].unit)
         if self.slots[slot].kind != "text" or not value.replace(".", "", 1).isdecimal():
             return value
         cells = self.database.values(self.domain, slot).values() if self.database.is_ordered(self.domain, slot) else ()

@@ -65,7 +65,7 @@ def fill(sentence: Sentence, domain: str, database: Database) -> str:
         return _article(found["article"], value) + value + unit
 
     text = _SLOT.sub(write, text)
-    return text[0].upper() + text[1:]
+    return text[0].upper() + text[1:] if text.split()[0].islower() else text  # "iPhone" keeps its own capitals.
 
 
 def _article(article: str | None, value: str) -> str:
@@ -83,7 +83,7 @@ def _display(value: str, domain: str, slot: str, database: Database) -> str:
         named = [pair for pair in database.schema.pairs if database.schema.slot(*pair).kind in NAMED_KINDS]
         cells = (database.values(*pair).get(database.schema.spelling(value), "") for pair in [(domain, slot), *named])
         value = next((cell for cell in cells if cell.lower() == value), value)
-    if not value.islower():
+    if not value.islower() or spec.kind in ("category", "list", "prose", "number") or "@" in value or "/" in value:
         return value
     if spec.kind == "code":
         return value.upper()

@@ -10,10 +10,12 @@ from uniconv_hf.agent.respond.sentence import Sentence
 from uniconv_hf.amounts import cell_amount, is_money, with_amount
 from uniconv_hf.database import Database
 from uniconv_hf.dialogue import Row
+from uniconv_hf.nouns import plural
 from uniconv_hf.schema import COUNT, REFERENCE, Schema
 from uniconv_hf.text import split_template
 
 _MOST_CHOICES = 12
+_CLOSED = ("choice", "category", "list")
 _MAX_QUOTED = 60
 _NOTICES: dict[a.Reason, str] = {
     "off_topic": "sorry , i don't know about that and can't help with it .",
@@ -32,6 +34,8 @@ _NOTICES: dict[a.Reason, str] = {
     "declined": "all right , i won't book it .",
     "cleared": "i have cleared the search .",
     "capabilities": "",
+    "afresh": "none of the earlier matches fits , so i started a new search .",
+    "no_more": "i have shown you all that match .",
 }
 _PROMPTS = {
     "open": "what are you looking for ?",
@@ -48,7 +52,10 @@ def capabilities(domains: list[str], schema: Schema) -> Sentence:
 class Plain:
     def __init__(self, situation: Situation, database: Database) -> None:
         self._situation, self._write = situation, Writer(situation.domain, database)
-        self._database, self._noun = database, database.schema.noun(situation.domain)
+        self._database, self._noun = (
+            database,
+            database.schema.noun(situation.domain).replace("[", "(").replace("]", ")"),
+        )
 
     def words(self, act: a.Act, is_named: bool = False) -> list[Sentence]:
         """`is_named` says that the reply has already named the row."""
@@ -59,6 +66,11 @@ class Plain:
                 return [self._listing(act)]
             case a.Comparison():
                 return self._comparison(act)
+            case a.Summary():
+                return [self._summary(act)]
+            case a.Gloss():
+                meaning = self._write.conditions(act.conditions).removeprefix("with ")
+                return [self._write.sentence(f"i take {self._quoted(act.text)} to mean {meaning} .")]
             case a.Inform():
                 return self._inform(act, is_named)
             case a.Differs():
@@ -198,6 +210,28 @@ class Plain:
             )
         ]
 
+    def _summary(self, act: a.Summary) -> Sentence:
+        write, matches = self._write, self._situation.matches
+        label, wishes = write.label(act.column), write.conditions(self._situation.conditions)
+        if not act.count:
+            return write.sentence(f"i don't know the {label} of any {self._noun} {wishes} .")
+        if act.how == "kinds":
+            values = [f"{write.verbatim(value)} ( {write.verbatim(f'{rows:,}')} )" for value, rows in act.values]
+            values += [f"{write.verbatim(f'{act.count - len(values):,}')} more"] * (act.count > len(values))
+            number = (
+                f"is {write.verbatim('1')} value"
+                if act.count == 1
+                else f"are {write.verbatim(f'{act.count:,}')} values"
+            )
+            return write.sentence(f"for {plural(self._noun)} {wishes} , there {number} of {label} : {listed(values)} .")
+        gaps = (matches.count if matches else 0) - act.count
+        rest = f" , leaving out {write.verbatim(f'{gaps:,}')} without one" if gaps > 0 else ""
+        how, number = "average" if act.how == "mean" else "total", write.number(act.column, act.number or 0)
+        return write.sentence(f"the {how} {label} of the {self._counted(act.count)} {wishes} is {number}{rest} .")
+
+    def _counted(self, count: int) -> str:
+        return f"{self._write.verbatim(f'{count:,}')} {self._noun if count == 1 else plural(self._noun)}"
+
     def _inform(self, act: a.Inform, is_named: bool) -> list[Sentence]:
         lead = "" if act.holds is None else "yes , " if act.holds else "no , "
         sentences, row = self.facts(act.columns, is_named, lead), self._situation.row or {}
@@ -229,18 +263,20 @@ class Plain:
             return [write.sentence(f"i need the exact {write.label(act.column)} to book ."), question]
         is_unread = any(other.kind == "NotUnderstood" and other.column == act.column for other in self._situation.acts)
         return [
-            *(self._choices(act.column) if is_unread and write.slots[act.column].kind == "choice" else ()),
+            *(self._choices(act.column) if is_unread and write.slots[act.column].kind in _CLOSED else ()),
             question,
         ]
 
     def _choices(self, column: str) -> list[Sentence]:
         write = self._write
         order = write.slots[column].values
+        if len(self._database.values(write.domain, column)) > _MOST_CHOICES:
+            return []
         known = sorted(
             self._database.values(write.domain, column).values(),
             key=lambda v: (order.index(v.lower()) if v.lower() in order else len(order), v),
         )
-        values = listed([write.verbatim(value) for value in known], "or") if len(known) <= _MOST_CHOICES else ""
+        values = listed([write.verbatim(value) for value in known], "or")
         return [write.sentence(f"the {write.label(column)} can be {values} .")] if values else []
 
     def _booking(
@@ -255,7 +291,7 @@ class Plain:
             for s, slot in spec.slots.items()
             if (slot.kind, slot.filter) == ("time", "at_least") and s in row and s not in particulars
         ]
-        subject = write.value(str(spec.key), row[str(spec.key)]) if row else otherwise
+        subject = write.name(row) if row else otherwise
         start = "".join(f" at {write.value(slot, row[slot])}" for slot in starts)
         return f"{subject}{start} {write.phrases(particulars)}", [
             *particulars,
@@ -315,8 +351,7 @@ class Plain:
         return self._write.verbatim(f'"{words[:_MAX_QUOTED].strip()}"')
 
     def _name(self, row: Row) -> str:
-        key = str(self._situation.spec.key)
-        return self._write.value(key, row[key])
+        return self._write.name(row)
 
     def _with_cells(self, row: Row, columns: Sequence[str]) -> str:
         cells = " , ".join(self._write.cell(column, row) for column in columns)

@@ -10,6 +10,7 @@ from uniconv_hf.agent.respond.completion import is_trained, plainly
 from uniconv_hf.agent.respond.filling import fill_all
 from uniconv_hf.agent.respond.plain import Plain
 from uniconv_hf.agent.respond.policy import Policy
+from uniconv_hf.agent.respond.tables import TableWords
 from uniconv_hf.database import Database
 
 
@@ -43,7 +44,12 @@ def word(
         if situation is focus and needs_generator(situations)
         else (
             situation,
-            plainly(situation, Plain(situation, database), situation is focus and is_free, situation is focus),
+            plainly(
+                situation,
+                (TableWords if situation.is_untrained else Plain)(situation, database),
+                situation is focus and is_free,
+                situation is focus,
+            ),
         )
         for situation in sorted(situations, key=lambda situation: (_asks(situation), situation is focus))
     ]

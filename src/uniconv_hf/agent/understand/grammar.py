@@ -7,10 +7,10 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from uniconv_hf.amounts import parse_amount
+from uniconv_hf.dates import WEEKDAYS
 from uniconv_hf.text import split_words, value_keys
 from uniconv_hf.times import parse_time
 
-WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _DAYS_AHEAD = {"day after tomorrow": 2, "tomorrow": 1, "tmrw": 1, "tmr": 1, "today": 0, "tonight": 0, "tonite": 0}
 _DAYS_AHEAD |= {"this evening": 0, "this afternoon": 0, "this morning": 0}
 _AROUND_A_DAY = {"on", "this", "coming", "morning", "afternoon", "evening", "night", "lunchtime", "eve"}

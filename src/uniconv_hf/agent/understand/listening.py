@@ -1,46 +1,43 @@
-"""Runs the tracker and the reader over a batch of messages."""
+"""Sends each message to the way of reading that its domain needs: with the tracker, or by its table alone."""
 
 from collections.abc import Sequence
 from datetime import date
 
-from accelerate.utils import send_to_device
-
-from uniconv_hf.agent.acts import Request
-from uniconv_hf.agent.moves import Search
-from uniconv_hf.agent.picking import last
+from uniconv_hf.agent.acts import Act
+from uniconv_hf.agent.moves import Ask, Compare, Constrain, Drop, Move, Sort, Summarise
 from uniconv_hf.agent.record import ConversationRecord
-from uniconv_hf.agent.understand.meaning import Meaning, meaning_of
+from uniconv_hf.agent.understand.clauses import Meaning
+from uniconv_hf.agent.understand.observation import acts_of_reply
 from uniconv_hf.agent.understand.reader import Reader
-from uniconv_hf.agent.understand.scene import Scene, Tracks, context_of
-from uniconv_hf.agent.understand.tidying import tidied
-from uniconv_hf.agent.understand.tracker import checked_changes, prior_of
-from uniconv_hf.agent.understand.values import Values
-from uniconv_hf.data.mentions import Mention
+from uniconv_hf.agent.understand.tables.listening import TableListener
+from uniconv_hf.agent.understand.tracking import TrackedListener
 from uniconv_hf.database import Database
-from uniconv_hf.dialogue import State, changed_domain
+from uniconv_hf.dialogue import State
 from uniconv_hf.models.encoder import EncodingCache
 from uniconv_hf.models.layers import AttentionMaps
 from uniconv_hf.models.modeling import Tracked, UniConvForDialogue
 from uniconv_hf.models.processor import UniConvProcessor
-from uniconv_hf.models.reader.processor import Question
-from uniconv_hf.models.transcript import Example
-from uniconv_hf.reading import hint_keys, word_hints
-from uniconv_hf.text import Word, split_words, value_keys
+from uniconv_hf.query import Query
+from uniconv_hf.schema import Schema
 
 
 class Listener:
     def __init__(
-        self, model: UniConvForDialogue, processor: UniConvProcessor, reader: Reader, database: Database
+        self,
+        model: UniConvForDialogue,
+        processor: UniConvProcessor,
+        reader: Reader,
+        database: Database,
+        schema: Schema | None,
+        offered: Sequence[str],
     ) -> None:
-        self._model, self._processor, self._reader = model, processor, reader
-        self._values = Values(database, reader)
-
-    @property
-    def values(self) -> Values:
-        """Rows that were added a moment ago count too."""
-        if self._values.revision != self._values.database.revision:
-            self._values = Values(self._values.database, self._reader)
-        return self._values
+        """`schema` is the part of the database's that the tracker knows."""
+        self._database, self._schema = database, schema
+        self._tracked = TrackedListener(model, processor, reader, database, schema) if schema else None
+        self._tables = TableListener(reader, database)
+        self._unknown = set(database.schema.pairs) - set(schema.pairs if schema else ())
+        if self._unknown:
+            self._tables.catalogues(offered)
 
     def __call__(
         self,
@@ -51,59 +48,44 @@ class Listener:
         caches: list[EncodingCache],
         states: Sequence[State] | None = None,
         maps: AttentionMaps | None = None,
-    ) -> tuple[Tracked, list[Meaning]]:
+    ) -> tuple[Tracked | None, list[Meaning]]:
         """Only a context-to-text model is given the true `states`, and then the messages are not read."""
-        values, examples = self.values, []
-        for number, (record, message) in enumerate(zip(records, messages, strict=True)):
-            replies = ["", *(reply for _, reply in record.turns)]
-            exchanges = list(
-                zip(replies, [*(user for user, _ in record.turns), values.corrected(message)], strict=True)
-            )
-            given = states[number] if states else None
-            examples.append(
-                Example(exchanges[-self._model.config.max_history_turns :], [prior_of(record)], state=given)
-            )
-        inputs = send_to_device(self._processor.collate(examples), self._model.device)
-        tracked = self._model.track(**inputs, caches=caches, maps=maps)
-        if tracked.tracking is None:
-            domains = [
-                changed_domain(r.state, s, r.domain) or offered[0] for r, s in zip(records, tracked.states, strict=True)
-            ]
-            return tracked, [Meaning(domain, [Search(domain=domain)]) for domain in domains]
-        tracks = [self._tracks(tracked, row, example) for row, example in enumerate(examples)]
-        mentions = [values.mentions(message) for message in messages]
-        words = [split_words(message) or [Word("?", "", 0, 0)] for message in messages]
-        questions = [self._question(*parts) for parts in zip(words, mentions, records, tracks, strict=True)]
-        heard = [found.changes.values() for found in tracks]
-        readings = list(map(tidied, self._reader.read(messages, words, questions), messages, mentions, heard))
-        scenes = [
-            Scene(messages[row], record, offered, today, values, mentions[row], readings[row], tracks[row])
-            for row, record in enumerate(records)
+        known = [domain for domain in offered if self._schema and domain in self._schema.domains]
+        if self._tracked is None or not known:
+            return None, self._tables(records, messages, offered, today)
+        tracked, meanings = self._tracked(records, messages, known, today, caches, states, maps)
+        if tracked.tracking is None or not (self._unknown or any(meaning.is_untrained for meaning in meanings)):
+            return tracked, meanings
+        others = self._tables(records, messages, offered, today)
+        return tracked, [
+            other if own.is_untrained or self._is_beyond(other, record) else own
+            for own, other, record in zip(meanings, others, records, strict=True)
         ]
-        return tracked, list(map(meaning_of, scenes))
 
-    def _tracks(self, tracked: Tracked, row: int, example: Example) -> Tracks:
-        tracking, chances = tracked.tracking, tracked.updated[row]
-        assert tracking is not None
-        texts = [text for exchange in example.exchanges for text in exchange]
-        changes = checked_changes(tracked.previous[row], tracked.states[row], chances, texts, self.values)
-        focus = [] if tracking.focus_logits is None else tracking.focus_logits[row].float().softmax(0).tolist()
-        requested = self._processor.requests(tracking.request_logits[row])
-        known, said = self._processor.values.ids, " ".join(texts).lower()
-        familiar = {pair for pair, value in changes.items() if all(key in known for key in value_keys(value))}
-        unsaid = {pair for pair, value in changes.items() if value[:4] not in said}
-        return Tracks(changes, requested, dict(zip(self._model.schema.domains, focus, strict=False)), familiar, unsaid)
+    def observed(self, reply: str, record: ConversationRecord, domain: str, query: Query | None) -> list[Act]:
+        """The acts of a reply that someone else gave."""
+        if self._tracked and self._schema and domain in self._schema.domains:
+            return acts_of_reply(reply, record, domain, query, self._tracked.values)
+        return acts_of_reply(reply, record, domain, query, self._tables.observer(domain))
 
-    def _question(
-        self, words: list[Word], mentions: list[Mention], record: ConversationRecord, tracks: Tracks
-    ) -> Question:
-        values, request = self.values, last(Request, record.acts)
-        likely = max(tracks.focus, key=tracks.focus.__getitem__, default=record.domain)
-        labels = hint_keys(column.label for pair, column in values.columns.items() if likely in (None, pair[0]))
-        in_cells = {at for at, word in enumerate(words) if any(m.start <= word.start < m.end for m in mentions)}
-        hints = word_hints([word.key for word in words], in_cells, labels, values.noun_keys)
-        pairs = list(values.columns)
-        asked = pairs.index(pair) if request and (pair := (request.domain, request.column)) in pairs else None
-        return Question(
-            [word.text for word in words], hints, context_of(record.acts), list(values.columns.values()), asked
-        )
+    def _is_beyond(self, meaning: Meaning, record: ConversationRecord) -> bool:
+        """Whether a message, or the search that it goes on with, has a domain or a column that the tracker lacks."""
+        assert self._schema is not None
+        domain, order = meaning.domain, record.sorts.get(meaning.domain)
+        columns = [column for move in meaning.moves for column in _columns(move)]
+        columns += [*record.state.get(domain, ()), *(c.column for c in record.conditions.get(domain, ()))]
+        columns += [order.column] if order else []
+        return domain not in self._schema.domains or any((domain, column) in self._unknown for column in columns)
+
+
+def _columns(move: Move) -> list[str | None]:
+    match move:
+        case Constrain():
+            return [move.condition.column]
+        case Sort():
+            return [move.order.column]
+        case Ask() | Drop() | Summarise():
+            return [move.column]
+        case Compare():
+            return [*move.columns, move.order.column if move.order else None]
+    return []

@@ -1,11 +1,12 @@
 """A message's moves, from its clauses, its spans and the tracker's changes."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from uniconv_hf.agent import moves as m
 from uniconv_hf.agent.picking import every, has
 from uniconv_hf.agent.understand import grammar
+from uniconv_hf.agent.understand.clauses import BARE_MOVES, Meaning
 from uniconv_hf.agent.understand.focus import Focus
 from uniconv_hf.agent.understand.hints import tracked_wishes, vacated_ends
 from uniconv_hf.agent.understand.reader import Clause
@@ -18,32 +19,15 @@ from uniconv_hf.query import Condition, Order
 from uniconv_hf.reading import Intent, Kind, Role
 from uniconv_hf.schema import REFERENCE
 
+_SURE_OF_A_SUMMARY = 0.8
 _OF_A_DOMAIN = frozenset({Intent.FIND, Intent.ASK, Intent.PICK, Intent.ANOTHER})
-_BARE: dict[Intent, m.Move] = {
-    Intent.MUSE: m.Suppose(),
-    Intent.NO: m.Deny(),
-    Intent.DECLINE: m.Deny(of_booking=True),
-    Intent.ANOTHER: m.Select(is_other=True),
-    Intent.UNDO: m.Undo(),
-    Intent.CLEAR: m.Drop(),
-    Intent.LIST: m.List(),
-    Intent.COUNT: m.List(only_count=True),
-    Intent.CHANGE: m.Change(),
-    Intent.CANCEL: m.Cancel(),
-    Intent.STATUS: m.Status(),
-    Intent.HUMAN: m.HandOff(),
-    Intent.HELP: m.Greet(),
-    Intent.THANKS: m.Close(),
-    Intent.BYE: m.Close(is_final=True),
-    Intent.FIND: m.Search(),
-    Intent.PICK: m.Select(),
-}
 
 
-@dataclass(frozen=True)
-class Meaning:
-    domain: str
-    moves: list[m.Move]
+def sums_up(scene: Scene) -> bool:
+    """Whether a message asks for an average, for a column's values, or for the first few rows in some order."""
+    roles = {span.role for span in scene.reading.spans if span.chance * span.role_chance > _SURE_OF_A_SUMMARY}
+    is_listed = Role.KINDS in roles and scene.reading.intents <= {Intent.LIST, Intent.COUNT}
+    return Role.MEAN in roles or is_listed or (Role.TOP in roles and not roles.isdisjoint(ORDERING))
 
 
 def meaning_of(scene: Scene) -> Meaning:
@@ -58,7 +42,7 @@ def meaning_of(scene: Scene) -> Meaning:
     links = [
         link(span, focus.of_span(span), scene)
         for span in reading.spans
-        if span.role not in (Role.THING, Role.NTH) and span.clause.intent not in IDLE
+        if span.role not in (Role.THING, Role.NTH, Role.TOP, Role.WHOLE) and span.clause.intent not in IDLE
     ]
     compared = [found for found in links if found.span.clause.intent == Intent.COMPARE]
     said = said_wishes([found for found in links if found not in compared], scene)
@@ -72,7 +56,8 @@ def meaning_of(scene: Scene) -> Meaning:
             for move in _of_clause(clause, own, domain, scene)
         ]
     moves += _tracked_questions(moves, focus.domain, scene)
-    moves += implied_request(moves, focus.domain, scene)
+    spec, requested = scene.values.schema.domains[focus.domain], scene.tracks.requested.get(focus.domain, ())
+    moves += implied_request(moves, focus.domain, spec, scene, REFERENCE in requested)
     moves = with_leftovers_doubted(moves, scene)
     return Meaning(focus.domain, sorted(moves, key=lambda move: move.span or (-1, -1)))
 
@@ -134,8 +119,8 @@ def _of_clause(clause: Clause, links: Sequence[Link], domain: str, scene: Scene)
         yield m.Search()  # "Back to the restaurant" changes the subject, and nothing in it.
     elif intent == Intent.OTHER:
         yield m.Unclear(scene.message[clause.start : clause.end], "off_topic")
-    elif intent in _BARE and not (intent == Intent.PICK and positions):
-        yield _BARE[intent]
+    elif intent in BARE_MOVES and not (intent == Intent.PICK and positions):
+        yield BARE_MOVES[intent]
 
 
 def _asks_for_reference(clause: Clause, domain: str, scene: Scene) -> bool:

@@ -1,20 +1,36 @@
 """Reads a reply that someone else gave back into acts. It is the one place where a reply's words are read."""
 
 import re
+from typing import Protocol
 
 from uniconv_hf.agent import english
-from uniconv_hf.agent.acts import Act, Confirm, Failure, Inform, Invite, Listing, NoMatch, Offer, Prompt
+from uniconv_hf.agent.acts import Act, Confirm, Failure, Inform, Invite, Listing, NoMatch, Offer, Prompt, Request
 from uniconv_hf.agent.picking import has
-from uniconv_hf.agent.questions import question_act
 from uniconv_hf.agent.record import ConversationRecord
-from uniconv_hf.agent.understand.values import Values
 from uniconv_hf.data.delexicalise import values_by_pattern
+from uniconv_hf.data.mentions import Entry
+from uniconv_hf.database import Database
 from uniconv_hf.dialogue import Row
 from uniconv_hf.query import Query
-from uniconv_hf.schema import REFERENCE
+from uniconv_hf.schema import REFERENCE, Schema
 from uniconv_hf.text import CLOCK
 
 _ROWS_SEARCHED = 100
+
+
+class Values(Protocol):
+    """What is known of the tables that a reply may speak of."""
+
+    @property
+    def schema(self) -> Schema: ...
+
+    @property
+    def database(self) -> Database: ...
+
+    def names(self, text: str) -> list[Entry]:
+        """The rows that a text names, in order."""
+
+    def asked_for(self, question: str, domain: str, known: dict[str, str]) -> Request | Invite | Prompt | None: ...
 
 
 def acts_of_reply(
@@ -38,7 +54,7 @@ def acts_of_reply(
     questions = [part for part in parts if english.QUESTION.search(part)] or parts[-1:] * bool(
         english.NEEDS_TO_KNOW.search(text)
     )
-    asked = [act for question in questions if (act := question_act(question, domain, spec, known))]
+    asked = [act for question in questions if (act := values.asked_for(question, domain, known))]
     asked = [act for act in asked if not isinstance(act, Prompt)] or asked
     if query and not any(isinstance(act, Offer) and act.domain == domain for act in acts):
         acts += _row_described(reply, query, has(Invite, asked), values)

@@ -46,6 +46,31 @@ class Span:
     """The log-probability of no column, then of each column, up to a constant."""
 
 
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """What the reader made of each word."""
+
+    words: list[Word]
+    roles: np.ndarray
+    """Probabilities, as `intents` are."""
+    columns: np.ndarray
+    intents: np.ndarray
+
+    def intent(self, clause: Clause, among: Sequence[Intent]) -> Intent:
+        """The likeliest of some intents for a clause's words."""
+        chances = self.intents[[clause.start <= word.start < clause.end for word in self.words]].sum(0)
+        return max(among, key=lambda intent: chances[intent])
+
+    def span(self, message: str, start: int, end: int, clauses: list[Clause], among: Sequence[Role] = ()) -> Span:
+        """These characters as one span, in the likeliest of some roles, or of all."""
+        run = [at for at, word in enumerate(self.words) if start < word.end and word.start < end]
+        chances, columns = self.roles[run].mean(0), self.columns[run].mean(0)
+        clause = next((clause for clause in clauses if start < clause.end), clauses[-1])
+        role = max(among or list(Role)[1 : len(chances)], key=lambda role: chances[role])
+        chance = max(1 - float(chances[Role.NONE]), 1e-9)
+        return Span(role, message[start:end], start, end, clause, chance, float(chances[role]) / chance, columns)
+
+
 @dataclass(frozen=True)
 class Reading:
     clauses: list[Clause]
@@ -55,6 +80,7 @@ class Reading:
 
     is_usual_answer: bool
     """Whether its words, values aside, are all such as plain answers to that question had in training."""
+    labels: Labels
 
     @property
     def intents(self) -> set[Intent]:
@@ -101,8 +127,11 @@ class Reader:
             seen = words[row][: int(inputs["token_words"][row].max()) + 1]
             clauses = _clauses(seen, output.intent_logits[row, : len(seen)].log_softmax(1).numpy())
             roles, starts = output.role_logits[row].softmax(1).numpy(), (output.start_logits[row] > 0).tolist()
-            spans = _spans(message, seen, clauses, roles, starts, output.column_logits[row].numpy())
-            doubt = float(output.intent_logits[row, : len(seen)].softmax(1)[:, _DOUBTS].sum(1).max())
+            intents = output.intent_logits[row, : len(seen)].softmax(1).numpy()
+            width = 1 + len(questions[row].columns)
+            labels = Labels(seen, roles[: len(seen)], output.column_logits[row, : len(seen), :width].numpy(), intents)
+            spans = _spans(message, labels, clauses, starts)
+            doubt = float(intents[:, _DOUBTS].sum(1).max())
             consent = min(float(output.consent_logits[row].sigmoid()), 1 - doubt / 2)
             if len(seen) < len(words[row]):  # What did not fit may have taken the request back.
                 clauses, consent = [*clauses, Clause(Intent.OTHER, seen[-1].end, len(message), 1.0)], 0.0
@@ -112,14 +141,8 @@ class Reader:
                 for w in seen
                 if any(c.start <= w.start < c.end for c in told) and not any(s.start <= w.start < s.end for s in spans)
             }
-            readings.append(
-                Reading(
-                    clauses,
-                    spans,
-                    consent,
-                    rest <= (self._yes_words if questions[row].context == Context.PROPOSE else self._answer_words),
-                )
-            )
+            usual = self._yes_words if questions[row].context == Context.PROPOSE else self._answer_words
+            readings.append(Reading(clauses, spans, consent, rest <= usual, labels))
         return readings
 
 
@@ -146,35 +169,21 @@ def _clauses(words: list[Word], scores: np.ndarray) -> list[Clause]:
     ] or [Clause(Intent.OTHER, words[0].start, words[-1].end, 1.0)]
 
 
-def _spans(
-    message: str, words: list[Word], clauses: list[Clause], roles: np.ndarray, starts: list[bool], columns: np.ndarray
-) -> list[Span]:
+def _spans(message: str, labels: Labels, clauses: list[Clause], starts: list[bool]) -> list[Span]:
+    words, roles = labels.words, labels.roles
     runs: list[list[int]] = []
-    marked = roles[: len(words), Role.NONE] < 0.5
+    marked = roles[:, Role.NONE] < 0.5
     for clause in (clause for clause in clauses if clause.intent == Intent.ASK):
         own = np.array([clause.start <= word.start < clause.end for word in words])
-        if not (marked & own & (roles[: len(words)].argmax(1) != Role.THING)).any():
-            marked |= own & (roles[: len(words), Role.ASK] > _FAINT_TOPIC)  # A question is about something.
+        if not (marked & own & (roles.argmax(1) != Role.THING)).any():
+            marked |= own & (roles[:, Role.ASK] > _FAINT_TOPIC)  # A question is about something.
     for at in marked.nonzero()[0].tolist():
         if runs and runs[-1][-1] == at - 1 and not starts[at]:
             runs[-1].append(at)
         else:
             runs.append([at])
-    spans = []
-    for run in (run for run in runs if any(words[at].key for at in run)):
-        start, end, chances = words[run[0]].start, words[run[-1]].end, roles[run].mean(0)
-        clause = next((clause for clause in clauses if start < clause.end), clauses[-1])
-        role, chance = Role(1 + int(chances[1:].argmax())), 1 - float(chances[Role.NONE])
-        spans.append(
-            Span(
-                role,
-                message[start:end],
-                start,
-                end,
-                clause,
-                chance,
-                float(chances[role]) / chance,
-                columns[run].mean(0),
-            )
-        )
-    return spans
+    return [
+        labels.span(message, words[run[0]].start, words[run[-1]].end, clauses)
+        for run in runs
+        if any(words[at].key for at in run)
+    ]

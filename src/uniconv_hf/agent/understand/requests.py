@@ -6,10 +6,11 @@ from dataclasses import replace
 from uniconv_hf.agent import moves as m
 from uniconv_hf.agent.acts import Failure, Propose, Request
 from uniconv_hf.agent.picking import every, has, last
+from uniconv_hf.agent.questions import is_detail
 from uniconv_hf.agent.understand import grammar
-from uniconv_hf.agent.understand.scene import Scene
+from uniconv_hf.agent.understand.scene import Heard
 from uniconv_hf.reading import Intent
-from uniconv_hf.schema import REFERENCE
+from uniconv_hf.schema import Domain
 from uniconv_hf.text import split_words
 
 PLAIN_REQUEST, PLAIN_YES = 0.985, 0.95
@@ -23,7 +24,7 @@ _DOUBTS = frozenset({Intent.HEDGE, Intent.MUSE, Intent.DECLINE, Intent.CANCEL, I
 _ANSWERS = frozenset(Intent[name] for name in "FIND BOOK CHANGE YES NO CHAT THANKS STATUS PICK".split())
 
 
-def stated_request(domain: str, scene: Scene) -> m.Book:
+def stated_request(domain: str, scene: Heard) -> m.Book:
     reading = scene.reading
     is_hedged = not reading.intents.isdisjoint(_DOUBTS) or reading.consent < _FAINT_REQUEST
     is_answer = has(Request, scene.record.acts) and domain in scene.record.wants_booking
@@ -35,7 +36,7 @@ def stated_request(domain: str, scene: Scene) -> m.Book:
     return m.Book(is_sure and not is_hedged, is_answer, is_hedged)
 
 
-def agreement(scene: Scene) -> m.Affirm:
+def agreement(scene: Heard) -> m.Affirm:
     """A yes to a proposal books, so it has to be a usual one: "yes, I'll do it later" is asked again."""
     reading, is_final = scene.reading, has(Propose, scene.record.acts)
     needed = PLAIN_REQUEST if is_final and Intent.ASK in reading.intents else PLAIN_YES
@@ -43,20 +44,22 @@ def agreement(scene: Scene) -> m.Affirm:
     return m.Affirm(is_usual and reading.intents.isdisjoint(_DOUBTS) and reading.consent >= needed)
 
 
-def _is_plain_answer(scene: Scene) -> bool:
+def _is_plain_answer(scene: Heard) -> bool:
     """A bare value is easily given in passing: "I can't do Saturday". So an answer has to be a usual one, too."""
     needed = _PLAIN_QUESTION if "?" in scene.message and Intent.ASK not in scene.reading.intents else PLAIN_REQUEST
     return scene.reading.is_usual_answer and scene.reading.consent >= needed
 
 
-def implied_request(moves: Sequence[m.Move], domain: str, scene: Scene) -> list[m.Move]:
-    """A request that no clause states: an answer, a retry with other details, or one that both models hear."""
+def implied_request(
+    moves: Sequence[m.Move], domain: str, spec: Domain, scene: Heard, is_tracked: bool = False
+) -> list[m.Move]:
+    """A request that no clause states: an answer, a retry with other details, or one that the tracker hears too."""
     record, reading, request = scene.record, scene.reading, last(Request, scene.record.acts)
     if has(m.Book, moves) or has(Propose, record.acts) or not reading.intents <= _ANSWERS | {Intent.ASK}:
         return []
     given = [move for move in every(m.Constrain, moves) if move.domain == domain and move.span]
-    details = [move for move in given if scene.values.columns[domain, move.condition.column].is_detail]
-    is_sure, is_tracked = reading.consent >= PLAIN_REQUEST, REFERENCE in scene.tracks.requested.get(domain, ())
+    details = [move for move in given if is_detail(move.condition.column, spec)]
+    is_sure = reading.consent >= PLAIN_REQUEST
     span = given[0].span if given else (0, len(scene.message))
     if request and request.for_booking and request.domain == domain:
         return [m.Book(_is_plain_answer(scene), is_answer=True, domain=domain, span=span)] if given else []
@@ -66,7 +69,7 @@ def implied_request(moves: Sequence[m.Move], domain: str, scene: Scene) -> list[
     return [m.Book(domain=domain, span=span)] if details and is_sure and is_tracked else []
 
 
-def with_leftovers_doubted(moves: Sequence[m.Move], scene: Scene) -> list[m.Move]:
+def with_leftovers_doubted(moves: Sequence[m.Move], scene: Heard) -> list[m.Move]:
     """A number that no span accounts for, or that needs working out, may be a second reading of a detail."""
     spans = [(span.start, span.end) for span in scene.reading.spans]
     spans += [move.span for move in every(m.Constrain, moves) if move.span]

@@ -34,21 +34,29 @@ class Tracks:
 
 
 @dataclass(frozen=True)
-class Scene:
+class Heard:
+    """A message as the reader alone has it."""
+
     message: str
     record: ConversationRecord
     """It is only read here."""
-    offered: list[str]
     today: date | None
-    values: Values
-    mentions: list[Mention]
     reading: Reading
-    tracks: Tracks
 
     @cached_property
     def asked(self) -> Pair | None:
         request = last(Request, self.record.acts)
         return (request.domain, request.column) if request else None
+
+
+@dataclass(frozen=True)
+class Scene(Heard):
+    """A message about the domains that the tracker was trained on."""
+
+    offered: list[str]
+    values: Values
+    mentions: list[Mention]
+    tracks: Tracks
 
     @cached_property
     def venues(self) -> dict[str, Row]:

@@ -78,6 +78,10 @@ def reconciled(scene: Scene) -> Scene:
 
 
 def _role(span: Span, scene: Scene) -> Role:
+    if span.role in (Role.LITTLE, Role.MUCH):  # A trained column has its own words for these, such as "cheap".
+        return Role.IS
+    if span.role in (Role.MEAN, Role.TOTAL, Role.KINDS):
+        return Role.ASK
     shown = len(scene.record.shown.get(scene.record.domain or "", ()))
     column = [None, *scene.values.columns.values()][int(span.columns.argmax())]
     is_name = span.role == Role.IS and column is not None and column.kind == Kind.NAME and not scene.mentions_in(span)

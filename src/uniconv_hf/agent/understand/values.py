@@ -1,4 +1,4 @@
-"""The agent's one value matcher: the cell that some words mean, by spelling, by a slip, or by meaning."""
+"""For the trained domains: the cell that some words mean, by spelling, by a slip, or by meaning."""
 
 import re
 from dataclasses import dataclass
@@ -9,14 +9,15 @@ from itertools import islice
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
-from uniconv_hf.agent.questions import is_detail
-from uniconv_hf.agent.understand.grammar import WEEKDAYS
+from uniconv_hf.agent.acts import Invite, Prompt, Request
+from uniconv_hf.agent.questions import is_detail, question_act
 from uniconv_hf.agent.understand.reader import Reader
 from uniconv_hf.data.mentions import Entry, Lexicon, Mention
 from uniconv_hf.database import Database
+from uniconv_hf.dates import WEEKDAYS
 from uniconv_hf.dialogue import Pair
 from uniconv_hf.reading import CELLS_SHOWN, Column, Kind, hint_keys
-from uniconv_hf.schema import NAMED_KINDS, REFERENCE
+from uniconv_hf.schema import NAMED_KINDS, REFERENCE, Schema
 from uniconv_hf.text import split_words, value_keys
 
 _MAX_CLOSED_VALUES = 500
@@ -45,8 +46,11 @@ class Match:
 class Values:
     """It holds for one revision of the database."""
 
-    def __init__(self, database: Database, reader: Reader) -> None:
-        self.database, self.schema, self.revision, self._reader = database, database.schema, database.revision, reader
+    def __init__(self, database: Database, reader: Reader, schema: Schema | None = None) -> None:
+        """`schema` is the part of the database's to match against."""
+        self.database, self.revision, self._reader = database, database.revision, reader
+        self.schema = schema or database.schema
+        self._tabled = [domain for domain in database.domains if domain in self.schema.domains]
         self.columns = {pair: self._column(pair) for pair in self.schema.pairs if pair[1] != REFERENCE}
         self.nouns = {name: [name.replace("_", " "), *spec.nouns] for name, spec in self.schema.domains.items()}
         self.noun_keys = hint_keys(noun for nouns in self.nouns.values() for noun in nouns)
@@ -79,13 +83,16 @@ class Values:
 
     def owner_of_name(self, text: str) -> str | None:
         """The one domain that has a row with these words in its name."""
-        keys = [(domain, str(self.schema.domains[domain].key)) for domain in self.database.domains]
+        keys = [(domain, str(self.schema.domains[domain].key)) for domain in self._tabled]
         owners = [pair[0] for pair in keys if self.schema.slot(*pair).kind == "name" and self.match(text, pair)]
         return owners[0] if len(owners) == 1 else None
 
+    def asked_for(self, question: str, domain: str, known: dict[str, str]) -> Request | Invite | Prompt | None:
+        return question_act(question, domain, self.schema.domains[domain], known)
+
     def is_home(self, text: str) -> bool:
         """Whether over a third of all trips start or end there, which makes it the town that the tables describe."""
-        for domain in self.database.domains:
+        for domain in self._tabled:
             ends = [pair[1] for pair, column in self.columns.items() if pair[0] == domain and column.kind == Kind.PLACE]
             if 3 * sum(
                 self.database.count(domain, {end: text}) for end in ends if self.schema.slot(domain, end).filters
@@ -120,7 +127,7 @@ class Values:
     def is_about(self, text: str, pair: Pair) -> bool:
         """Whether words hold the column's label, one of its other names, or its cue."""
         slot = self.schema.slot(*pair)
-        names = {self.schema.spelling(name) for name in (pair[1], self.schema.label(*pair), *slot.columns)}
+        names = {self.schema.spelling(name) for name in (pair[1], self.schema.label(*pair), *slot.columns, *slot.words)}
         return self.schema.spelling(text) in names or bool(slot.cue and re.search(slot.cue, text.lower()))
 
     def is_like_label(self, text: str, pair: Pair) -> bool:
@@ -135,6 +142,15 @@ class Values:
         for column in columns:
             if exact := self.database.values(*column).get(self.schema.canonical(*column, text)):
                 return Match(exact, Fit.EXACT)
+        if (
+            kind == "choice"
+            and pair[0] in self._tabled
+            and self.schema.spelling(text) in self.database.column(*pair).synonyms
+        ):
+            cells = self.database.column(*pair).synonyms[self.schema.spelling(text)]
+            return Match(
+                cells[0] if len(cells) == 1 and text.lower() not in self.schema.slot(*pair).values else text, Fit.EXACT
+            )
         found = list(self._lexicon.find(text))
         own = [(mention, e) for mention in found for e in mention.entries if (e.domain, e.slot) in columns]
         whole = [e for m, e in own if len(value_keys(text[m.start : m.end])) == len(value_keys(text))]

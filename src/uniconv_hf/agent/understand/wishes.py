@@ -9,6 +9,7 @@ from uniconv_hf.agent.picking import every
 from uniconv_hf.agent.understand import grammar
 from uniconv_hf.agent.understand.scene import Scene
 from uniconv_hf.agent.understand.spans import ORDERING, Link, has_unit
+from uniconv_hf.dates import WEEKDAYS
 from uniconv_hf.dialogue import DONTCARE, Pair, flatten
 from uniconv_hf.query import LOWER_BOUNDS, UPPER_BOUNDS, Condition, Operator, Order, state_operator
 from uniconv_hf.reading import Intent, Kind, Role
@@ -74,7 +75,7 @@ def _with_stay(moves: list[Move], scene: Scene) -> list[Move]:
         return moves
     if not grammar.is_range(scene.message[days[0].span[1] : days[1].span[0]]):
         return moves
-    first, end = (grammar.WEEKDAYS.index(day.condition.values[0]) for day in days)
+    first, end = (WEEKDAYS.index(day.condition.values[0]) for day in days)
     stay = replace(days[1], condition=Condition(pair[1], "in", (str((end - first) % 7 or 7),)))
     return [stay if move is days[1] else move for move in moves]
 

@@ -7,7 +7,8 @@ from dataclasses import replace
 from random import Random
 
 from uniconv_hf.data.reading.lesson import Lesson, Part, intents, roles
-from uniconv_hf.data.reading.phrasings import ANY_CONTEXT, NO_COLUMN, Field, Phrasing, Piece, Table
+from uniconv_hf.data.reading.phrasings import ANY_CONTEXT, CONTACT, NO_COLUMN, Field, Phrasing, Piece, Table
+from uniconv_hf.data.renaming import invent_word
 from uniconv_hf.data.typing_noise import typo
 from uniconv_hf.reading import Context, Intent, Kind, Role
 from uniconv_hf.text import NUMBERS
@@ -23,6 +24,7 @@ _ANY = (
     Context.MORE,
 )
 _VALUES = roles("is also not min over max under old check")
+_ODD_NAMES = {Kind.NAME: 0.3, Kind.CATEGORY: 0.1, Kind.PLACE: 0.1}
 _DOUBTS = intents("hedge muse decline")
 _NEUTRAL = intents("chat thanks help")
 _WORDS = list(NUMBERS)
@@ -64,6 +66,9 @@ class Composer:
                 if follows_request or last.intent in _NEUTRAL:
                     clauses[last.intent][last.text] = None
         self._endings = {intent: list(texts) for intent, texts in clauses.items()}
+        fields = [field for table in self._tables for field in table.fields.values()]
+        self._names = [cell for field in fields if field.kind == Kind.NAME for cell in field.cells]
+        self._people = [piece.text for p in phrasings for piece in p.pieces if piece.column == CONTACT]
         self._fillers = [p for p in phrasings if {piece.intent for piece in p.pieces} <= _NEUTRAL]
 
     def __call__(self, phrasing: Phrasing | None = None) -> Lesson:
@@ -79,10 +84,7 @@ class Composer:
             context = Context.OFFER
         elif phrasing.context in (ANY_CONTEXT, Context.OFFER, Context.INVITE) and Intent.YES not in said:
             context, asked = self._interrupted(table, said) or (context, asked)
-        parts = [
-            Part(self._varied(piece, table), frozenset({piece.intent}), frozenset({piece.role}), piece.column)
-            for piece in pieces
-        ]
+        parts = [self._part(piece, table) for piece in pieces]
         if not asked and not any(part.is_span for part in parts) and Intent.ASK not in said and rng.random() < 0.3:
             table = rng.choice(self._tables)
         return Lesson(table, context, asked, parts, consents(context, said))
@@ -145,6 +147,29 @@ class Composer:
             Piece(" " if is_closed else self._rng.choice((". ", ", ", ", ", " ")), first[-1].intent),
             *second,
         ]
+
+    def _part(self, piece: Piece, table: Table) -> Part:
+        """A title may be any words at all, so that only the table tells it from the sentence around it."""
+        rng, field = self._rng, table.fields.get(piece.column or "")
+        part = Part(self._varied(piece, table), frozenset({piece.intent}), frozenset({piece.role}), piece.column)
+        if piece.column == CONTACT and rng.random() < 0.7:
+            words = [rng.choice(self._people).split()[at] if rng.random() < 0.7 else invent_word(rng) for at in (0, -1)]
+            return replace(part, text=" ".join(words[: rng.choice((1, 2, 2))]))
+        if (
+            not field
+            or piece.role not in _VALUES
+            or piece.text not in field.cells
+            or rng.random() > _ODD_NAMES.get(field.kind, 0)
+        ):
+            return part
+        words = " ".join(other.text for other in rng.choice(self._phrasings).pieces).split()
+        start, draw = rng.randrange(len(words)), rng.random()
+        name = " ".join(words[start : start + rng.randint(2, 4)]).strip(".,?!")
+        if draw < 0.6 or field.kind != Kind.NAME or len(name.split()) < 2:
+            name = (
+                rng.choice(self._names) if draw < 0.45 else " ".join(invent_word(rng) for _ in range(rng.randint(1, 2)))
+            )
+        return replace(part, text=name, is_cell=True)
 
     def _varied(self, piece: Piece, table: Table) -> str:
         rng, field = self._rng, table.fields.get(piece.column or "")

@@ -38,6 +38,8 @@ class Part:
     roles: Roles = NO_ROLE
     column: str | None = None
     """None where it is not known."""
+    is_cell: bool = False
+    """A real table would hold these very words, though the lesson's may not list them."""
 
     @property
     def is_span(self) -> bool:
@@ -66,6 +68,7 @@ class Mark:
     end: int
     roles: Roles
     column: str | None = None
+    is_cell: bool = False
 
 
 def cut(text: str, marks: Sequence[Mark], rest: Roles, allowed: Callable[[str, list[Mark]], Intents]) -> list[Part]:
@@ -82,7 +85,7 @@ def cut(text: str, marks: Sequence[Mark], rest: Roles, allowed: Callable[[str, l
         possible, at = allowed(text[first:last], own), first
         for mark in own:
             parts += _between(text[at : mark.start], possible, rest)
-            parts.append(Part(text[mark.start : mark.end], possible, mark.roles, mark.column))
+            parts.append(Part(text[mark.start : mark.end], possible, mark.roles, mark.column, mark.is_cell))
             at = mark.end
         parts += _between(text[at:last], possible, rest)
     return [part for part in parts if part.text]

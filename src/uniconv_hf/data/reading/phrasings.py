@@ -9,6 +9,8 @@ from uniconv_hf.errors import UniConvError
 from uniconv_hf.reading import Context, Intent, Kind, Role
 
 NO_COLUMN = "?"
+CONTACT = "contact"
+"""Any table's column for the name that a booking is for."""
 ANY_CONTEXT = "any"
 _MARK = re.compile(r"<(\w+)> ?|\[([^\[\]]+)\]\((\w+)(?: ([\w?]+))?\)")
 
@@ -27,6 +29,8 @@ class Field:
 class Table:
     nouns: list[str]
     fields: dict[str, Field] = field(default_factory=dict)
+    is_a_service: bool = False
+    """It has a column for all that its users say, as few tables do."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +83,7 @@ def parse(line: str, table: Table) -> Phrasing:
     pieces = list(_pieces(text))
     if context != ANY_CONTEXT and (Context(context) in (Context.ASK, Context.NEED)) != bool(asked):
         raise ValueError("only ask and need take a column")
-    if unknown := {asked, *(piece.column for piece in pieces)} - {*table.fields, NO_COLUMN, None, ""}:
+    if unknown := {asked, *(piece.column for piece in pieces)} - {*table.fields, NO_COLUMN, CONTACT, None, ""}:
         raise ValueError(f"no column {unknown.pop()}")
     return Phrasing(table, context, asked or None, pieces)
 
@@ -96,8 +100,8 @@ def _pieces(text: str) -> Iterator[Piece]:
             intent = Intent[mark[1].upper()]
             continue
         role = Role[mark[3].upper()]
-        if (role in (Role.NTH, Role.THING)) == bool(mark[4]):
-            raise ValueError("every role but nth and thing takes a column")
+        if (role in (Role.NTH, Role.THING, Role.TOP, Role.WHOLE)) == bool(mark[4]):
+            raise ValueError("every role but nth, thing, top and whole takes a column")
         yield Piece(mark[2], intent, role, mark[4])
     if text[at:]:
         yield Piece(text[at:], intent)

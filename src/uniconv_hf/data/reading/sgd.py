@@ -23,6 +23,12 @@ from uniconv_hf.reading import Context, Intent, Kind
 
 _OTHER_TASKS = ("Banks", "Calendar", "Media", "Music", "Weather")
 """Services whose transactions are no bookings."""
+_MEASURED = ("Buses_1", "Events_1", "Homes_1", "Travel_1")
+"""Services whose tables are in the table-conversations benchmark."""
+HELD_OUT = 8
+"""One dialogue in this many is never trained on, so that settings can be chosen on it."""
+_WORDED = (Kind.NAME, Kind.PLACE, Kind.CATEGORY)
+_BOUNDS = re.compile(r"(?i)\b(?:least|most|more|less|over|under|after|before|until|till|by|up to|or)\b")
 _SYSTEM_ACTS = {
     "CONFIRM": Context.PROPOSE,
     "OFFER_INTENT": Context.INVITE,
@@ -49,16 +55,34 @@ _USER_ACTS = {
 
 
 def sgd_lessons(archive: Path) -> Iterator[Lesson]:
-    """From the archive's `train/` folder alone."""
+    return (_sgd_lesson(*parts) for parts in _user_turns(archive))
+
+
+def sgd_synonyms(archive: Path) -> dict[str, list[str]]:
+    """The other words that users had for a service's places and kinds, such as a city's nickname."""
+    found: dict[str, dict[str, None]] = {}
+    for _, turn, _, table in _user_turns(archive):
+        for action in turn["frames"][0]["actions"]:
+            if action["slot"] in table.fields and table.fields[action["slot"]].kind in (Kind.PLACE, Kind.CATEGORY):
+                for said, cell in zip(action["values"], action["canonical_values"], strict=True):
+                    if cell.lower() not in said.lower():
+                        found.setdefault(cell.lower(), {})[said.lower()] = None
+    return {cell: list(words) for cell, words in found.items()}
+
+
+def _user_turns(archive: Path) -> Iterator[tuple[dict[str, Any] | None, dict[str, Any], dict[str, Any], Table]]:
+    """From the archive's `train/` folder alone: the turn before, the turn, its service and that one's table."""
     with ZipFile(archive) as files:
         services = {s["service_name"]: s for s in json.loads(files.read("train/schema.json"))}
-        tables = {name: _sgd_table(s) for name, s in services.items() if not name.startswith(_OTHER_TASKS)}
+        tables = {name: _sgd_table(s) for name, s in services.items() if not name.startswith(_OTHER_TASKS + _MEASURED)}
         for file in sorted(name for name in files.namelist() if name.startswith("train/dialogues")):
-            for dialogue in json.loads(files.read(file)):
+            for number, dialogue in enumerate(json.loads(files.read(file))):
+                if number % HELD_OUT == 0:
+                    continue
                 turns = dialogue["turns"]
                 for before, turn in zip([None, *turns[1::2]], turns[::2], strict=False):
                     if len(turn["frames"]) == 1 and (name := turn["frames"][0]["service"]) in tables:
-                        yield _sgd_lesson(before, turn, services[name], tables[name])
+                        yield before, turn, services[name], tables[name]
 
 
 def _sgd_table(service: dict[str, Any]) -> Table:
@@ -68,7 +92,7 @@ def _sgd_table(service: dict[str, Any]) -> Table:
     booked = {
         s for i in service["intents"] if i["is_transactional"] for s in (*i["required_slots"], *i["optional_slots"])
     }
-    table = Table([service["service_name"].partition("_")[0].lower().removesuffix("s")])
+    table = Table([service["service_name"].partition("_")[0].lower().removesuffix("s")], is_a_service=True)
     for slot in service["slots"]:
         name, values = slot["name"], slot["possible_values"]
         kinds = {
@@ -78,7 +102,7 @@ def _sgd_table(service: dict[str, Any]) -> Table:
             Kind.NUMBER: (re.search("price|fare|rent$|rating|days", name) and not values)
             or "".join(values).isdecimal(),
             Kind.NAME: name.endswith("name") and "station" not in name,
-            Kind.PLACE: re.search("origin|destination|from_|to_", name),
+            Kind.PLACE: re.search("origin|destination|from_|to_", name) and "Hotels" not in service["service_name"],
             Kind.TEXT: re.search("address|phone", name),
         }
         kind = next((kind for kind, fits in kinds.items() if fits), Kind.CATEGORY)
@@ -118,19 +142,18 @@ def _sgd_lesson(before: dict[str, Any] | None, turn: dict[str, Any], service: di
 
 
 def _sgd_marks(text: str, frame: dict[str, Any], table: Table) -> tuple[list[Mark], bool]:
-    marks = []
+    marks, meant = [], {a["slot"]: a["canonical_values"][0] for a in frame["actions"] if a["canonical_values"]}
+    is_one_day = sum(table.fields[span["slot"]].kind == Kind.DAY for span in frame["slots"]) == 1
     for span in frame["slots"]:
         field, said = table.fields[span["slot"]], text[span["start"] : span["exclusive_end"]]
+        cell = meant.get(span["slot"], said)
+        is_open = field.kind == Kind.TIME or (field.kind == Kind.DAY and (not is_one_day or _BOUNDS.search(text)))
+        is_cell = field.kind in _WORDED and cell.lower() in said.lower()
         marks.append(
-            Mark(
-                span["start"],
-                span["exclusive_end"],
-                ANY_BOUND if field.kind in (Kind.TIME, Kind.DAY) else roles("is"),
-                span["slot"],
-            )
+            Mark(span["start"], span["exclusive_end"], ANY_BOUND if is_open else roles("is"), span["slot"], is_cell)
         )
-        if len(field.cells) < 8 and said not in field.cells:
-            field.cells.append(said)
+        if len(field.cells) < 8 and cell not in field.cells:
+            field.cells.append(cell)
     is_covered = True
     for action in frame["actions"]:
         slot = action["slot"]
@@ -141,9 +164,11 @@ def _sgd_marks(text: str, frame: dict[str, Any], table: Table) -> tuple[list[Mar
         if action["act"] == "REQUEST":
             found = find(words, text, roles("ask"), slot)
         elif table.fields[slot].kind == Kind.YESNO:
-            found = find(words, text, roles("is not any"), slot)
+            found = find(words, text, roles({"True": "is", "False": "not any"}.get(action["values"][0], "any")), slot)
+        elif action["values"][0] == "dontcare":
+            found = find(words, text, roles("any"), slot)
         else:
-            possible = ANY_BOUND if action["values"][0].isdecimal() else roles("is")
+            possible = ANY_BOUND if action["values"][0].isdecimal() and _BOUNDS.search(text) else roles("is")
             found = find(value_pattern(action["values"][0].lower()), text, possible, slot)
         marks += found[:1] if len(found) == 1 else []
         is_covered &= len(found) == 1

@@ -9,7 +9,7 @@ from typing import Any
 from zipfile import ZipFile
 
 from uniconv_hf.data.reading.lesson import ANY_BOUND, ANY_ROLE, NO_ROLE, Lesson, Mark, Part, cut, intents, roles
-from uniconv_hf.data.reading.phrasings import Table
+from uniconv_hf.data.reading.phrasings import CONTACT, Table
 from uniconv_hf.reading import Context, Intent, Kind
 
 HELD_OUT = 5
@@ -76,20 +76,38 @@ def with_a_cell(lesson: Lesson, rng: Random) -> Lesson:
     return replace(lesson, parts=[replace(part, text=" ".join(words))])
 
 
+def restaurant8k_spans(entry: dict[str, Any]) -> list[tuple[str, int, int]]:
+    """Without a closing stop, and with a first and a last name as one `first_name`."""
+    text = entry["userInput"].get("text", "")
+    spans: list[tuple[str, int, int]] = []
+    labels = [
+        (label["valueSpan"], label["slot"]) for label in entry.get("labels", []) if "endIndex" in label["valueSpan"]
+    ]
+    for span, slot in sorted(labels, key=lambda label: label[0].get("startIndex", 0)):
+        start = span.get("startIndex", 0)
+        end = start + len(text[start : span["endIndex"]].rstrip(" .,?!"))
+        if slot == "last_name" and spans and spans[-1][0] == "first_name" and not text[spans[-1][2] : start].strip():
+            start = spans.pop()[1]
+        spans.append(("first_name" if slot == "last_name" else slot, start, end))
+    return spans
+
+
 def restaurant8k_lessons(archive: Path, restaurant: Table) -> Iterator[Lesson]:
     """Only the spans are labelled."""
     columns = {"date": "bookday", "time": "booktime", "people": "bookpeople"}
+    columns |= dict.fromkeys(("first_name", "last_name"), CONTACT)
     for number, entry in enumerate(_read(archive, "restaurant8k/train.json")):
         text, labels = entry["userInput"].get("text", ""), entry.get("labels", [])
-        if number % HELD_OUT == 0 or not labels or any(label["slot"] not in columns for label in labels):
+        if number % HELD_OUT == 0 or not labels:
             continue
         marks = [
-            Mark(span.get("startIndex", 0), span["endIndex"], ANY_BOUND, columns[label["slot"]])
-            for label in labels
-            if "endIndex" in (span := label["valueSpan"])
+            Mark(start, end, ANY_BOUND if slot in ("date", "time") else roles("is"), columns[slot])
+            for slot, start, end in restaurant8k_spans(entry)
         ]
         asked = columns.get(next(iter(entry.get("context", {}).get("requestedSlots", ())), ""))
-        parts = cut(text, marks, ANY_ROLE, lambda *_: intents("find book muse change cancel status hedge chat yes no"))
+        parts = cut(
+            text, marks, roles("none thing old"), lambda *_: intents("find book muse change cancel status hedge yes no")
+        )
         yield Lesson(restaurant, Context.NEED if asked else Context.OFFER, asked, parts, None)
 
 

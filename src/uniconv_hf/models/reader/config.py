@@ -19,6 +19,8 @@ class ReaderConfig(PretrainedConfig):
     encoder_attention_heads: int | None = None
     encoder_intermediate_size: int | None = None
     link_size: int = 128
+    num_roles: int = 19
+    """It labels this many of the roles, from the first."""
     dropout: float = 0.08
     yes_words: list[str] | None = None
     """The words of training's replies that accepted a proposal."""

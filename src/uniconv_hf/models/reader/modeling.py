@@ -25,7 +25,7 @@ from uniconv_hf.models.encoder import MAX_EXCHANGE_TOKENS, EncoderLayer, FrozenE
 from uniconv_hf.models.folder import hub_options, model_folder, model_type
 from uniconv_hf.models.layers import Dropout, hide
 from uniconv_hf.models.reader.config import FORMAT_VERSION, ReaderConfig
-from uniconv_hf.reading import Hint, Intent, Kind, Role
+from uniconv_hf.reading import Hint, Intent, Kind
 
 _WEIGHTS, _SCALES = "model.safetensors", ".row_scales"
 _COSINE_SCALE = 8.0
@@ -107,7 +107,7 @@ class ReaderForUnderstanding(PreTrainedModel):
         super().__init__(config)
         size = config.hidden_size
         self.encoder, self.linker = ReaderEncoder(config), ColumnLinker(config)
-        self.intent, self.role, self.start = (nn.Linear(size, width) for width in (len(Intent), len(Role), 1))
+        self.intent, self.role, self.start = (nn.Linear(size, width) for width in (len(Intent), config.num_roles, 1))
         self.consent = nn.Sequential(nn.Linear(2 * size, config.link_size), nn.GELU(), nn.Linear(config.link_size, 1))
         self.post_init()
 

@@ -11,16 +11,18 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from uniconv_hf.data.reading.lesson import Lesson, Part
-from uniconv_hf.data.reading.phrasings import NO_COLUMN, Table
+from uniconv_hf.data.reading.phrasings import CONTACT, NO_COLUMN, Table
 from uniconv_hf.models.batch import IGNORE
 from uniconv_hf.models.reader.modeling import ReaderOutput
 from uniconv_hf.models.reader.processor import Question
 from uniconv_hf.models.targets import pad
-from uniconv_hf.reading import CELLS_SHOWN, Column, Intent, Kind, Role, hint_keys, word_hints
+from uniconv_hf.reading import CELLS_SHOWN, CONTACT_COLUMN, Column, Context, Intent, Kind, Role, hint_keys, word_hints
 from uniconv_hf.text import split_words, value_keys
 
 _SPELT = (Kind.NAME, Kind.PLACE, Kind.CATEGORY, Kind.DAY)
 _UNASKED_BOOKING_COST = 2.0
+_STRAY_HINTS = 0.1
+"""In a large table, some cell is an everyday word."""
 
 
 @dataclass(frozen=True)
@@ -47,29 +49,40 @@ def _cell_keys(table: Table) -> set[tuple[str, ...]]:
 def present(lesson: Lesson, rng: Random) -> tuple[Question, Target]:
     """Now and then a column is taken away, so that what speaks of it has no column."""
     table = lesson.table
-    used = [part.column for part in lesson.parts if part.roles <= {Role.ASK, Role.IS} and part.column in table.fields]
-    gone = rng.choice(used) if used and rng.random() < 0.15 else None
-    if gone and (gone == lesson.asked or table.fields[gone].kind not in (Kind.YESNO, Kind.TEXT)):
-        gone = None
-    fields = {name: field for name, field in table.fields.items() if name != gone}
+    gone = _taken_away(lesson, rng)
+    fields = {name: field for name, field in table.fields.items() if name not in gone}
     names = [NO_COLUMN, *fields]
     columns = [
-        Column(rng.choice(f.labels[:1] + f.labels), f.kind, tuple(f.cells[:CELLS_SHOWN]), f.is_detail)
+        Column(
+            rng.choice(f.labels[:1] + f.labels),
+            f.kind,
+            tuple(f.cells[rng.randrange(len(f.cells[CELLS_SHOWN:]) + 1) :][:CELLS_SHOWN]),
+            f.is_detail,
+        )
         for f in fields.values()
     ]
+    has_contact = CONTACT in (lesson.asked, *(part.column for part in lesson.parts))
+    if lesson.asked == CONTACT or rng.random() < (0.9 if has_contact else 0.25 * any(c.is_detail for c in columns)):
+        names, columns = [*names, CONTACT], [*columns, CONTACT_COLUMN]
     words, ends = split_words(lesson.text), list(accumulate(len(part.text) for part in lesson.parts))
     owners = [next(n for n, end in enumerate(ends) if word.start < end) for word in words]
     parts, keys = [lesson.parts[owner] for owner in owners], [word.key for word in words]
-    spelt = {n for n, part in enumerate(lesson.parts) if _is_unlisted_cell(part, table) and rng.random() < 0.6}
+    spelt = {
+        n
+        for n, part in enumerate(lesson.parts)
+        if part.is_cell or (_is_unlisted_cell(part, table) and rng.random() < 0.6)
+    }
     in_cells = {at for at, owner in enumerate(owners) if owner in spelt} | {
         at
         for first in range(len(keys))
-        for length in (1, 2, 3)
+        for length in range(1, 7)
         if tuple(keys[first : first + length]) in _cell_keys(table) and rng.random() < 0.9
         for at in range(first, first + length)
     }
+    if rng.random() < _STRAY_HINTS and not parts[at := rng.randrange(len(parts))].is_span:
+        in_cells.add(at)
     hints = word_hints(keys, in_cells, hint_keys(column.label for column in columns), hint_keys(table.nouns))
-    asked = names.index(lesson.asked) - 1 if lesson.asked else None
+    asked = names.index(str(lesson.asked)) - 1 if lesson.asked in names else None
     target = Target(
         [_mask(part.intents) for part in parts],
         [_mask(part.roles) for part in parts],
@@ -79,6 +92,26 @@ def present(lesson: Lesson, rng: Random) -> tuple[Question, Target]:
         lesson.consents,
     )
     return Question([word.text for word in words], hints, lesson.context, columns, asked), target
+
+
+def _taken_away(lesson: Lesson, rng: Random) -> set[str]:
+    """Most tables cannot be booked, and users give dates and numbers that a table has no column for."""
+    fields, draw = lesson.table.fields, rng.random()
+    used = [part.column for part in lesson.parts if part.column in fields]
+    if lesson.consents or lesson.context in (Context.NEED, Context.PROPOSE, Context.FAILED):
+        used = [name for name in used if fields[name].kind in (Kind.YESNO, Kind.TEXT)]
+    elif draw > 0.85 and not lesson.asked:
+        return {name for name, field in fields.items() if field.is_detail}
+    if not used or draw > (0.4 if lesson.table.is_a_service else 0.12):
+        return set()
+    name = str(rng.choice(used))
+    is_asked = all(part.roles == {Role.ASK} for part in lesson.parts if part.column == name)
+    is_unspelt = fields[name].kind not in (Kind.NAME, Kind.PLACE, Kind.CATEGORY) or is_asked
+    return (
+        {name}
+        if is_unspelt and (lesson.table.is_a_service or draw < 0.06 or fields[name].kind == Kind.YESNO)
+        else set()
+    )
 
 
 def _is_unlisted_cell(part: Part, table: Table) -> bool:

@@ -19,6 +19,7 @@ from uniconv_hf.data.reading.lesson import Lesson
 from uniconv_hf.models.reader.config import ReaderConfig
 from uniconv_hf.models.reader.modeling import ReaderForUnderstanding
 from uniconv_hf.models.reader.processor import ReaderProcessor
+from uniconv_hf.reading import Role
 from uniconv_hf.training.building import copy_bert
 from uniconv_hf.training.reader.batches import losses, present
 
@@ -35,7 +36,7 @@ _PULL = 2.5
 class ReaderSettings:
     steps: int = 3000
     batch_size: int = 32
-    phrases: int = 28
+    phrases: int = 35
     learning_rate: float = 2e-4
     head_learning_rate: float = 1e-3
     warmup_steps: int = 100
@@ -48,7 +49,7 @@ def new_reader(encoder: str) -> tuple[ReaderForUnderstanding, ReaderProcessor]:
     bert = AutoModel.from_pretrained(encoder)
     sizes = ("vocab_size", "hidden_size", "intermediate_size", "num_attention_heads", "num_hidden_layers")
     model = ReaderForUnderstanding(
-        ReaderConfig(pretrained_encoder=encoder, **{s: getattr(bert.config, s) for s in sizes})
+        ReaderConfig(pretrained_encoder=encoder, num_roles=len(Role), **{s: getattr(bert.config, s) for s in sizes})
     )
     copy_bert(bert.state_dict(), model.encoder)
     torch.nn.init.zeros_(model.encoder.hints.weight)

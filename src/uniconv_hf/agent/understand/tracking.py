@@ -1,0 +1,129 @@
+"""Runs the tracker and the reader over a batch of messages about the domains that the tracker knows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+
+from accelerate.utils import send_to_device
+
+from uniconv_hf.agent.acts import Request
+from uniconv_hf.agent.moves import Search
+from uniconv_hf.agent.picking import last
+from uniconv_hf.agent.record import ConversationRecord
+from uniconv_hf.agent.understand.clauses import Meaning
+from uniconv_hf.agent.understand.meaning import meaning_of, sums_up
+from uniconv_hf.agent.understand.reader import Reader
+from uniconv_hf.agent.understand.scene import Scene, Tracks, context_of
+from uniconv_hf.agent.understand.tidying import tidied
+from uniconv_hf.agent.understand.tracker import checked_changes, prior_of
+from uniconv_hf.agent.understand.values import Values
+from uniconv_hf.data.mentions import Mention
+from uniconv_hf.database import Database
+from uniconv_hf.dialogue import State, changed_domain, flatten, nest
+from uniconv_hf.models.encoder import EncodingCache
+from uniconv_hf.models.layers import AttentionMaps
+from uniconv_hf.models.modeling import Tracked, UniConvForDialogue
+from uniconv_hf.models.processor import UniConvProcessor
+from uniconv_hf.models.reader.processor import Question
+from uniconv_hf.models.transcript import Example
+from uniconv_hf.reading import hint_keys, word_hints
+from uniconv_hf.schema import Schema
+from uniconv_hf.text import Word, split_words, value_keys
+
+
+class TrackedListener:
+    def __init__(
+        self, model: UniConvForDialogue, processor: UniConvProcessor, reader: Reader, database: Database, schema: Schema
+    ) -> None:
+        self._model, self._processor, self._reader = model, processor, reader
+        self._values = Values(database, reader, schema)
+
+    @property
+    def values(self) -> Values:
+        """Rows that were added a moment ago count too."""
+        if self._values.revision != self._values.database.revision:
+            self._values = Values(self._values.database, self._reader, self._values.schema)
+        return self._values
+
+    def __call__(
+        self,
+        records: Sequence[ConversationRecord],
+        messages: Sequence[str],
+        offered: list[str],
+        today: date | None,
+        caches: list[EncodingCache],
+        states: Sequence[State] | None = None,
+        maps: AttentionMaps | None = None,
+    ) -> tuple[Tracked, list[Meaning]]:
+        values, examples = self.values, []
+        records = [_as_known(record, values.schema) for record in records]
+        for number, (record, message) in enumerate(zip(records, messages, strict=True)):
+            replies = ["", *(reply for _, reply in record.turns)]
+            exchanges = list(
+                zip(replies, [*(user for user, _ in record.turns), values.corrected(message)], strict=True)
+            )
+            given = states[number] if states else None
+            examples.append(
+                Example(exchanges[-self._model.config.max_history_turns :], [prior_of(record)], state=given)
+            )
+        inputs = send_to_device(self._processor.collate(examples), self._model.device)
+        tracked = self._model.track(**inputs, caches=caches, maps=maps)
+        if tracked.tracking is None:
+            domains = [
+                changed_domain(r.state, s, r.domain) or offered[0] for r, s in zip(records, tracked.states, strict=True)
+            ]
+            return tracked, [Meaning(domain, [Search(domain=domain)]) for domain in domains]
+        tracks = [self._tracks(tracked, row, example) for row, example in enumerate(examples)]
+        mentions = [values.mentions(message) for message in messages]
+        words = [split_words(message) or [Word("?", "", 0, 0)] for message in messages]
+        questions = [self._question(*parts) for parts in zip(words, mentions, records, tracks, strict=True)]
+        heard = [found.changes.values() for found in tracks]
+        readings = list(map(tidied, self._reader.read(messages, words, questions), messages, mentions, heard))
+        scenes = [
+            Scene(messages[row], record, today, readings[row], offered, values, mentions[row], tracks[row])
+            for row, record in enumerate(records)
+        ]
+        return tracked, [replace(meaning_of(scene), is_untrained=sums_up(scene)) for scene in scenes]
+
+    def _tracks(self, tracked: Tracked, row: int, example: Example) -> Tracks:
+        tracking, chances = tracked.tracking, tracked.updated[row]
+        assert tracking is not None
+        texts = [text for exchange in example.exchanges for text in exchange]
+        domains = self.values.schema.domains
+        decoded = {domain: slots for domain, slots in tracked.states[row].items() if domain in domains}
+        changes = checked_changes(tracked.previous[row], decoded, chances, texts, self.values)
+        focus = [] if tracking.focus_logits is None else tracking.focus_logits[row].float().softmax(0).tolist()
+        requested = {
+            d: own for d, own in self._processor.requests(tracking.request_logits[row]).items() if d in domains
+        }
+        chances_of = {d: chance for d, chance in zip(self._model.schema.domains, focus, strict=False) if d in domains}
+        known, said = self._processor.values.ids, " ".join(texts).lower()
+        familiar = {pair for pair, value in changes.items() if all(key in known for key in value_keys(value))}
+        unsaid = {pair for pair, value in changes.items() if value[:4] not in said}
+        return Tracks(changes, requested, chances_of, familiar, unsaid)
+
+    def _question(
+        self, words: list[Word], mentions: list[Mention], record: ConversationRecord, tracks: Tracks
+    ) -> Question:
+        values, request = self.values, last(Request, record.acts)
+        likely = max(tracks.focus, key=tracks.focus.__getitem__, default=record.domain)
+        labels = hint_keys(column.label for pair, column in values.columns.items() if likely in (None, pair[0]))
+        in_cells = {at for at, word in enumerate(words) if any(m.start <= word.start < m.end for m in mentions)}
+        hints = word_hints([word.key for word in words], in_cells, labels, values.noun_keys)
+        pairs = list(values.columns)
+        asked = pairs.index(pair) if request and (pair := (request.domain, request.column)) in pairs else None
+        return Question(
+            [word.text for word in words], hints, context_of(record.acts), list(values.columns.values()), asked
+        )
+
+
+def _as_known(record: ConversationRecord, schema: Schema) -> ConversationRecord:
+    """Without the domains and the columns that the tracker knows nothing of."""
+    state, overruled = (
+        nest({pair: value for pair, value in flatten(own).items() if pair in schema.pairs})
+        for own in (record.state, record.overruled)
+    )
+    request = last(Request, record.acts)
+    acts = [] if request and (request.domain, request.column) not in schema.pairs else record.acts
+    domain = record.domain if record.domain in schema.domains else None
+    return record.model_copy(update={"state": state, "overruled": overruled, "acts": acts, "domain": domain})

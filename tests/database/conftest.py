@@ -1,0 +1,15 @@
+import pytest
+
+from uniconv_hf import Database
+
+
+@pytest.fixture
+def opened(tmp_path):
+    """Writes files, by name, and opens their folder."""
+
+    def open(files):
+        for name, text in files.items():
+            (tmp_path / name).write_text(text, encoding="utf-8")
+        return Database.open(tmp_path)
+
+    return open
