@@ -24,7 +24,6 @@ SERVICES = {
     "Hotels_2": "houses",
     "Media_1": "films",
     "Music_2": "tracks",
-    "RentalCars_2": "cars",
     "Restaurants_1": "eateries",
     "Services_1": "salons",
     "Services_3": "doctors",

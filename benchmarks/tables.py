@@ -49,7 +49,7 @@ def foreign_facts(case: Case, turn: AgentTurn, rows: dict[str, dict[str, str]]) 
     said = [case.question, *(turn if isinstance(turn, str) else turn[0] for turn in case.before)]
     wished = [value for condition in (turn.query.conditions if turn.query else ()) for value in condition.values]
     cells = [cell for row in [*turn.matches, turn.offered or {}] for cell in rows.get(row.get("id", ""), {}).values()]
-    if " can be " in turn.reply or "Did you mean" in turn.reply or " values of " in turn.reply or not turn.matches:
+    if " can be " in turn.reply or "Did you mean" in turn.reply or " values: " in turn.reply or not turn.matches:
         cells = [cell for row in rows.values() for cell in row.values()]
     known = " ".join([*said, *wished, *cells, *next(iter(rows.values()))]).lower()
     numbers = {float(number.replace(",", "")) for number in NUMBER.findall(known)}

@@ -88,6 +88,8 @@ unknown: ["is there [{}]?", "is there a [{}]", "do they have [{}]?", "does it ha
   "is there [{}] at the {thing}?", "does the {thing} have [{}]?", "are [{}] available there?"]
 
 yesno:
-  is: ["with {}", "with {}", "that has {}", "it must have {}", "including {}", "I need {}", "I can't do without {}"]
-  not: ["without {}", "without {}", "with no {}", "no {}", "that doesn't have {}", "that has no {}", "it mustn't have {}"]
+  is: ["with {}", "with {}", "that has {}", "it must have {}", "including {}", "I need {}", "I can't do without {}", "that is {}", "that are {}", "{}",
+    "that have been {}"]
+  not: ["without {}", "without {}", "with no {}", "no {}", "that doesn't have {}", "that has no {}", "it mustn't have {}",
+    "that isn't {}", "that aren't {}", "not {}", "that hasn't {}", "that haven't been {}", "non-{}", "that lacks {}", "never {}"]
   any: ["I don't need {}", "{} doesn't matter", "it doesn't need to have {}", "with or without {}", "no need for {}"]

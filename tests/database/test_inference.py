@@ -54,6 +54,7 @@ def test_a_columns_kind_comes_from_its_cells_and_its_header(header, cells, kind)
         ("No. of beds", "number of beds", ""),
         ("Release year", "release year", ""),
         ("Cost per day ($)", "cost per day", "$"),
+        ("Hire £/wk", "hire per week", "£"),
         ("Vegan (Y/N)", "vegan", ""),
     ],
 )

@@ -52,8 +52,9 @@ class Summary(_Act):
     how: Literal["mean", "total", "kinds"]
     count: int
     number: float | None = None
-    values: list[tuple[str, int]] = []
-    """The commonest, with their numbers of rows."""
+    values: list[tuple[str, float]] = []
+    """The commonest, with their numbers of rows; or those of `by` that have the highest averages or sums, with these."""
+    by: str | None = None
 
 
 class Gloss(_Act):

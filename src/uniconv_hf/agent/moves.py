@@ -69,6 +69,8 @@ class Summarise(Move):
 
     column: str
     how: Literal["mean", "total", "kinds"]
+    by: str | None = None
+    """A column for each of whose values the average or the sum is wanted."""
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -67,7 +68,8 @@ def _beyond_the_state(query: Query, values: dict[str, str], schema: "Schema") ->
     others = [
         c
         for c in query.conditions
-        if c.column not in values or c.operator != state_operator(schema.slot(query.domain, c.column))
+        if "|".join(c.values) != values.get(c.column)
+        or c.operator != state_operator(schema.slot(query.domain, c.column))
     ]
     order = [f"sorted by {query.sort.column}{', descending' * query.sort.descending}"] if query.sort else []
     return [f"{c.column}{_SIGNS[c.operator]}{'|'.join(c.values)}" for c in others] + order
@@ -91,4 +93,5 @@ def _shown(turn: "AgentTurn", schema: "Schema") -> Text:
         )
         details.append(f"{turn.match_count} {'match' if turn.match_count == 1 else 'matches'}: {', '.join(names)}")
     lines = "".join(f"\n     {detail.removesuffix(': ')}" for detail in details)
-    return Text.assemble(("bot> ", "bold"), turn.reply, (lines, "dim"))
+    reply = re.sub(r"(?:(?<=:)|;) (?=\(\d+\) )", "\n     ", turn.reply)  # A numbered list gets a line for each row.
+    return Text.assemble(("bot> ", "bold"), reply, (lines, "dim"))

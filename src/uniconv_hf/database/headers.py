@@ -9,6 +9,9 @@ from uniconv_hf.nouns import singular
 _WORD_BREAK = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=[a-z]{3})(?=\d)")
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?|[£$€¥₹%#]")
 _BRACKETS = re.compile(r"[(\[]([^)\]]*)[)\]]")
+_SIGN = re.compile("[£$€¥₹]")
+_PER = re.compile(r"(?i)(?:(?<=[£$€¥₹]) ?/ ?|/(?=(?:wk|week|day|night|hr|hour|mo|month|yr|year)\b))([a-z]+)")
+_PERIODS = {"wk": "week", "hr": "hour", "h": "hour", "mo": "month", "yr": "year"}
 _SHORT = {"qty": "quantity", "dept": "department", "desc": "description", "avg": "average", "tel": "phone"}
 _SHORT |= {"amt": "amount", "addr": "address", "yr": "year", "mfr": "manufacturer", "dob": "date of birth"}
 _COUNTING = ("num", "no", "n", "nr", "#", "number")
@@ -30,14 +33,26 @@ def words_of(name: str) -> list[str]:
 
 
 def read_header(header: str) -> Header:
+    header = _PER.sub(lambda found: f" per {_PERIODS.get(found[1].lower(), found[1])}", header)
+    if sign := _SIGN.search(header):
+        return Header(read_header(_SIGN.sub(" ", header).replace("( )", "")).label or "price", sign[0])
     notes = [words_of(note) for note in _BRACKETS.findall(header)]
-    units = [unit_of(word) or "inches" for note in notes for word in note if unit_of(word) or note == ["in"]]
+    units = [
+        unit_of(word) or "inches"
+        for note in notes
+        for word in note
+        if note == ["in"] or (unit_of(word) and "per" not in note[: note.index(word)])
+    ]
     bare = _BRACKETS.sub(" ", header) if units or any(note in (["y", "n"], ["yes", "no"]) for note in notes) else header
     words = [_SHORT.get(word, word) for word in words_of(bare) or words_of(header)]
     if words[1:] and unit_of(words[-1]) and words[-2] != "per" and (words[-1] not in _ALSO_WORDS or words[-2] == "in"):
         units.append(unit_of(words.pop()))
         words = words[:-1] if words[1:] and words[-1] == "in" else words
-    elif words and words[-1] in ("hours", "minutes", "miles", "calories", "days", "weeks", "months", "years"):
+    elif (
+        words
+        and "per" not in words
+        and words[-1] in ("hours", "minutes", "miles", "calories", "days", "weeks", "months", "years")
+    ):
         units.append(unit_of(words[-1]))
     if words[1:] and words[0] in _COUNTING and (words[0] != "no" or words[1] == "of" or "." in header):
         words = ["number", "of", *words[1 + (words[1] == "of") :]]

@@ -76,8 +76,11 @@ def shown_of(profiles: Mapping[str, Profile], slots: Mapping[str, Fields], named
         for name, profile in profiles.items()
         if name not in named and len(profile.sample) > 1 and slots[name].get("kind") not in ("code", "prose", "boolean")
     ]
-    prices = [name for name in telling if is_price(slots[name])][:1]
+    prices = [name for name in telling if is_price(slots[name]) and "deposit" not in slots[name].get("label", "")][:1]
     first = [name for name in telling if slots[name].get("kind") in ("date", "time", "place")][:_SHOWN]
+    first = (
+        first if any(slots[name].get("kind") != "date" or slots[name].get("label") == "date" for name in first) else []
+    )
     numbers = [name for name in telling if slots[name].get("kind") == "number"]
     single = [name for name in telling if slots[name].get("kind") != "list"]
     chosen = list(dict.fromkeys([*prices, *first, *single[:1], *numbers, *single, *telling]))[

@@ -24,13 +24,16 @@ Fields = dict[str, Any]
 """Those of a slot."""
 
 _SAMPLED = 400
+_SIZES = {"xs": "extra small", "s": "small", "m": "medium", "l": "large", "xl": "extra large"}
 _MOST = 0.75
 """The share of a column's cells that must be of a kind, so that a few like "POA" do not change it."""
 _CODE_WORDS = frozenset(
     "id ids uuid code sku ref reference isbn ean upc barcode vin plate reg registration serial phone telephone mobile "
     "fax zip zipcode postcode email mail url website link number".split()
 )
-_PROSE_WORDS = frozenset("description notes note comments comment summary details about bio synopsis address".split())
+_PROSE_WORDS = frozenset(
+    "description remarks notes note comments comment summary details about bio synopsis address".split()
+)
 _LENGTH_WORDS = frozenset("length duration runtime".split())
 _LIST_WORDS = frozenset("tags features amenities facilities skills ingredients allergens keywords extras".split())
 _CODE = re.compile(r"\S+@\S+\.\w+|(?:https?://|www\.)\S+|(?:0\d|\+\d+ |\(\d+\) ?)[\d ()-]*\d|\d{3}-\d{3}-\d{4}|\d{13,}")
@@ -193,5 +196,8 @@ class Profile:
         for scale in SCALES if kind == "category" and items[1:] else ():
             if all(identifier(item) in scale for item in items):
                 steps = {identifier(item): item for item in items}
-                return {"values": [steps[step] for step in scale if step in steps]}
+                sizes = {item: [_SIZES[step]] for step, item in steps.items() if step in _SIZES}
+                return {"values": [steps[step] for step in scale if step in steps]} | (
+                    {"synonyms": sizes} if sizes else {}
+                )
         return {}

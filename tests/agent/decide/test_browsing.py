@@ -33,7 +33,8 @@ def test_a_search_is_answered_with_its_conditions_and_numbered_rows(desk):
 
 
 def test_a_long_list_goes_on_where_it_stopped(desk):
-    assert desk.say(Search()).endswith("(5) Fiat Panda (year 2018); and 2 more.")
+    desk.database.add("car", {"Model": "Up"}, {"Model": "Zoe"})
+    assert desk.say(Search()).endswith("(5) Fiat Panda (year 2018); and 4 more.")
     assert desk.say(Select(is_other=True)).startswith("Next are: (1) Seat Leon")
     assert desk.say(Select(1), Ask("year")) == "For Mini One, the year is 2017."
 

@@ -41,7 +41,7 @@ WORDINGS = [
     (a.Request(column="food", guess=THAI), "Did you mean Thai?"),
     (
         a.Summary(column="area", how="kinds", count=3, values=[("north", 2), ("west", 1)]),
-        "For restaurants called Alba, there are 3 values of area: north (2), west (1) and 1 more.",
+        "For restaurants called Alba, area has 3 values: north (2), west (1) and 1 more.",
     ),
     (
         a.Gloss(text="near", conditions=[Condition("area", "not_in", ("west",))]),

@@ -15,7 +15,7 @@ from uniconv_hf.agent.acts import (
     Summary,
 )
 from uniconv_hf.agent.decide.situation import Situation
-from uniconv_hf.agent.moves import Affirm, Ask, Book, Compare, List, Search, Select, Summarise, Suppose, Unclear, Undo
+from uniconv_hf.agent.moves import Affirm, Ask, Compare, List, Search, Select, Summarise, Suppose, Unclear, Undo
 from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.amounts import is_money
@@ -41,9 +41,6 @@ def answer(situation: Situation, record: ConversationRecord, database: Database)
     columns = [ask.column for ask in asks if ask.column]
     if invite and invite.domain == domain and has(Affirm, moves) and set(situation.changed) <= {spec.key}:
         columns = [*invite.columns, *columns] if len(invite.columns) < 3 or not columns else columns
-    told, is_renamed = last(Inform, record.acts), situation.changed == [spec.key] and not asks
-    if situation.is_untrained and told and told.domain == domain and is_renamed and not has(Book, moves):
-        columns = told.columns  # "And the Fiesta?" asks the same of another row.
     situation.requested = list(dict.fromkeys([*columns, *(move.column for move in every(Summarise, moves))]))
     topics = [NotKnown(domain=domain, topic=ask.topic) for ask in asks if ask.topic]
     if situation.finds_nothing:
@@ -62,6 +59,8 @@ def answer(situation: Situation, record: ConversationRecord, database: Database)
     is_general = bool(asks) and not (
         situation.requested or topics or (situation.changed and not situation.is_untrained)
     )
+    is_named = situation.is_untrained and situation.changed == [spec.key] and not (situation.wants_booking or topics)
+    is_general |= is_named and not situation.requested
     if (
         situation.row
         and _must_offer(situation, bool(topics or is_general))
@@ -109,7 +108,11 @@ def _facts(situation: Situation, is_general: bool, database: Database) -> list[I
     ]
     if is_general:
         columns = [
-            name for name in row if name in slots and name != situation.spec.key and name not in situation.constraints
+            name
+            for name in row
+            if name in slots
+            and name not in (situation.spec.key, *situation.spec.title)
+            and name not in situation.constraints
         ]
     checks = [ask.whether for ask in every(Ask, situation.moves) if ask.whether]
     checks += [Condition(column, "in", ("yes",)) for column in situation.requested if slots[column].kind == "boolean"]

@@ -5,11 +5,11 @@ Names may repeat there, as a car's model does, so a row is known by all its cell
 
 from dataclasses import replace
 
-from uniconv_hf.agent.acts import Listing, Notice, NotUnderstood, Offer
+from uniconv_hf.agent.acts import Inform, Listing, Notice, NotUnderstood, Offer
 from uniconv_hf.agent.decide.rows import MAX_LISTED, compare
 from uniconv_hf.agent.decide.search import MAX_MATCHES
 from uniconv_hf.agent.decide.situation import Situation
-from uniconv_hf.agent.moves import Ask, Compare, Constrain, List, Search, Select, Sort, Suppose, Undo
+from uniconv_hf.agent.moves import Ask, Book, Compare, Constrain, List, Search, Select, Sort, Suppose, Undo
 from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.database import Database
@@ -18,6 +18,8 @@ from uniconv_hf.query import Condition
 
 PAGE = 5
 """How many rows a list has, unless the user asks for a list."""
+_SHORT_LIST = 8
+"""This many are listed whole."""
 
 
 def browse(situation: Situation, record: ConversationRecord, database: Database) -> None:
@@ -33,6 +35,9 @@ def browse(situation: Situation, record: ConversationRecord, database: Database)
     assert situation.matches is not None
     if offer and not database.holds(domain, situation.conditions, offer):
         offer = None
+    told = last(Inform, record.acts)
+    if told and told.domain == domain and situation.changed == [situation.spec.key] and not has(Ask | Book, moves):
+        moves += [Ask(column, domain=domain) for column in told.columns]  # "And the Fiesta?" asks the same again.
     _choose(situation, record, offer, shown, database)
     row, key = situation.row, str(situation.spec.key)
     situation.is_offered = row is not None and row == offer and not has(Undo, moves)
@@ -50,6 +55,7 @@ def _choose(
     selects, listing, page = every(Select, moves), last(List, moves), last(Listing, record.acts)
     position = next((move.position for move in reversed(selects) if move.position is not None), None)
     wants_other, is_new = any(move.is_other for move in selects), situation.is_searched or has(Sort, moves)
+    page_size = matches.count if matches.count <= _SHORT_LIST else PAGE
     is_booking = situation.wants_booking or has(Suppose, moves)
     fitting = [row for row in shown if database.holds(situation.domain, situation.conditions, row)] if is_new else []
     if comparison := last(Compare, moves):
@@ -82,7 +88,7 @@ def _choose(
     elif is_booking or (selects and not is_new):
         situation.row = offer or next(iter(fitting or ([] if is_new else shown)), matches.rows[0])
     elif listing or is_new or has(Ask | Search | Undo | Constrain, moves):
-        _list(situation, database, 0, min(listing.limit or MAX_LISTED, MAX_LISTED) if listing else PAGE)
+        _list(situation, database, 0, min(listing.limit or MAX_LISTED, MAX_LISTED) if listing else page_size)
 
 
 def _pick(situation: Situation, position: int, shown: list[Row], database: Database) -> None:

@@ -6,7 +6,20 @@ from dataclasses import replace
 from uniconv_hf.agent.acts import Differs, Gloss, Notice, NotKnown, Offer, Request
 from uniconv_hf.agent.decide.situation import Situation
 from uniconv_hf.agent.decide.wishes import Wishes
-from uniconv_hf.agent.moves import Affirm, Book, Compare, Constrain, Drop, List, Search, Select, Sort, Summarise, Undo
+from uniconv_hf.agent.moves import (
+    Affirm,
+    Ask,
+    Book,
+    Compare,
+    Constrain,
+    Drop,
+    List,
+    Search,
+    Select,
+    Sort,
+    Summarise,
+    Undo,
+)
 from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.record import MAX_PASSED_OVER, MAX_UNDO, ConversationRecord
 from uniconv_hf.database import Database
@@ -159,7 +172,8 @@ def _look_up(situation: Situation, record: ConversationRecord, wishes: Wishes, d
     if name:
         exists = database.count(domain, name) > 0
         conflicts = list(dict.fromkeys(c.column for c in others if exists and not database.count(domain, [*name, c])))
-        is_typed = any(move.condition.column == key for move in every(Constrain, moves))
+        typed = [move for move in every(Constrain, moves) if move.condition.column == key]
+        is_typed, is_guessed = bool(typed), typed and not any(m.is_sure for m in typed) and not has(Ask, moves)
         looks_further = any(
             isinstance(move, List | Sort) or (isinstance(move, Select) and (move.is_other or move.position is not None))
             for move in moves
@@ -178,7 +192,7 @@ def _look_up(situation: Situation, record: ConversationRecord, wishes: Wishes, d
             name, situation.changed = [], situation.changed + [key] * situation.is_untrained
         elif wishes.is_chosen:
             name = []
-        elif conflicts:
+        elif conflicts and not (situation.is_untrained and is_guessed):
             others = [condition for condition in others if condition.column not in conflicts]
             if situation.is_untrained:  # An earlier search does not hold for a row that is now asked for by name.
                 others = others if database.count(domain, [*name, *others]) else []

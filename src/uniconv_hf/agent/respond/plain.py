@@ -215,18 +215,19 @@ class Plain:
         label, wishes = write.label(act.column), write.conditions(self._situation.conditions)
         if not act.count:
             return write.sentence(f"i don't know the {label} of any {self._noun} {wishes} .")
-        if act.how == "kinds":
-            values = [f"{write.verbatim(value)} ( {write.verbatim(f'{rows:,}')} )" for value, rows in act.values]
+        how = "average" if act.how == "mean" else "total"
+        if act.values:
+            values = [
+                f"{write.verbatim(value)} ( {write.number(act.column, n) if act.by else write.verbatim(f'{n:,.0f}')} )"
+                for value, n in act.values
+            ]
             values += [f"{write.verbatim(f'{act.count - len(values):,}')} more"] * (act.count > len(values))
-            number = (
-                f"is {write.verbatim('1')} value"
-                if act.count == 1
-                else f"are {write.verbatim(f'{act.count:,}')} values"
-            )
-            return write.sentence(f"for {plural(self._noun)} {wishes} , there {number} of {label} : {listed(values)} .")
+            count = f"{write.verbatim(f'{act.count:,}')} {'value' if act.count == 1 else 'values'}"
+            what = f"the {how} {label} by {write.label(act.by)} is" if act.by else f"{label} has {count} :"
+            return write.sentence(f"for {plural(self._noun)} {wishes} , {what} {listed(values)} .")
         gaps = (matches.count if matches else 0) - act.count
         rest = f" , leaving out {write.verbatim(f'{gaps:,}')} without one" if gaps > 0 else ""
-        how, number = "average" if act.how == "mean" else "total", write.number(act.column, act.number or 0)
+        number = write.number(act.column, act.number or 0)
         return write.sentence(f"the {how} {label} of the {self._counted(act.count)} {wishes} is {number}{rest} .")
 
     def _counted(self, count: int) -> str:

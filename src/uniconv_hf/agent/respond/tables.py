@@ -3,14 +3,21 @@
 from collections.abc import Sequence
 
 from uniconv_hf.agent import acts as a
+from uniconv_hf.agent.picking import every
 from uniconv_hf.agent.respond.describing import listed
 from uniconv_hf.agent.respond.plain import Plain
 from uniconv_hf.agent.respond.sentence import Sentence
+from uniconv_hf.database.words import FILLERS
 from uniconv_hf.dialogue import Row
 from uniconv_hf.query import BOUNDS
 
 _MAX_LISTED_CHARACTERS = 120
 _MAX_LABELS = 10
+
+
+def _is_a_predicate(label: str) -> bool:
+    """Such as "mixed by" or "last serviced", which cannot follow "the"."""
+    return label.rpartition(" ")[2] in FILLERS or (label.endswith("ed") and not label.endswith("eed"))
 
 
 class TableWords(Plain):
@@ -19,12 +26,13 @@ class TableWords(Plain):
         known, unknown = [slot for slot in slots if slot in facts], [slot for slot in slots if slot not in facts]
         told = [
             write.cell(slot, facts)
-            if write.slots[slot].kind == "boolean"
+            if write.slots[slot].kind == "boolean" or _is_a_predicate(write.label(slot))
             else f"the {write.label(slot)} {self._verb(slot)} {write.value(slot, facts[slot])}"
             for slot in known
         ]
         told += [f"i don't know the {write.labels(unknown, 'or')}"] if unknown else []
         name = "" if is_named or not row else f"for {self._with_cells(row, self._apart(slots))} , "
+        lead = "" if all(write.slots[slot].kind == "boolean" for slot in slots) else lead
         text = f"{lead}{name}{listed(told)} ."
         return [write.sentence(text, [*slots, str(self._situation.spec.key)])] if told else []
 
@@ -35,7 +43,8 @@ class TableWords(Plain):
         columns = [
             c for c in self._columns([]) if c not in situation.requested and not (act.order and c == act.order.column)
         ]
-        row = self._with_cells(act.row, columns)
+        is_told = any(len(other.columns) > len(situation.requested) for other in every(a.Inform, situation.acts))
+        row = self._with_cells(act.row, [] if is_told else columns)
         if act.order:
             among = f"of the {self._counted(count)} {wishes} , " if count > 1 else f"the only {self._noun} {wishes} , "
             ties = (

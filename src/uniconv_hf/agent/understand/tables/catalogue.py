@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 from rapidfuzz.distance import OSA
@@ -22,6 +22,7 @@ from uniconv_hf.schema import REFERENCE
 from uniconv_hf.text import Word, split_words, stem, value_keys
 
 _MAX_WORDS = 12
+_LIKE_A_NOUN = 0.55
 _COMMON_WORDS = 3500
 _KINDS = {"place": Kind.PLACE, "boolean": Kind.YESNO, "time": Kind.TIME, "count": Kind.NUMBER, "number": Kind.NUMBER}
 _KINDS |= {"date": Kind.DAY, "code": Kind.TEXT, "prose": Kind.TEXT, "name": Kind.NAME}
@@ -31,10 +32,10 @@ FUNCTION_WORDS = FILLERS | frozenset(
     "has have he her here him his how i if im just like list look looking many me more much my need no not now ok "
     "okay ones only other our out please see she should show so some something tell than thank thanks their them then "
     "there these they this those up us want was we were what whats when where which who why will would "
-    "yes you your".split()
+    "arent cant doesnt dont hasnt havent isnt wont yes you your good great nice best place places spot spots somewhere thing things stuff option options".split()
 )
 """A cell that is made of these is not meant wherever they stand."""
-_EMPTY_IN_LABELS = FILLERS | {"has", "number", "per"}
+_EMPTY_IN_LABELS = FILLERS | frozenset("has number per serves takes offers includes allowed available ok good".split())
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,11 @@ class Catalogue:
             for name, slot in spec.slots.items()
             if name in self.columns
         }
+        prices = [name for name in self.cells if spec.slots[name].unit in MONEY]
+        self.price = next((name for name in prices if name in spec.shown), None)
+        """Of several amounts of money, the one that "how much" means."""
+        if self.price and not any("price" in self.labels[name][0] for name in prices if name != self.price):
+            self.labels[self.price] += ["price", "cost"]
         self.label_stems = {name: [_stems(label) for label in labels] for name, labels in self.labels.items()}
         self.nouns = list(dict.fromkeys([*spec.nouns, domain.replace("_", " ")]))
         forms = [form for noun in self.nouns for form in (noun, plural(noun))]
@@ -104,13 +110,15 @@ class Catalogue:
 
     def likeness(self, text: str, name: str) -> float:
         """How much of a column's label, or of another of its names, a text has: from 0 to 1."""
-        said = _stems(text)
+        keys = value_keys(text)
+        said = {stem(key) for key in (*keys, *map("".join, pairwise(keys))) if key not in FILLERS}
         return max(sum(_is_among(own, said) for own in label) / len(label) for label in self.label_stems[name])
 
     def is_label(self, text: str) -> bool:
         """Whether all its words are those of labels and nouns."""
         known = {own for labels in self.label_stems.values() for label in labels for own in label} | self.noun_stems
-        return all(said in known or self._is_a_slip(said, known) for said in _stems(text))
+        is_one = stem("".join(value_keys(text))) in known  # "Live aboard"
+        return is_one or all(said in known or self._is_a_slip(said, known) for said in _stems(text))
 
     def is_rare(self, key: str) -> bool:
         """Whether the reader's vocabulary, which is in order of frequency, has it late or not at all."""
@@ -119,9 +127,13 @@ class Catalogue:
     def is_word(self, key: str) -> bool:
         return self.reader.processor.tokenizer.token_to_id(key) is not None
 
+    def is_address(self, name: str) -> bool:
+        """Its words are those of streets, which may be any."""
+        return "address" in self.columns[name].label
+
     def holders(self, key: str) -> list[str]:
         """The columns that have a word in some cell, or one that it is a slip for."""
-        names = [name for name in self.worded if self.spec.slots[name].kind != "code"]
+        names = [name for name in self.worded if self.spec.slots[name].kind != "code" and not self.is_address(name)]
         found = [name for name in names if key in self.cells[name].words]
         return found or [name for name in names if not self.is_word(key) and self.cells[name].words.corrected(key)]
 
@@ -135,13 +147,20 @@ class Catalogue:
         vectors = self.reader.embed([text.lower(), *(other.lower() for other in others)])
         return (vectors[1:] @ vectors[0]).tolist()
 
-    def nearest_cells(self, text: str, name: str) -> list[tuple[float, str]]:
-        """The two that are closest in meaning, each after its cosine."""
+    def nearest_cell(self, text: str, name: str) -> tuple[str, float, float, float]:
+        """The closest in meaning; its cosine; its lead over the next; and its own cosine with its closest neighbour."""
         cells = list(self.cells[name].spellings.values())
         if name not in self._vectors:
             self._vectors[name] = self.reader.embed([cell.lower() for cell in cells]).numpy()
-        cosines = self._vectors[name] @ self.reader.embed([text.lower()])[0].numpy()
-        return [(float(cosines[at]), cells[at]) for at in np.argsort(-cosines)[:2]]
+        vectors = self._vectors[name]
+        cosines = vectors @ self.reader.embed([text.lower()])[0].numpy()
+        best = int(cosines.argmax())
+        second, kinship = (float(np.delete(own, best).max(initial=0.3)) for own in (cosines, vectors @ vectors[best]))
+        return cells[best], float(cosines[best]), float(cosines[best]) - second, kinship
+
+    def is_like_a_noun(self, text: str) -> bool:
+        """Whether a word only means a row: "flicks" for films."""
+        return max(self.nearness(text, [*self.nouns, *map(plural, self.nouns)])) >= _LIKE_A_NOUN
 
     def _all_spelt(self, message: str) -> Iterator[Spelt]:
         words = [word for word in split_words(message) if word.key]

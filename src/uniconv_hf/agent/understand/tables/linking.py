@@ -29,9 +29,11 @@ _LABEL_GAIN, _NEIGHBOUR_GAIN, _CUE_GAIN, _MEANING_GAIN = 6.0, 3.0, 3.0, 6.0
 _UNRELATED = 0.25
 """The cosine of a phrase and a label that have nothing to do with each other."""
 _UNLIKE_A_FLAG = 4.0
-"""Any words can be taken for a yes/no column, so being unlike its label counts this many times."""
+"""Any words can be taken for a yes/no column, and any number for a count, so being unlike the label counts this many times."""
 _GUESS_GAIN = 3.0
 """The reader's column means little for words that it did not mark."""
+_LOOSE_COST = 2.5
+"""For one word of a name, or one common word of any cell."""
 _ROWS_GAIN, _CLASH_COST = 2.5, 3.0
 _MOST_DOUBT = 6.0
 """However sure the reader is against a column, the table can outweigh it."""
@@ -120,7 +122,11 @@ def _as_column(span: Span, name: str, catalogue: Catalogue) -> Link | None:
         return None
     if span.role in (Role.MEAN, Role.TOTAL) and not (cells and catalogue.columns[name].kind == Kind.NUMBER):
         return None
-    return None if span.role == Role.KINDS and not cells else Link(span, name, _naming(span.text, name, catalogue))
+    gain = _naming(span.text, name, catalogue)
+    if span.role in ORDERING:
+        gain = max(gain, _NEIGHBOUR_GAIN) if quantities.is_of_age(span.text, name, catalogue) else gain
+        gain *= 1 if gain > 0 or len(span.text.split()) == 1 else _UNLIKE_A_FLAG
+    return None if span.role == Role.KINDS and not cells else Link(span, name, gain)
 
 
 def _as_value(span: Span, name: str, heard: Heard, catalogue: Catalogue, by_meaning: bool) -> Link | None:
@@ -133,7 +139,7 @@ def _as_value(span: Span, name: str, heard: Heard, catalogue: Catalogue, by_mean
         )
         is_turned = is_lack and _LACKING.isdisjoint(value_keys(span.text)) and catalogue.likeness(span.text, name) > 0
         wanted = Condition(name, "in", ("no" if (span.role == Role.NOT) != is_turned else "yes",))  # "No gluten"
-        gain = _naming(span.text, name, catalogue)
+        gain = _naming(span.text, name, catalogue) - _MEANING_GAIN * 0.05
         return (
             None
             if span.role in BOUNDS
@@ -156,7 +162,8 @@ def _as_value(span: Span, name: str, heard: Heard, catalogue: Catalogue, by_mean
             return Link(span, name, -_UNREAD_COST)
         counted = _counted(span, heard) if column.kind == Kind.NUMBER and stated.gain < 4 else ""
         named = _naming(counted, name, catalogue) if counted else _LABEL_GAIN * catalogue.likeness(span.text, name)
-        return Link(span, name, stated.gain + near + named, stated)
+        near += 1.5 * (name == catalogue.price) * (stated.gain >= 3)
+        return Link(span, name, stated.gain + near + named * (1 if named > 0 else _UNLIKE_A_FLAG), stated)
     if cells is None:
         value = catalogue.schema.normalise(catalogue.domain, name, span.text)
         is_listed = value in catalogue.spec.slots[name].values
@@ -171,13 +178,22 @@ def _as_value(span: Span, name: str, heard: Heard, catalogue: Catalogue, by_mean
     values = tuple(value.lower() for value in found.values)
     condition = Condition(name, operator, values[:1] if span.role in BOUNDS and cells.has_scale else values)
     gain = _FIT_GAIN[found.fit] + near - _PROSE_COST * (cells.slot.kind == "prose")
+    is_loose = (
+        found.fit < Fit.EXACT
+        and len(value_keys(span.text)) == 1
+        and (name == catalogue.spec.key or catalogue.is_address(name))
+    )
+    if is_loose and not span.chance and (catalogue.is_address(name) or catalogue.is_like_a_noun(span.text)):
+        return None
+    gain -= _LOOSE_COST * (found.fit == Fit.PART and (is_loose or not catalogue.is_rare(span.text.lower())))
     gain += _GUESS_GAIN * (
         not span.chance and found.fit >= Fit.SLIP and any(map(catalogue.is_rare, value_keys(span.text)))
     )
     gain -= _FIT_GAIN[Fit.PART] * (span.text.isdecimal() and cells.slot.kind != "code")
     if found.fit == Fit.GUESS:
         return Link(span, name, gain, guess=condition)
-    return Link(span, name, gain, Stated((condition,), is_sure=found.fit == Fit.EXACT or name != catalogue.spec.key))
+    is_sure = found.fit == Fit.EXACT or name != catalogue.spec.key
+    return Link(span, name, gain, Stated((condition,), is_sure=is_sure, is_vague=found.fit == Fit.MEANING))
 
 
 def _counted(span: Span, heard: Heard) -> str:
@@ -199,4 +215,7 @@ def _neighbours(span: Span, name: str, heard: Heard, catalogue: Catalogue) -> fl
     cue = catalogue.spec.slots[name].cue if catalogue.columns[name].kind in (Kind.PLACE, Kind.TIME) else None
     is_cued = cue and re.search(cue, " ".join(before.lower().split()[-2:]))
     words = " ".join(word for word in f"{before} {after}".split() if not catalogue.is_noun(word))
-    return _NEIGHBOUR_GAIN * catalogue.likeness(words, name) + _CUE_GAIN * bool(is_cued)
+    is_beside = (
+        catalogue.likeness(" ".join(before.split()[-2:] + after.split()[:1]), name) == 1 and name != catalogue.spec.key
+    )
+    return _NEIGHBOUR_GAIN * (catalogue.likeness(words, name) + is_beside) + _CUE_GAIN * bool(is_cued)

@@ -12,8 +12,8 @@ _MAX_CLOSED_VALUES = 300
 """The cells of a column with more are not compared by meaning or by their initials."""
 _FEW_CELLS = 3
 _TITLES = frozenset("dr mr mrs ms miss prof sir".split())
-_SAME_MEANING, _LIKE_MEANING, _CLEAR_LEAD = 0.72, 0.55, 0.06
-"""Cosines, chosen on the validation tables."""
+_SAME_MEANING, _LIKE_MEANING, _RELATED, _CLEAR_LEAD, _CLOSER_THAN_KIN = 0.8, 0.6, 0.45, 0.07, 0.15
+"""Cosines, chosen on the validation tables. A make that the table lacks is only as near to one as its others are."""
 
 
 class Fit(IntEnum):
@@ -52,6 +52,9 @@ def match(text: str, name: str, catalogue: Catalogue, by_meaning: bool = True) -
         words = " ".join(map(str, fixed))
         if slip := _holding(words, words, name, catalogue, Fit.SLIP):
             return slip
+    if kind == "prose" and not catalogue.is_address(name):  # "Wasp problems" finds "wasps nearby".
+        telling = " ".join(key for key in own if key in cells.words and catalogue.is_rare(key))
+        return _holding(telling, telling, name, catalogue, Fit.MEANING) if telling else None
     if kind == "prose" or len(cells.items) > _MAX_CLOSED_VALUES:
         return None
     if short := _abbreviated(text, cells.items[1:], catalogue) or _on_scale(text, name, catalogue):
@@ -87,6 +90,9 @@ def _abbreviated(text: str, cells: list[str], catalogue: Catalogue) -> tuple[str
         is_spelt_out = len(said) > 1 and cell.isupper() and "".join(key[0] for key in search_words(text)) == keys[0]
         is_cut = len(said) == len(keys) and len(letters) > 3 and all(map(str.startswith, keys, said))
         is_cut &= len(said) > 1 or not catalogue.is_word(letters) or len(keys[0]) < len(letters) + 4
+        is_cut |= (
+            len(keys) == 1 and len(keys[0]) > 3 and letters in (keys[0] + end for end in ("y", "en", "ern", "ish", "n"))
+        )
         found += [cell] * (is_initials or is_spelt_out or is_cut)
     return tuple(found) if len(found) == 1 else ()
 
@@ -102,8 +108,8 @@ def _on_scale(text: str, name: str, catalogue: Catalogue) -> tuple[str, ...]:
 
 
 def _by_meaning(text: str, name: str, catalogue: Catalogue) -> Match | None:
-    ranked = catalogue.nearest_cells(text, name)
-    (best, cell), second = ranked[0], ranked[1][0] if ranked[1:] else 0.0
-    if best < _LIKE_MEANING or best - second < _CLEAR_LEAD:
-        return None
-    return Match((cell,), Fit.MEANING if best >= _SAME_MEANING else Fit.GUESS)
+    cell, nearness, lead, kinship = catalogue.nearest_cell(text, name)
+    is_closer_than_kin = nearness >= _RELATED and nearness - kinship >= _CLOSER_THAN_KIN
+    if lead >= _CLEAR_LEAD and (nearness >= _SAME_MEANING or is_closer_than_kin):
+        return Match((cell,), Fit.MEANING)
+    return Match((cell,), Fit.GUESS) if nearness >= _LIKE_MEANING and lead >= _CLEAR_LEAD / 2 else None

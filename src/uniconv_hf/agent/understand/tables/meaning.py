@@ -17,7 +17,7 @@ from uniconv_hf.agent.understand.tables.catalogue import FUNCTION_WORDS, Catalog
 from uniconv_hf.agent.understand.tables.linking import ORDERING, Link, linked
 from uniconv_hf.agent.understand.tables.quantities import directed
 from uniconv_hf.agent.understand.tables.spotting import BOUNDS
-from uniconv_hf.agent.understand.tables.wishes import SURE_ALONE, passed_over, said_wishes, stray_numbers
+from uniconv_hf.agent.understand.tables.wishes import SURE_ALONE, against_a_row, passed_over, said_wishes, stray_numbers
 from uniconv_hf.amounts import parse_amount
 from uniconv_hf.database.words import search_words
 from uniconv_hf.query import Condition, Order
@@ -40,8 +40,9 @@ def table_meaning(heard: Heard, catalogue: Catalogue) -> Meaning:
     links = linked([span for span in spans if span.role not in _OF_NO_COLUMN], heard, catalogue)
     links = [_in_context(link, links, heard, catalogue) for link in links]
     links = [link for link in links if link.span.chance > 0 or _is_borne_out(link, links, catalogue)]
+    links = against_a_row(links, heard, catalogue)
     compared = {clause for clause in reading.clauses if _is_comparison(clause, links, heard, catalogue)}
-    wishes = [link for link in links if link.span.clause not in compared or _narrows(link, catalogue)]
+    wishes = [link for link in links if link.span.clause not in compared]
     moves = said_wishes(wishes, heard, catalogue)
     for clause in reading.clauses:
         own = [link for link in links if link.span.clause == clause]
@@ -63,7 +64,11 @@ def _with_role(span: Span, heard: Heard, catalogue: Catalogue) -> Span:
     has_number = any(key[0].isdecimal() for key in value_keys(span.text))
     if has_number and span.role in (Role.IS, *BOUNDS):
         span = replace(span, role=bound_beside(heard.message[: span.start], heard.message[span.end :]) or span.role)
-    if span.role == Role.THING and not catalogue.is_noun(span.text):
+    if (
+        span.role == Role.THING
+        and not catalogue.is_noun(span.text)
+        and not FUNCTION_WORDS.issuperset(value_keys(span.text))
+    ):
         return replace(span, role=Role.IS, chance=0.0)
     if span.role == Role.TOP and (span.clause.intent == Intent.COMPARE or "last" in span.text.lower()):
         is_first = span.text.lower() in ("two", "three") and heard.message[: span.start].lower().endswith("first ")
@@ -154,14 +159,11 @@ def _is_comparison(clause: Clause, links: Sequence[Link], heard: Heard, catalogu
     is_of_shown = bool(heard.record.shown.get(catalogue.domain, [])[1:]) and not any(link.conditions for link in own)
     page = last(Listing, heard.record.acts)
     is_cut_short = page is not None and len(page.rows) < page.count and not page.is_as_asked
+    if not rows and any(link.conditions for link in own):
+        return False
     if clause.intent == Intent.COMPARE:
         return not is_ranking or (is_of_shown and not is_cut_short)
     return clause.intent == Intent.ASK and rows > 1
-
-
-def _narrows(link: Link, catalogue: Catalogue) -> bool:
-    """In a comparison, a value that is no name says which rows are meant."""
-    return bool(link.conditions) and link.column != catalogue.spec.key and link.span.role == Role.IS
 
 
 def _comparison(clause: Clause, links: Sequence[Link], heard: Heard, catalogue: Catalogue) -> Iterator[m.Move]:
@@ -187,7 +189,14 @@ def _of_clause(clause: Clause, links: Sequence[Link], heard: Heard, catalogue: C
     if positions:
         yield m.Select(positions[-1])
     questions = [question for link in links for question in _question(link, catalogue)]
-    yield from questions
+    yield from _grouped(questions)
+    ordered = [
+        ask.column
+        for ask in every(m.Ask, questions)
+        if ask.column and catalogue.database.is_ordered(catalogue.domain, ask.column)
+    ]
+    if tops and ordered and not any(link.span.role in ORDERING for link in links):
+        yield m.Sort(Order(ordered[0], descending=True))  # "The top three by weight"
     if tops and tops[0] and tops[0] > 1:
         yield m.List(limit=int(tops[0]))
     elif has(m.Summarise, questions):
@@ -202,6 +211,15 @@ def _of_clause(clause: Clause, links: Sequence[Link], heard: Heard, catalogue: C
         yield m.Unclear(heard.message[clause.start : clause.end], "off_topic")
     elif intent in BARE_MOVES and not (intent == Intent.PICK and positions):
         yield BARE_MOVES[intent]
+
+
+def _grouped(questions: list[m.Move]) -> list[m.Move]:
+    """Beside an average or a sum, a column whose values are wanted is the one to group by."""
+    summaries = every(m.Summarise, questions)
+    kinds, numbers = ([move for move in summaries if (move.how == "kinds") == wanted] for wanted in (True, False))
+    if not (kinds and numbers):
+        return questions
+    return [replace(move, by=kinds[0].column) for move in numbers]
 
 
 def _question(link: Link, catalogue: Catalogue) -> Iterator[m.Move]:

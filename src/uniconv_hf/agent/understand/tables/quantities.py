@@ -42,6 +42,12 @@ class Stated:
     is_vague: bool = False
 
 
+def is_of_age(text: str, name: str, catalogue: Catalogue) -> bool:
+    """Whether words such as "newest" meet a column of ages, years or dates."""
+    is_timed = "age" in catalogue.columns[name].label.split() or is_calendar(catalogue.cells.get(name))
+    return is_timed and bool(_AGE.search(text))
+
+
 def directed(span: Span, name: str, heard: Heard, catalogue: Catalogue) -> Role:
     """Older is a lower year and a higher age. The reader cannot tell which, as its roles come before its columns."""
     role, is_age = span.role, "age" in catalogue.columns[name].label.split()
@@ -151,8 +157,7 @@ def _wordless(span: Span, name: str, is_money: bool, catalogue: Catalogue) -> St
         return None
     is_named = catalogue.likeness(span.text, name) > 0
     wants_some = is_named and span.role != Role.NOT and not re.match(r"(?i)no|without", span.text)
-    wants_some |= not is_named and span.role == Role.NOT and ranks[-1] > _USUAL_COUNT
-    if not is_named and ranks[-1] > 5 and not wants_some:
+    if not is_named and ranks[-1] > 5 and span.role != Role.NOT:
         return None
     return Stated((Condition(name, "more_than" if wants_some else "in", ("0",)),), -2.0 * (not is_named))
 

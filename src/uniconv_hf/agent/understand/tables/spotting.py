@@ -16,6 +16,7 @@ _OF_A_CELL = (Role.IS, Role.NOT, Role.ALSO, Role.OLD, Role.CHECK)
 _ASIDES = frozenset({Intent.OTHER, Intent.CHAT, Intent.HELP, Intent.HUMAN})
 _ACTING = frozenset({Intent.FIND, Intent.ASK, Intent.LIST, Intent.COUNT, Intent.COMPARE, Intent.BOOK})
 _ASKING = (Intent.FIND, Intent.ASK, Intent.LIST, Intent.COUNT)
+_REGION = re.compile(r", [A-Z]{2,3}")
 _FAINT = 0.05
 
 
@@ -28,6 +29,12 @@ def spotted(reading: Reading, message: str, spelt: list[Spelt], catalogue: Catal
     spans = [_as_value(found, reading, message) for found in cells]
     spans += [part for span in reading.spans for part in _remainder(span, cells, reading, message, catalogue)]
     spans += _unmarked(spans, reading, message, catalogue)
+    ends = {found.end for found in cells}
+    spans = [
+        s
+        for s in spans
+        if s.end in ends or not (s.start - 2 in ends and _REGION.fullmatch(message[s.start - 2 : s.end]))
+    ]
     return replace(reading, spans=sorted(spans, key=lambda span: span.start))
 
 
@@ -43,7 +50,10 @@ def _about_the_table(
     rest = [word for word in _own(clause, reading) if not any(s.start <= word.start < s.end for s in cells)]
     known = [w for w in rest if catalogue.is_label(w.text) or (catalogue.is_rare(w.key) and catalogue.holders(w.key))]
     dated = [w for w in rest if catalogue.has_calendar and (w.key.isdecimal() or is_date_word(w.key))]
-    is_named = any(" " in message[found.start : found.end] for found in cells)
+    texts = [(message[found.start : found.end], found.columns) for found in cells]
+    is_named = any(
+        " " in text or (catalogue.spec.key in homes and catalogue.is_rare(text.lower())) for text, homes in texts
+    )
     signs, unknown = len(cells) + len(known) + is_named, len(rest) - len(known) - len(dated)
     is_ours = (
         signs > 1 or (signs and unknown < 3 and clause.intent == Intent.OTHER) or ((signs or dated) and not unknown)
@@ -93,14 +103,12 @@ def _is_meant(found: Spelt, reading: Reading, message: str, catalogue: Catalogue
         is_more = not all(
             key in FUNCTION_WORDS or catalogue.is_label(key) for key in value_keys(wider.text.replace(text, ""))
         )
-        homes = (
-            found.columns
-            if catalogue.spec.key not in found.columns
-            and wider.columns.argmax() != 1 + list(catalogue.columns).index(str(catalogue.spec.key))
-            else catalogue.named
-        )
-        is_whole = is_more and any(
-            len(catalogue.cells[name].words.holders(wider.text)) for name in homes if name in catalogue.named
+        key = str(catalogue.spec.key)
+        names = catalogue.cells[key].words.holders(wider.text) if key in catalogue.named else ()
+        is_most_of_a_name = any(2 * len(wider.text) > len(catalogue.cells[key].items[at]) for at in names[:20])
+        homes = [name for name in found.columns if name in catalogue.named]
+        is_whole = is_more and (
+            is_most_of_a_name or any(len(catalogue.cells[n].words.holders(wider.text)) for n in homes)
         )
         is_flag = any(
             c.kind == Kind.YESNO and catalogue.likeness(wider.text, n) == 1 for n, c in catalogue.columns.items()
@@ -131,6 +139,8 @@ def _remainder(span: Span, cells: list[Spelt], reading: Reading, message: str, c
         return
     edges = [span.start, *(edge for found in cuts for edge in (found.start, found.end)), span.end]
     for start, end in zip(edges[::2], edges[1::2], strict=True):
+        if message[start:end].startswith(","):  # "Austin, Texas"
+            continue
         words = [w for w in reading.labels.words if start <= w.start < end and w.key and w.key not in FUNCTION_WORDS]
         if words:
             part = reading.labels.span(message, words[0].start, words[-1].end, reading.clauses)
@@ -156,5 +166,7 @@ def _unmarked(spans: list[Span], reading: Reading, message: str, catalogue: Cata
             )
             span = reading.labels.span(message, words[0].start, words[-1].end, reading.clauses, among)
             is_telling = len(words) > 1 or catalogue.is_rare(words[0].key) or not homes
-            if "" in homes or span.chance > (_FAINT / 10 if is_telling else 3 * _FAINT):
+            is_all = not any(other.role != Role.THING for other in spans) and len(runs) == 1
+            is_described = is_all and any(catalogue.spec.slots[home].kind == "prose" for home in homes - {""})
+            if "" in homes or is_described or span.chance > (_FAINT / 10 if is_telling else 3 * _FAINT):
                 yield replace(span, chance=0.0)

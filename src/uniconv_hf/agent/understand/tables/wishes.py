@@ -10,15 +10,15 @@ from uniconv_hf.agent.understand.reader import Reading
 from uniconv_hf.agent.understand.scene import Heard
 from uniconv_hf.agent.understand.tables.catalogue import FUNCTION_WORDS, Catalogue
 from uniconv_hf.agent.understand.tables.linking import ORDERING, VAGUE, Link
-from uniconv_hf.agent.understand.tables.quantities import directed
+from uniconv_hf.agent.understand.tables.quantities import Stated, directed
 from uniconv_hf.agent.understand.tables.spotting import BOUNDS
-from uniconv_hf.query import Condition, Order
+from uniconv_hf.query import Condition, Order, Query
 from uniconv_hf.reading import Intent, Kind, Role
 from uniconv_hf.text import value_keys
 
 SURE_ALONE = 0.7
 """How sure the reader must be of a span to tell the user that it was left out."""
-_FAINT, _FAINT_BESIDE_OTHERS = 0.15, 0.4
+_FAINT, _FAINT_BESIDE_OTHERS = 0.05, 0.4
 _WANTING = (Role.IS, Role.ALSO, Role.NOT, *BOUNDS, *VAGUE)
 
 
@@ -31,6 +31,32 @@ def said_wishes(links: Sequence[Link], heard: Heard, catalogue: Catalogue) -> li
         else:
             moves.append(move)
     return moves
+
+
+def against_a_row(links: list[Link], heard: Heard, catalogue: Catalogue) -> list[Link]:
+    """In "heavier than Bramble", the named row only gives the bound."""
+    named = [link for link in links if link.column == catalogue.spec.key and link.conditions]
+    order = next((link for link in links if link.span.role in ORDERING and link.column), None)
+    if (
+        len(named) != 1
+        or order is None
+        or "than" not in value_keys(heard.message[order.span.start : named[0].span.start])
+    ):
+        return links
+    if order.span.clause.intent in (Intent.ASK, Intent.COMPARE) and "it" in value_keys(heard.message):
+        return links
+    column, rows = str(order.column), catalogue.database.search(Query(catalogue.domain, named[0].conditions), 1).rows
+    if not rows or column not in rows[0]:
+        return links
+    is_higher = directed(order.span, column, heard, catalogue) in (Role.HIGH, Role.HIGHER)
+    bound = Condition(column, "more_than" if is_higher else "less_than", (rows[0][column].lower(),))
+    span = replace(order.span, role=Role.IS, end=named[0].span.end)
+    owned = [link for link in links if order.span.end <= link.span.start < named[0].span.end]  # "Than the Ford Focus"
+    return [
+        replace(order, span=span, stated=Stated((bound,))) if link is order else link
+        for link in links
+        if link not in owned
+    ]
 
 
 def _is_rival(first: Move, second: Move) -> bool:
@@ -88,7 +114,7 @@ def _wish(link: Link, links: Sequence[Link], heard: Heard, catalogue: Catalogue)
             else:
                 is_plain = link.stated.is_sure and not (is_detail and role == Role.ALSO)
                 yield Constrain(condition, role == Role.ALSO, is_plain, span.text * link.stated.is_vague, span=where)
-    elif role in _WANTING and is_sure and not catalogue.is_label(span.text):
+    elif role in _WANTING and is_sure and not (catalogue.is_label(span.text) or catalogue.is_like_a_noun(span.text)):
         is_open = column in catalogue.cells and catalogue.columns[column].kind in (Kind.TEXT, Kind.NUMBER)
         is_given = any(other.column == column and other.conditions for other in links)
         yield (
