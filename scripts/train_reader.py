@@ -50,7 +50,7 @@ def main() -> None:
         "restaurant8k": list(restaurant8k_lessons(utterances, tables["restaurant"])),
         "nlupp": list(nlupp_lessons(utterances, tables["hotel"])),
     }
-    emphasised = [phrasing for phrasing in phrasings if phrasing.context in ("need", "failed", "propose")]
+    emphasised = [phrasing for phrasing in phrasings if phrasing.context in ("need", "failed", "propose", "cancel")]
     emphasised += [phrasing for phrasing in phrasings if phrasing.table not in town]
     compose, frames = Composer(phrasings + emphasised, synonyms, rng), Frames(PHRASINGS / "frames.yaml", phrasings, rng)
 

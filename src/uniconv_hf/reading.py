@@ -44,6 +44,7 @@ class Context(StrEnum):
     BOOKED = "booked"
     MORE = "more"
     FAILED = "failed"
+    CANCEL = "cancel"
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,7 @@ def as_written(phrasing: Phrasing) -> Lesson:
 
 
 def consents(context: Context, said: Sequence[Intent]) -> bool:
-    agrees = Intent.YES in said and context in (Context.PROPOSE, Context.INVITE) and Intent.NO not in said
+    agrees = Intent.YES in said and context in (Context.PROPOSE, Context.INVITE, Context.CANCEL) and Intent.NO not in said
     return (Intent.BOOK in said or agrees) and _DOUBTS.isdisjoint(said)
 
 
@@ -84,6 +84,9 @@ class Composer:
             context = Context.OFFER
         elif phrasing.context in (ANY_CONTEXT, Context.OFFER, Context.INVITE) and Intent.YES not in said:
             context, asked = self._interrupted(table, said) or (context, asked)
+        is_bare = len(pieces) == 1 and not re.search(r"(?i)book|reserv|table|ticket|room|taxi|cancel", pieces[0].text)
+        if context == Context.PROPOSE and is_bare and said[0] in intents("yes no hedge") and rng.random() < 0.15:
+            context = Context.CANCEL
         parts = [self._part(piece, table) for piece in pieces]
         if not asked and not any(part.is_span for part in parts) and Intent.ASK not in said and rng.random() < 0.3:
             table = rng.choice(self._tables)
