@@ -5,6 +5,7 @@ from functools import cache
 from types import SimpleNamespace
 
 from uniconv_hf.agent.booking import Booking
+from uniconv_hf.agent.decide.clerk import Clerk
 from uniconv_hf.agent.decide.decision import conclude, consider, remember, remember_observed
 from uniconv_hf.agent.moves import Constrain
 from uniconv_hf.agent.questions import question_act
@@ -98,6 +99,8 @@ class Desk:
         self.database, self.confirm, self.record = database or town(), confirm, ConversationRecord()
         self.policy, self.offered = Policy(self.database, WORDS), offered_domains(self.database)
         self.requests, self.result, self.reply, self.domain = [], Booking("REF1"), "", "restaurant"
+        self.cancel = self.handoff = self.today = None
+        self.contact = ()
         self.untrained = self.database.schema.domains.keys() - multiwoz_schema().domains.keys() if untrained else ()
         self.domain = self.offered[0] if untrained else self.domain
 
@@ -110,7 +113,11 @@ class Desk:
     def decide(self, *moves):
         """The situation in focus, before anything is said."""
         self._consider(moves)
-        conclude(self.situations, self.record, self.book, self.confirm)
+        conclude(
+            self.situations,
+            self.record,
+            Clerk(self.book, self.cancel, self.handoff, self.confirm, self.contact, self.today),
+        )
         return self.focus
 
     def say(self, *moves):
@@ -134,7 +141,9 @@ class Desk:
     def _consider(self, moves):
         moves = [replace(move, span=(0, 1)) for own in moves for move in (own if isinstance(own, list) else [own])]
         self.domain = next((move.domain for move in reversed(moves) if move.domain), self.domain)
-        self.situations = consider(self.record, self.domain, moves, self.database, self.offered, self.untrained)
+        self.situations = consider(
+            self.record, self.domain, moves, self.database, self.offered, self.untrained, self.today, bool(self.cancel)
+        )
         self.focus = self.situations[-1]
 
     def act(self, kind):

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from uniconv_hf.agent.agent import Agent, Conversation
-    from uniconv_hf.agent.booking import Booking, BookingRefused, BookingRequest
+    from uniconv_hf.agent.booking import Booking, BookingRefused, BookingRequest, CancelRequest, HandoffRequest
     from uniconv_hf.agent.turn import AgentTurn
     from uniconv_hf.database import Database
     from uniconv_hf.errors import UniConvError
+    from uniconv_hf.ledger import Ledger
     from uniconv_hf.models.config import UniConvConfig
     from uniconv_hf.models.csg.config import CSGConfig
     from uniconv_hf.models.csg.modeling import CSGForStateTracking
@@ -30,9 +31,12 @@ __all__ = [
     "CSGConfig",
     "CSGForStateTracking",
     "CSGProcessor",
+    "CancelRequest",
     "Condition",
     "Conversation",
     "Database",
+    "HandoffRequest",
+    "Ledger",
     "Order",
     "Query",
     "Schema",
@@ -46,9 +50,10 @@ __all__ = [
 _MODULES = {
     "agent.agent": ("Agent", "Conversation"),
     "agent.turn": ("AgentTurn",),
-    "agent.booking": ("Booking", "BookingRefused", "BookingRequest"),
+    "agent.booking": ("Booking", "BookingRefused", "BookingRequest", "CancelRequest", "HandoffRequest"),
     "database": ("Database",),
     "errors": ("UniConvError",),
+    "ledger": ("Ledger",),
     "models.config": ("UniConvConfig",),
     "models.csg.config": ("CSGConfig",),
     "models.csg.modeling": ("CSGForStateTracking",),

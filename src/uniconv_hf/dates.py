@@ -155,6 +155,8 @@ def _by_today(words: list[str], today: date) -> Period | None:
     text, shift = " ".join(words), next((_SHIFTS[word] for word in words if word in _SHIFTS), 0)
     monday = today - timedelta(today.weekday()) + timedelta(7 * (shift + ("after next" in text)))
     if (weekday := next((n for n in map(weekday_of, words) if n is not None), None)) is not None:
+        if "after next" in text:
+            return _day(today + timedelta((weekday - today.weekday() - 1) % 7 + 8))
         if shift == 1 or (shift and "week" in words):
             return _day(monday + timedelta(weekday))
         ahead = (weekday - today.weekday()) % 7

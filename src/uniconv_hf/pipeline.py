@@ -41,10 +41,11 @@ class DialoguePipeline(Pipeline):
         confirm: Confirmation = "doubtful",
         **options: Any,
     ) -> None:
+        own = {name: options.pop(name) for name in ("today", "cancel", "handoff", "contact") if name in options}
         for name in ("local_files_only", "trust_remote_code"):  # `pipeline()` has used these already.
             options.pop(name, None)
         super().__init__(model, **options)
-        self.agent = Agent.from_model(model, processor, database, book, confirm=confirm)
+        self.agent = Agent.from_model(model, processor, database, book, confirm=confirm, **own)
 
     def __call__(self, messages: Any, batch_size: int | None = None, **options: Any) -> Any:  # type: ignore[override]
         """`messages` is a list of `{"role", "content"}`, or one message's text; or a list of either."""

@@ -9,6 +9,7 @@ from typing import Any, Literal, Self
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
+from uniconv_hf.dates import WEEKDAYS
 from uniconv_hf.dialogue import DONTCARE, Pair
 from uniconv_hf.errors import UniConvError, first_problem
 from uniconv_hf.text import identifier, plain_name, value_keys, word_key
@@ -30,6 +31,7 @@ BOOLEANS = dict.fromkeys("yes y true t 1 free x ✓ ✔ ✅".split(), "yes") | d
 )
 
 _SIGN = re.compile(r"(?<=\w)[+#]+$|(?<=\b[A-Za-z])-$|(?<=\bAB|\bab)-$")
+_LIMIT = r"^(?:\d{1,6}|[0-2]?\d:[0-5]\d)$"
 _SIGNS = ("+", "#", "-")
 
 
@@ -68,6 +70,9 @@ class Slot(_Record):
     decimal: Literal["point", "comma"] = "point"
     dates: Literal["day_first", "month_first"] | None = None
     """How a date such as 03/04/2027 is read."""
+    minimum: str | None = Field(default=None, pattern=_LIMIT)
+    maximum: str | None = Field(default=None, pattern=_LIMIT)
+    """Of a booking's detail: a count, a time as `HH:MM`, or for its day the days from today."""
     hidden: bool = False
     """The column is left out when its table is read."""
 
@@ -79,6 +84,12 @@ class Slot(_Record):
         except re.error as error:
             raise ValueError(f"{expression!r} is not a regular expression ({error})") from None
         return expression
+
+    @model_validator(mode="after")
+    def _limits_fit_its_kind(self) -> Self:
+        if any((":" in limit) != (self.kind == "time") for limit in (self.minimum, self.maximum) if limit):
+            raise ValueError("a time's minimum and maximum are written HH:MM, and any other's as whole numbers")
+        return self
 
     @property
     def filters(self) -> bool:
@@ -101,6 +112,14 @@ class Domain(_Record):
     """The slots that a booking needs, or None where nothing can be booked."""
     buckets: list[int] = Field(default=[1, 2, 3, 4, 5], min_length=5, max_length=5)
     """The lower bounds of the database pointer's buckets, after the one for no match."""
+
+    @property
+    def day_slot(self) -> str | None:
+        """The one that holds a booking's day: a detail, or else a column of weekdays, as a timetable has."""
+        days = [n for n, slot in self.slots.items() if slot.kind == "date" or tuple(slot.values) == WEEKDAYS]
+        details = [name for name in days if self.slots[name].filter == "none"]
+        weekdays = [name for name in days if self.slots[name].values]
+        return next(iter(details + weekdays), None) if self.booking is not None else None
 
     def name_of(self, row: Mapping[str, str]) -> str:
         return " ".join(row[column] for column in self.title if column in row) or row[str(self.key)]

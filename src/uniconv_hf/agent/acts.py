@@ -1,9 +1,12 @@
 """What a reply does. `decide/` writes these, `respond/` words them, and the record keeps the last ones."""
 
+import datetime
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from uniconv_hf.agent.booked import Booked
+from uniconv_hf.agent.moves import Fault
 from uniconv_hf.dialogue import Row
 from uniconv_hf.query import Condition, Order
 
@@ -53,7 +56,7 @@ class Summary(_Act):
     count: int
     number: float | None = None
     values: list[tuple[str, float]] = []
-    """The commonest, with their numbers of rows; or those of `by` that have the highest averages or sums, with these."""
+    """The commonest, with their numbers of rows; or those of `by`, with their averages or sums, highest first."""
     by: str | None = None
 
 
@@ -91,6 +94,13 @@ class Request(_Act):
     for_booking: bool = False
     guess: Condition | None = None
     """What a yes would mean."""
+    dates: list[datetime.date] = []
+    """Those to choose between."""
+
+
+class AskContact(_Act):
+    kind: Literal["AskContact"] = "AskContact"
+    field: str
 
 
 class Invite(_Act):
@@ -107,6 +117,9 @@ class Propose(_Act):
     row: Row | None
     details: dict[str, str]
     has_earlier: bool = False
+    date: datetime.date | None = None
+    contact: dict[str, str] = {}
+    replaces: Booked | None = None
 
 
 class Confirm(_Act):
@@ -118,11 +131,43 @@ class Confirm(_Act):
     note: str = ""
     is_new: bool = True
     has_earlier: bool = False
+    date: datetime.date | None = None
+    contact: dict[str, str] = {}
 
 
 class Failure(_Act):
     kind: Literal["Failure"] = "Failure"
     reason: str = ""
+
+
+class Which(_Act):
+    """Asks which of these bookings is to be changed or cancelled."""
+
+    kind: Literal["Which"] = "Which"
+    bookings: list[Booked]
+    purpose: Literal["change", "cancel"]
+
+
+class ProposeCancel(_Act):
+    kind: Literal["ProposeCancel"] = "ProposeCancel"
+    bookings: list[Booked]
+
+
+class Standing(_Act):
+    """Says how a booking stands, by its `status`."""
+
+    kind: Literal["Standing"] = "Standing"
+    booking: Booked
+    is_new: bool = False
+    """It came to that in this turn; or, if it is still booked, a cancellation has just failed."""
+    reason: str = ""
+
+
+class Handed(_Act):
+    """The conversation has gone to a person."""
+
+    kind: Literal["Handed"] = "Handed"
+    note: str = ""
 
 
 class NoMatch(_Act):
@@ -146,12 +191,13 @@ class NotUnderstood(_Act):
     kind: Literal["NotUnderstood"] = "NotUnderstood"
     text: str
     column: str | None = None
+    fault: Fault | None = None
 
 
 Reason = Literal[
     "off_topic", "no_table", "no_booking", "no_cancel", "no_change", "no_person", "no_undo", "no_other", "no_such_row",
     "too_few", "no_further", "not_booked", "no_availability", "declined", "cleared", "capabilities", "afresh",
-    "no_more",
+    "no_more", "no_such_booking", "kept", "handoff_failed",
 ]  # fmt: skip
 
 
@@ -163,14 +209,18 @@ class Notice(_Act):
 
 
 class Prompt(_Act):
-    """Hands the turn back: with an open question, with "anything else?", or with a goodbye."""
+    """Hands the turn back: with an open question, with "anything else?", with an offer, or with a goodbye."""
 
     kind: Literal["Prompt"] = "Prompt"
-    how: Literal["open", "more", "goodbye"] = "more"
+    how: Literal["open", "more", "goodbye", "change", "person"] = "more"
 
+
+Question = Propose | Request | AskContact | Which | ProposeCancel
+"""A reply has at most one of these."""
 
 Act = Annotated[
     Offer | Listing | Comparison | Inform | Differs | Request | Invite | Propose | Confirm | Failure | NoMatch
-    | NotKnown | NotUnderstood | Notice | Prompt | Summary | Gloss,
+    | NotKnown | NotUnderstood | Notice | Prompt | Summary | Gloss
+    | AskContact | Which | ProposeCancel | Standing | Handed,
     Field(discriminator="kind"),
 ]  # fmt: skip

@@ -1,22 +1,33 @@
 """The one path from a user's words to a reply, for chat and evaluation alike."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, datetime
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
 import torch
 
-from uniconv_hf.agent.acts import NotKnown, Propose, Request
-from uniconv_hf.agent.booking import Book, Confirmation, confirmation, demo_booking
+from uniconv_hf.agent.acts import Act, AskContact, NotKnown, Prompt, Propose, ProposeCancel, Request, Standing, Which
+from uniconv_hf.agent.booked import Booked
+from uniconv_hf.agent.booking import (
+    Book,
+    Cancel,
+    Confirmation,
+    Handoff,
+    confirmation,
+    contact_fields,
+    demo_booking,
+    demo_cancel,
+)
+from uniconv_hf.agent.decide.clerk import Clerk
 from uniconv_hf.agent.decide.decision import conclude, consider, note_overruled, remember, remember_observed
 from uniconv_hf.agent.decide.situation import Situation
 from uniconv_hf.agent.moves import Book as BookMove
 from uniconv_hf.agent.moves import Constrain, Move, Status, Unclear
-from uniconv_hf.agent.picking import every, has, last
+from uniconv_hf.agent.picking import every
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.respond.filling import fill
 from uniconv_hf.agent.respond.plain import capabilities
@@ -56,6 +67,9 @@ class Understanding:
     """Those of the other domains that a message spoke of."""
     moves: list[list[Move]]
     messages: list[str]
+    conversations: list["Conversation"]
+    today: date | None
+    metadata: list[Any]
 
 
 class Agent:
@@ -69,6 +83,10 @@ class Agent:
         today: Today = date.today,
         confirm: Confirmation = "doubtful",
         reader: Reader | None = None,
+        *,
+        cancel: Cancel | None = None,
+        handoff: Handoff | None = None,
+        contact: Collection[str] | None = None,
     ) -> None:
         """`domains` narrows what it offers. Without `today`, a word like "tomorrow" fills no slot.
 
@@ -81,7 +99,8 @@ class Agent:
             confirmation(confirm),
         )
         self.today = (lambda: today) if isinstance(today, date) else today
-        self.book = book or demo_booking(database.schema)
+        self.book, self.handoff, self.contact = book or demo_booking(database.schema), handoff, contact_fields(contact)
+        self.cancel = cancel or (None if book else demo_cancel)
         self._offered = partial(offered_domains, database, book is not None, domains)
         if not self.domains:
             raise UniConvError("No domain has the table that it needs; give a database with rows and those columns.")
@@ -101,11 +120,25 @@ class Agent:
         *,
         today: Today = date.today,
         confirm: Confirmation = "doubtful",
+        cancel: Cancel | None = None,
+        handoff: Handoff | None = None,
+        contact: Collection[str] | None = None,
         **options: Any,
     ) -> Self:
         """`name` is a folder or a Hub id, by default the packaged model. `options` are such as `dtype` and `token`."""
         model = UniConvForDialogue.from_pretrained(pretrained_path() if name is None else name, **options)
-        return cls.from_model(model.to(device), None, database, book, domains, today=today, confirm=confirm)
+        return cls.from_model(
+            model.to(device),
+            None,
+            database,
+            book,
+            domains,
+            today=today,
+            confirm=confirm,
+            cancel=cancel,
+            handoff=handoff,
+            contact=contact,
+        )
 
     @classmethod
     def from_model(
@@ -118,6 +151,9 @@ class Agent:
         *,
         today: Today = date.today,
         confirm: Confirmation = "doubtful",
+        cancel: Cancel | None = None,
+        handoff: Handoff | None = None,
+        contact: Collection[str] | None = None,
     ) -> Self:
         """The processor and the database default to those in the folder that the model was loaded from."""
         folder = model.source_folder
@@ -128,7 +164,9 @@ class Agent:
             database = _saved_database(folder / TABLES, processor.schema)
         if not isinstance(database, Database):
             database = Database.open(str(database), trained=processor.schema)
-        return cls(model, processor, database, book, domains, today, confirm)
+        return cls(
+            model, processor, database, book, domains, today, confirm, cancel=cancel, handoff=handoff, contact=contact
+        )
 
     def save_pretrained(self, folder: str | Path) -> None:
         """The model, its processor, the reader and the tables as they are now."""
@@ -166,8 +204,21 @@ class Agent:
         return Conversation(self, record if id is None else record.model_copy(update={"id": id}))
 
     @torch.inference_mode()
-    def say(self, conversations: Sequence["Conversation"], messages: Sequence[str], **search: Any) -> list[AgentTurn]:
-        """One turn in each of several conversations, as one batch. `search` takes the options of `generate()`."""
+    def say(
+        self,
+        conversations: Sequence["Conversation"],
+        messages: Sequence[str],
+        *,
+        metadata: Sequence[Any] | None = None,
+        **search: Any,
+    ) -> list[AgentTurn]:
+        """One turn in each of several conversations, as one batch.
+
+        `metadata` has a value for each, which its callbacks get. `search` takes the options of `generate()`.
+        """
+        if metadata is not None and (isinstance(metadata, Mapping | str) or len(metadata) != len(conversations)):
+            raise UniConvError("In a batch, metadata must be a list with one value for each conversation.")
+        extras = dict(zip(conversations, metadata or (), strict=False))
         if len(set(conversations)) < len(conversations):
             raise UniConvError("A conversation is in the batch twice; give its messages one after another.")
         texts = dict(zip(conversations, map(_as_text, messages), strict=True))
@@ -177,7 +228,8 @@ class Agent:
         turns = {chat: kind(refusal, chat.state) for chat, text in texts.items() if (refusal := _refusal(text))}
         Search.of(self.model.config, **search)  # A bad option is refused before anything is booked.
         if going := [chat for chat in conversations if chat not in turns]:
-            answers = self.answer(self.understand(going, [texts[chat] for chat in going], maps=maps), **search)
+            understanding = self.understand(going, [texts[chat] for chat in going], maps=maps)
+            answers = self.answer(replace(understanding, metadata=[extras.get(chat) for chat in going]), **search)
             for row, (chat, turn, record) in enumerate(zip(going, *answers, strict=True)):
                 turns[chat], chat.record = turn, record
                 if maps is not None:
@@ -201,7 +253,8 @@ class Agent:
             if record.acts is None and record.turns and record.domain:
                 record.acts = self._listen.observed(record.last_reply, record, record.domain, None)
         offered, caches = self.domains, [conversation.cache for conversation in conversations]
-        tracked, meanings = self._listen(records, messages, offered, self.today and self.today(), caches, states, maps)
+        today = _as_date(self.today()) if self.today else None
+        tracked, meanings = self._listen(records, messages, offered, today, self.contact, caches, states, maps)
         untrained = self.database.schema.domains.keys() - (self._known.domains if self._known else ())
         situations = []
         for row, (record, meaning) in enumerate(zip(records, meanings, strict=True)):
@@ -209,13 +262,25 @@ class Agent:
             if tracked and tracked.tracking is None:
                 record.state = deepcopy(tracked.states[row])
             plain = untrained | {meaning.domain} if meaning.is_untrained else untrained
-            situations.append(consider(record, meaning.domain, meaning.moves, self.database, offered, plain))
+            situations.append(
+                consider(
+                    record, meaning.domain, meaning.moves, self.database, offered, plain, today, self.cancel is not None
+                )
+            )
             if tracked:
                 note_overruled(record, tracked.states[row], meaning.moves)
                 tracked.previous[row], tracked.states[row] = previous, deepcopy(record.state)
         moves = [meaning.moves for meaning in meanings]
         return Understanding(
-            tracked, records, [s[-1] for s in situations], [s[:-1] for s in situations], moves, [*messages]
+            tracked,
+            records,
+            [s[-1] for s in situations],
+            [s[:-1] for s in situations],
+            moves,
+            [*messages],
+            [*conversations],
+            today,
+            [None] * len(records),
         )
 
     def answer(self, understanding: Understanding, **search: Any) -> tuple[list[AgentTurn], list[ConversationRecord]]:
@@ -225,8 +290,8 @@ class Agent:
             [replace(situation, acts=list(situation.acts)) for situation in (*asides, focus)]
             for asides, focus in zip(understanding.asides, understanding.situations, strict=True)
         ]
-        for situations, record in zip(groups, records, strict=True):
-            conclude(situations, record, self.book, self.confirm)
+        for row, (situations, record) in enumerate(zip(groups, records, strict=True)):
+            conclude(situations, record, self._clerk(understanding, row))
         candidates: list[list[tuple[str, float]]] = [[] for _ in groups]
         acts: list[list[str]] = [[] for _ in groups]
         if any(map(needs_generator, groups)) or (understanding.tracked and understanding.tracked.maps is not None):
@@ -270,6 +335,13 @@ class Agent:
         acts = [[] if logits is None else self.processor.acts(logits[row]) for row in range(len(found))]
         return [[(self.processor.template(h.ids), h.score) for h in hypotheses] for hypotheses in found], acts
 
+    def _clerk(self, understanding: Understanding, row: int) -> Clerk:
+        chat, today, metadata = understanding.conversations[row], understanding.today, understanding.metadata[row]
+        turns = [*chat.record.turns, (understanding.messages[row], "")]
+        return Clerk(
+            self.book, self.cancel, self.handoff, self.confirm, self.contact, today, metadata, turns, chat.note
+        )
+
     def _add_turn(self, record: ConversationRecord, message: str, reply: str) -> None:
         record.turns = [*record.turns, (message, reply)][-self.model.config.max_history_turns :]
 
@@ -280,13 +352,24 @@ class Conversation:
     def __init__(self, agent: Agent, record: ConversationRecord) -> None:
         self.agent, self.record = agent, record
         self.cache: EncodingCache = {}
+        self.journal: Callable[[ConversationRecord], None] | None = None
+        """Is given the record before a booking or a cancellation is tried, to store. If it raises, nothing is."""
 
     @property
     def state(self) -> State:
         return {domain: dict(slots) for domain, slots in self.record.state.items()}
 
-    def say(self, message: str) -> AgentTurn:
-        return self.agent.say([self], [message])[0]
+    def say(self, message: str, metadata: Any = None) -> AgentTurn:
+        """`metadata` reaches the callbacks of this turn as it is."""
+        return self.agent.say([self], [message], metadata=[metadata])[0]
+
+    def note(self, attempt: Booked) -> None:
+        """Keeps what is about to be tried, so that the record knows of it even if the turn never ends."""
+        record = self.record.model_copy(deep=True)
+        record.note_booking(attempt)
+        if self.journal:
+            self.journal(record)
+        self.record = record
 
     def observe(self, user: str, system: str) -> None:
         """Replays a finished turn with no side effect: offers and bookings follow the given reply."""
@@ -306,7 +389,7 @@ def _saved_database(folder: Path, trained: Schema) -> Database:
 def _turn(
     situations: Sequence[Situation], record: ConversationRecord, wording: Wording, moves: list[Move], acts: list[str]
 ) -> AgentTurn:
-    focus, request, message = situations[-1], last(Request, wording.acts), record.turns[-1][0]
+    focus, message = situations[-1], record.turns[-1][0]
     booked = next((s.booking for s in reversed(situations) if s.just_booked), None)
     requested = {
         s.domain: s.requested
@@ -315,7 +398,7 @@ def _turn(
     }
     matches = focus.matches if record.domain else None
     return AgentTurn(
-        reply=" ".join([wording.text, *wording.notes]),
+        reply=" ".join(filter(None, [wording.text, *wording.notes])),
         state=deepcopy(record.state),
         requested={domain: slots for domain, slots in requested.items() if slots},
         acts=acts,
@@ -329,8 +412,22 @@ def _turn(
         query=focus.query if matches else None,
         moves=moves,
         unclear=[text for move in moves if (text := _left_out(move, message, wording))],
-        awaiting="confirmation" if has(Propose, wording.acts) else request.column if request else None,
+        awaiting=_awaiting(wording.acts),
     )
+
+
+def _awaiting(acts: list[Act]) -> str | None:
+    for act in reversed(acts):
+        match act:
+            case Propose() | ProposeCancel() | Prompt(how="person") | Standing(booking=Booked(status="unknown")):
+                return "confirmation"
+            case Request():
+                return act.column
+            case AskContact():
+                return act.field
+            case Which():
+                return "booking"
+    return None
 
 
 def _left_out(move: Move, message: str, wording: Wording) -> str:
@@ -340,6 +437,10 @@ def _left_out(move: Move, message: str, wording: Wording) -> str:
     lacking = [(act.domain, column) for act in every(NotKnown, wording.acts) for column in act.columns]
     is_unchecked = isinstance(move, Constrain) and (move.domain, move.condition.column) in lacking
     return message[slice(*move.span)] if is_unchecked and move.span else ""
+
+
+def _as_date(day: date) -> date:
+    return day.date() if isinstance(day, datetime) else day
 
 
 def _refusal(message: str) -> str | None:

@@ -1,14 +1,16 @@
 """The contract between the agent and whatever makes real bookings."""
 
-from collections.abc import Callable, Mapping
+import datetime
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
-from typing import Literal, cast, get_args
+from typing import Any, Literal, cast, get_args
 
 from uniconv_hf.dialogue import Row
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.schema import Schema
 
 DEMO_NOTE = "(This is a demo: nothing was really booked.)"
+CONTACT_FIELDS = ("name", "phone", "email")
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,31 @@ class BookingRequest:
     row: Row | None
     """None in a domain without a table."""
     slots: dict[str, str]
+    date: datetime.date | None = None
+    """Wherever the booking has a day, and the agent knows today's date."""
+    contact: dict[str, str] = field(default_factory=dict)
+    metadata: Any = None
+    """What the caller of `say` passed."""
+    replaces: str | None = None
+    """The reference of the booking that will be cancelled if this one is made."""
+    name: str = ""
+    """What replies call the row."""
+
+
+@dataclass(frozen=True)
+class CancelRequest:
+    reference: str
+    conversation_id: str
+    idempotency_key: str
+    metadata: Any = None
+
+
+@dataclass(frozen=True)
+class HandoffRequest:
+    conversation_id: str
+    turns: list[tuple[str, str]]
+    """The recent messages and their replies. The last has no reply yet."""
+    metadata: Any = None
 
 
 @dataclass(frozen=True)
@@ -32,10 +59,12 @@ class Booking:
 
 
 class BookingRefused(Exception):
-    """A callback raises this to turn a booking down. Its message, if any, is told to the user."""
+    """A callback raises this to turn a booking or a cancellation down. Its message, if any, is told to the user."""
 
 
 Book = Callable[[BookingRequest], Booking | None]
+Cancel = Callable[[CancelRequest], object]
+Handoff = Callable[[HandoffRequest], str | None]
 Confirmation = Literal["doubtful", "always"]
 """Which bookings are stated, and wait for a yes, before the callback runs."""
 
@@ -44,6 +73,22 @@ def confirmation(name: str) -> Confirmation:
     if name not in get_args(Confirmation):
         raise UniConvError(f"confirm cannot be {name!r}; use doubtful or always.")
     return cast(Confirmation, name)
+
+
+def contact_fields(names: Collection[str] | str | None) -> tuple[str, ...]:
+    """Also from one text, such as "name,phone"."""
+    parts = [
+        part.strip().lower()
+        for name in ([names] if isinstance(names, str) else names or ())
+        for part in name.split(",")
+    ]
+    if unknown := [part for part in parts if part not in CONTACT_FIELDS]:
+        raise UniConvError(f"contact cannot have {unknown[0]!r}; use {', '.join(CONTACT_FIELDS)}.")
+    return tuple(dict.fromkeys(parts))
+
+
+def demo_cancel(_: CancelRequest) -> None:
+    """Goes with the demo booking, which left nothing to cancel."""
 
 
 def demo_booking(schema: Schema) -> Book:

@@ -1,17 +1,20 @@
 """What a message meant. `understand/` writes these, and `decide/` reads nothing else of the message."""
 
-from dataclasses import dataclass, field
+import dataclasses
+from dataclasses import dataclass
 from typing import Literal
 
 from uniconv_hf.query import Condition, Order
 
+Fault = Literal["past", "out_of_bounds", "two_dates"]
+
 
 @dataclass(frozen=True)
 class Move:
-    kind: str = field(init=False, repr=False, default="")
+    kind: str = dataclasses.field(init=False, repr=False, default="")
     """The class's name, which tells moves apart in JSON."""
-    domain: str = field(kw_only=True, default="")
-    span: tuple[int, int] | None = field(kw_only=True, default=None)
+    domain: str = dataclasses.field(kw_only=True, default="")
+    span: tuple[int, int] | None = dataclasses.field(kw_only=True, default=None)
     """The characters that it came from; None if the tracker drew it from earlier turns."""
 
     def __post_init__(self) -> None:
@@ -131,17 +134,41 @@ class Suppose(Move):
 
 
 @dataclass(frozen=True)
-class Change(Move):
+class When(Move):
+    """The calendar date of a booking, where the words say more than its weekday."""
+
+    date: str
+    """As `YYYY-MM-DD`."""
+    is_sure: bool = True
+
+
+@dataclass(frozen=True)
+class Contact(Move):
+    """A name, a phone number or an email, as it was typed."""
+
+    field: str
+    value: str
+
+
+@dataclass(frozen=True)
+class OfBookings(Move):
+    bookings: tuple[str, ...] | None = None
+    """The keys of those that the words fit; None if the words do not narrow them."""
+    means_all: bool = False
+
+
+@dataclass(frozen=True)
+class Change(OfBookings):
     pass
 
 
 @dataclass(frozen=True)
-class Cancel(Move):
+class Cancel(OfBookings):
     pass
 
 
 @dataclass(frozen=True)
-class Status(Move):
+class Status(OfBookings):
     pass
 
 
@@ -170,3 +197,7 @@ class Unclear(Move):
     """A wish has no column, and a value is none of its `column`'s."""
     column: str | None = None
     guess: Condition | None = None
+    fault: Fault | None = None
+    """Why a booking cannot have a value that was understood."""
+    dates: tuple[str, ...] = ()
+    """The readings of a date whose weekday is another's."""

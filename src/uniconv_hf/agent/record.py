@@ -1,5 +1,6 @@
 """A conversation's whole memory, as one versioned JSON record whose size is bounded."""
 
+import datetime
 import hashlib
 import json
 import uuid
@@ -8,26 +9,15 @@ from typing import Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from uniconv_hf.agent.acts import Act
+from uniconv_hf.agent.booked import Booked
 from uniconv_hf.dialogue import Ages, Row, State
 from uniconv_hf.errors import UniConvError, first_problem
 from uniconv_hf.query import Condition, Order
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MAX_BOOKINGS = 100
 MAX_PASSED_OVER = 50
 MAX_UNDO = 10
-
-
-class Booked(BaseModel):
-    key: str
-    """The idempotency key of its details."""
-    domain: str
-    row: Row | None
-    values: dict[str, str]
-    """The reference and the further fields, by slot."""
-    note: str = ""
-    details: dict[str, str] = {}
-    """What it is for. Version 1 did not keep these."""
 
 
 class Earlier(BaseModel):
@@ -76,17 +66,25 @@ class ConversationRecord(BaseModel):
     acts: list[Act] | None = None
     """The last reply's. None in a record of version 1, whose last reply is then read as an observed one."""
 
+    dates: dict[str, datetime.date] = {}
+    """Each domain's day on the calendar, of which the state has only the weekday."""
+    contact: dict[str, str] = {}
+    changing: dict[str, str] = {}
+    """The key of the booking that a domain's next one is to replace."""
+    misses: int = 0
+    """How many messages in a row were not understood."""
+
     @field_validator("format_version")
     @classmethod
     def _migrated(cls, version: int) -> int:
-        """Version 2 only adds fields, whose defaults are right for version 1."""
-        return FORMAT_VERSION if version == 1 else version
+        """Each version only adds fields, whose defaults are right for the earlier ones."""
+        return FORMAT_VERSION if version in (1, 2) else version
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
         try:
             raw = json.loads(text)
-            if isinstance(raw, dict) and (version := raw.get("format_version", 1)) not in (1, FORMAT_VERSION):
+            if isinstance(raw, dict) and (version := raw.get("format_version", 1)) not in (1, 2, FORMAT_VERSION):
                 raise UniConvError(f"The conversation record has format_version {version}; upgrade uniconv-hf.")
             return cls.model_validate(raw)
         except ValidationError as error:
@@ -101,14 +99,44 @@ class ConversationRecord(BaseModel):
     def last_reply(self) -> str:
         return self.turns[-1][1] if self.turns else ""
 
-    def booking_key(self, domain: str, row: Row | None, details: dict[str, str]) -> str:
-        return hashlib.sha256(
-            json.dumps([self.id, self.salt, domain, row, details], sort_keys=True).encode()
-        ).hexdigest()[:32]
+    def booking_key(self, domain: str, row: Row | None, details: dict[str, str], *more: str | None) -> str:
+        """`more` tells apart bookings of the same row and details."""
+        parts = [self.id, self.salt, domain, row, details, *more]
+        return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
 
     def booking(self, key: str) -> Booked | None:
         return next((booked for booked in self.bookings if booked.key == key), None)
 
+    def same_booking(
+        self, domain: str, row: Row | None, details: dict[str, str], date: datetime.date | None
+    ) -> Booked | None:
+        """The one of exactly this, unless it was cancelled. One of version 1 is known only by its key."""
+        key = self.booking_key(domain, row, details)
+        for booked in (booked for booked in reversed(self.bookings) if booked.status != "cancelled"):
+            is_alike = booked.key == key or (booked.domain, booked.row, booked.details) == (domain, row, details)
+            if is_alike and (booked.date == date or (booked.date is None and row is not None)):
+                return booked
+        return None
+
+    def is_booking(self, domain: str) -> bool:
+        """Whether a booking is wanted, or has just been proposed."""
+        return domain in self.wants_booking or any(
+            act.kind == "Propose" and act.domain == domain for act in self.acts or ()
+        )
+
+    @property
+    def standing(self) -> list[Booked]:
+        return [booked for booked in self.bookings if booked.stands]
+
+    def note_booking(self, booked: Booked) -> None:
+        """In the place of what was known under its key."""
+        own = {other.key: other for other in self.bookings} | {booked.key: booked}
+        self.bookings = list(own.values())[-MAX_BOOKINGS:]
+
     def add_booking(self, booked: Booked) -> None:
-        self.bookings = [*self.bookings, booked][-MAX_BOOKINGS:]
-        self.wants_booking = [domain for domain in self.wants_booking if domain != booked.domain]
+        self.note_booking(booked)
+        self.stop_booking(booked.domain)
+
+    def stop_booking(self, domain: str) -> None:
+        self.wants_booking = [other for other in self.wants_booking if other != domain]
+        self.changing.pop(domain, None)

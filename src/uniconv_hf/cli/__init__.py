@@ -7,6 +7,7 @@ import sys
 
 import typer
 
+from uniconv_hf.cli.bookings import bookings
 from uniconv_hf.cli.chat import chat
 from uniconv_hf.cli.data import check, example, prepare
 from uniconv_hf.cli.init import init
@@ -24,7 +25,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (chat, serve, init, example, check, train, evaluate, score, prepare, study, push):
+for command in (chat, serve, init, bookings, example, check, train, evaluate, score, prepare, study, push):
     app.command()(command)
 
 

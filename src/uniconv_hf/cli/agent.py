@@ -1,42 +1,61 @@
 """The agent that `uniconv chat` and `uniconv serve` talk through."""
 
-import asyncio
 import inspect
 import pkgutil
 import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from uniconv_hf.errors import UniConvError
 
 if TYPE_CHECKING:
     from uniconv_hf.agent.agent import Agent
-    from uniconv_hf.agent.booking import Book
 
 
 def load_agent(
-    model: str | None, database: str | None, book: str | None, domains: list[str] | None, confirm: str = "doubtful"
+    model: str | None,
+    database: str | None,
+    book: str | None,
+    domains: list[str] | None,
+    confirm: str = "doubtful",
+    cancel: str | None = None,
+    handoff: str | None = None,
+    contact: list[str] | None = None,
+    ledger: Path | None = None,
 ) -> "Agent":
-    from uniconv_hf.agent.booking import confirmation
+    from uniconv_hf.agent.booking import confirmation, contact_fields
+    from uniconv_hf.ledger import Ledger
 
-    policy, callback = confirmation(confirm), None if book is None else _callback(book)
+    if ledger and (book or cancel):
+        raise UniConvError("--ledger books and cancels by itself; leave it out, or leave out --book and --cancel.")
+    if cancel and not book:
+        raise UniConvError("--cancel needs --book: the demo's bookings are not yours to cancel.")
+    names = {"book": book, "cancel": cancel, "handoff": handoff}
+    options: dict[str, Any] = {"confirm": confirmation(confirm), "contact": contact_fields(contact)}
+    options |= {option: _callback(option, name) for option, name in names.items() if name is not None}
+    if ledger:
+        opened = Ledger(ledger)
+        options |= {"book": opened.book, "cancel": opened.cancel}
     from uniconv_hf.agent.agent import Agent
 
-    agent = Agent.from_pretrained(model, database, callback, domains=domains or None, confirm=policy)
+    agent = Agent.from_pretrained(model, database, domains=domains or None, **options)
     if not agent.model.config.tracks:
         raise UniConvError(f"{model} is a context-to-text model, which tracks no state; use an end_to_end one.")
     return agent
 
 
-def _callback(name: str) -> "Book":
+def _callback(option: str, name: str) -> Callable[[Any], Any]:
     """The module may be in the working directory."""
     module, _, function = name.partition(":")
     if not (module and function):
-        raise UniConvError(f"--book {name!r} names no function; write module:function, as in bookings:book.")
+        raise UniConvError(f"--{option} {name!r} names no function; write module:function, as in bookings:{option}.")
     sys.path.insert(0, str(Path.cwd()))
     try:
         found = pkgutil.resolve_name(f"{module.removesuffix('.py')}:{function}")
         inspect.signature(found).bind(None)
     except (ImportError, AttributeError, ValueError, TypeError) as error:
-        raise UniConvError(f"--book {name} cannot be used ({error}); name a function that takes a request.") from None
-    return (lambda request: asyncio.run(found(request))) if inspect.iscoroutinefunction(found) else found
+        raise UniConvError(
+            f"--{option} {name} cannot be used ({error}); name a function that takes a request."
+        ) from None
+    return found

@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.text import Text
 
 from uniconv_hf.cli.agent import load_agent
-from uniconv_hf.cli.options import Book, Confirm, Domains, Json, Model, Tables
+from uniconv_hf.cli.options import Book, Cancel, Confirm, Contact, Domains, Handoff, Json, LedgerFile, Model, Tables
 from uniconv_hf.query import Query, state_operator
 
 if TYPE_CHECKING:
@@ -32,9 +32,13 @@ def chat(
     domains: Domains = None,
     as_json: Json = False,
     confirm: Confirm = "doubtful",
+    cancel: Cancel = None,
+    handoff: Handoff = None,
+    contact: Contact = None,
+    ledger: LedgerFile = None,
 ) -> None:
     """Talk on the terminal, or answer lines from a pipe. /reset starts again and /quit leaves."""
-    agent = load_agent(model, database, book, domains, confirm)
+    agent = load_agent(model, database, book, domains, confirm, cancel, handoff, contact, ledger)
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
     console, notes = Console(highlight=False, soft_wrap=True), Console(stderr=True, highlight=False, markup=False)

@@ -23,6 +23,16 @@ Book = Annotated[
     str | None,
     typer.Option(metavar="MODULE:FUNCTION", help="The booking callback. Default: a demo that books nothing."),
 ]
+Cancel = Annotated[str | None, typer.Option(metavar="MODULE:FUNCTION", help="The callback that cancels a booking.")]
+Handoff = Annotated[
+    str | None, typer.Option(metavar="MODULE:FUNCTION", help="The callback that passes a conversation to a person.")
+]
+Contact = Annotated[
+    list[str] | None, typer.Option(metavar="name,phone,email", help="What a booking needs to know of the customer.")
+]
+LedgerFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Keep bookings in this SQLite file, with no code of your own.")
+]
 Confirm = Annotated[
     str,
     typer.Option(

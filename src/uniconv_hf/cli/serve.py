@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from uniconv_hf.cli.agent import load_agent
-from uniconv_hf.cli.options import Book, Confirm, Domains, Model, Tables
+from uniconv_hf.cli.options import Book, Cancel, Confirm, Contact, Domains, Handoff, LedgerFile, Model, Tables
 from uniconv_hf.errors import UniConvError
 
 logger = logging.getLogger(__name__)
@@ -33,6 +33,11 @@ def serve(
     ] = None,
     page: Annotated[bool, typer.Option(help="Also serve the chat page.")] = True,
     confirm: Confirm = "doubtful",
+    cancel: Cancel = None,
+    handoff: Handoff = None,
+    contact: Contact = None,
+    ledger: LedgerFile = None,
+    callback_seconds: Annotated[float, typer.Option(min=0.1, max=600, help="How long a callback may take.")] = 15.0,
 ) -> None:
     """Serve Rasa's REST channel and a chat page."""
     if lacking := [name for name in ("fastapi", "uvicorn", *["gradio"] * page) if not find_spec(name)]:
@@ -47,7 +52,8 @@ def serve(
     from uniconv_hf.serve.api import create_app
 
     with _bound(host, port) as listener:
-        app = create_app(load_agent(model, database, book, domains, confirm), store, token, origins or (), page)
+        agent = load_agent(model, database, book, domains, confirm, cancel, handoff, contact, ledger)
+        app = create_app(agent, store, token, origins or (), page, callback_seconds)
         address, port = listener.getsockname()[:2]
         if token is None and not (address.startswith("127.") or address == "::1"):
             logger.warning("There is no --token, so whoever reaches %s can read and erase conversations.", host)
@@ -55,7 +61,8 @@ def serve(
         logger.info(
             "Serving on http://%s:%d, with conversations in %s.", f"[{host}]" if ":" in host else host, port, store
         )
-        uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=5)).run([listener])
+        grace = round(2 * callback_seconds) + 5  # A change books, and then cancels.
+        uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=grace)).run([listener])
 
 
 def _bound(host: str, port: int) -> socket.socket:

@@ -22,7 +22,10 @@ _PREAMBLE = f"""\
 #   values: [small, medium, large]   the order of a category
 #   dates: day_first                 or month_first, for dates such as 03/04/2027
 #
-# A table with `hidden: true` is left out.
+# A table with `hidden: true` is left out. A booking's detail may be listed among the slots, with its bounds:
+#
+#   booking_time: {{minimum: "09:00", maximum: "17:30"}}
+#   booking_date: {{minimum: 1, maximum: 60}}   days from today
 
 format_version: {FORMAT_VERSION}
 domains:"""

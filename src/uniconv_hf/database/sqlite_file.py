@@ -8,6 +8,9 @@ from pathlib import Path
 from uniconv_hf.database.sheet import MAX_ROWS, Sheet
 from uniconv_hf.errors import UniConvError
 
+STORE_ID, LEDGER_ID = int.from_bytes(b"UCnv"), int.from_bytes(b"UClg")
+"""The `application_id` of our own files, which hold users' conversations and bookings and are never tables."""
+
 
 @contextmanager
 def _connected(file: Path) -> Iterator[sqlite3.Connection]:
@@ -22,6 +25,8 @@ def _connected(file: Path) -> Iterator[sqlite3.Connection]:
 
 def table_names(file: Path) -> list[str]:
     with _connected(file) as connection:
+        if connection.execute("PRAGMA application_id").fetchone()[0] in (STORE_ID, LEDGER_ID):
+            return []
         names = connection.execute("SELECT name FROM sqlite_master WHERE type IN ('table', 'view') ORDER BY name")
         return [name for (name,) in names if not name.startswith("sqlite_")]
 

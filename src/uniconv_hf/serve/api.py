@@ -15,7 +15,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from uniconv_hf.agent.agent import MAX_MESSAGE_CHARACTERS, Agent
 from uniconv_hf.errors import UniConvError
-from uniconv_hf.serve.dispatcher import Dispatcher, Overloaded
+from uniconv_hf.serve.dispatcher import CALLBACK_SECONDS, Dispatcher, Overloaded
 from uniconv_hf.serve.guard import Guard
 from uniconv_hf.serve.store import Store, StoredConversation
 
@@ -29,6 +29,7 @@ class UserMessage(BaseModel):
 
     sender: str = Field(min_length=1, max_length=MAX_SENDER_CHARACTERS, pattern=r"\S")
     message: str = Field(max_length=MAX_MESSAGE_CHARACTERS)
+    metadata: Any = None
 
 
 class BotMessage(BaseModel):
@@ -37,12 +38,17 @@ class BotMessage(BaseModel):
 
 
 def create_app(
-    agent: Agent, store: str | Path, token: str | None = None, origins: Sequence[str] = (), page: bool = True
+    agent: Agent,
+    store: str | Path,
+    token: str | None = None,
+    origins: Sequence[str] = (),
+    page: bool = True,
+    callback_seconds: float = CALLBACK_SECONDS,
 ) -> FastAPI:
     """`origins` are the sites whose pages may call the API."""
     if token is not None and not token.strip():
         raise UniConvError("The token is empty; give a secret one, or none.")
-    dispatcher = Dispatcher(agent, Store(Path(store).expanduser()))
+    dispatcher = Dispatcher(agent, Store(Path(store).expanduser()), callback_seconds)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -81,7 +87,7 @@ def _routes(dispatcher: Dispatcher) -> APIRouter:
         if body.message.strip().lower() in RESTART:
             await asyncio.wrap_future(dispatcher.erase(body.sender))
             return []
-        turn = await asyncio.wrap_future(dispatcher.say(body.sender, body.message))
+        turn = await asyncio.wrap_future(dispatcher.say(body.sender, body.message, body.metadata))
         return [BotMessage(recipient_id=body.sender, text=turn.reply)]
 
     @router.get("/conversations/{id:path}")

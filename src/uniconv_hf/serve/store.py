@@ -11,11 +11,11 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from uniconv_hf.agent.record import ConversationRecord
+from uniconv_hf.database.sqlite_file import STORE_ID
 from uniconv_hf.dialogue import State
 from uniconv_hf.errors import UniConvError
 
 FORMAT_VERSION = 1
-_APPLICATION_ID = int.from_bytes(b"UCnv")
 _TABLES = f"""
 BEGIN;
 CREATE TABLE store (id TEXT NOT NULL, erasures INTEGER NOT NULL);
@@ -24,7 +24,7 @@ CREATE TABLE turns (
     conversation TEXT NOT NULL, number INTEGER NOT NULL, user TEXT NOT NULL, reply TEXT NOT NULL, state TEXT NOT NULL,
     at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')), PRIMARY KEY (conversation, number)
 );
-PRAGMA application_id = {_APPLICATION_ID};
+PRAGMA application_id = {STORE_ID};
 PRAGMA user_version = {FORMAT_VERSION};
 """
 
@@ -73,7 +73,7 @@ class Store:
             self._connection.executescript(_TABLES)
             run("INSERT INTO store VALUES (?, 0)", (uuid.uuid4().hex,))
             self._connection.commit()
-        if run("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
+        if run("PRAGMA application_id").fetchone()[0] != STORE_ID:
             raise UniConvError(f"{file} is another program's database; give --store another file.")
         if (version := run("PRAGMA user_version").fetchone()[0]) > FORMAT_VERSION:
             raise UniConvError(f"{file} has format version {version}, which is newer than this release; upgrade it.")
@@ -81,12 +81,20 @@ class Store:
             run(f"PRAGMA {setting}")
 
     def record(self, id: str) -> ConversationRecord:
-        """A new sender's salt comes from the store, so it is the same after a crash, and another after an erasure."""
+        """A new sender's salt comes from the store, so it is another after an erasure."""
         with self._lock:
             if found := self._connection.execute("SELECT record FROM conversations WHERE id = ?", (id,)).fetchone():
                 return ConversationRecord.from_json(found[0])
             [salt] = self._connection.execute("SELECT id || '-' || erasures FROM store").fetchone()
             return ConversationRecord(id=id, salt=salt)
+
+    def note(self, record: ConversationRecord) -> None:
+        """A record in the middle of a turn, before its callback runs. A new sender's salt is then kept too."""
+        with self._lock, self._connection as connection:
+            connection.execute(
+                "INSERT INTO conversations VALUES (?, ?, 0) ON CONFLICT (id) DO UPDATE SET record = excluded.record",
+                (record.id, record.to_json()),
+            )
 
     def add(self, turns: Sequence[tuple[ConversationRecord, str, str]]) -> None:
         """Each is the record after a turn, the user's message and the reply. All are stored, or none."""

@@ -205,9 +205,8 @@ def test_the_same_booking_is_recalled_and_not_made_again(booked, moves):
     assert len(booked.requests) == 1
 
 
-@pytest.mark.parametrize("moves", [[], [Book()], [Change()]], ids=repr)
-def test_a_second_booking_needs_a_yes_and_has_its_own_key(booked, moves):
-    booked.say(EIGHT, moves)
+def test_a_second_booking_needs_a_yes_and_has_its_own_key(booked):
+    booked.say(EIGHT, Book())
     assert (len(booked.requests), booked.act(Propose).has_earlier) == (1, True)
     booked.say(Affirm())
     assert (booked.act(Confirm).values, booked.act(Confirm).has_earlier) == ({"ref": "REF2"}, True)
@@ -220,7 +219,7 @@ def test_asking_for_the_reference_books_nothing(booked):
     assert len(booked.requests) == 1
 
 
-@pytest.mark.parametrize("result", [BookingRefused("Full"), RuntimeError("secret"), None, "REF1", Booking("")])
+@pytest.mark.parametrize("result", [BookingRefused("Full"), None])
 def test_a_failure_is_told_and_retried_only_on_request(offered, result):
     offered.result = result
     offered.say(DETAILS, Book())

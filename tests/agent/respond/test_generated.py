@@ -319,7 +319,7 @@ def test_a_missing_detail_is_asked_for_whatever_the_generator_claims(desk):
     assert "successful" not in desk.reply
 
 
-@pytest.mark.parametrize(("result", "reason"), [(BookingRefused("Full"), "Full. "), (RuntimeError("secret"), "")])
+@pytest.mark.parametrize(("result", "reason"), [(BookingRefused("Full"), "Full. "), (None, "")])
 def test_a_failed_booking_is_told_as_one(desk, result, reason):
     desk.result = result
     reply = f"Sorry, I could not book Amber Spoon. {reason}Would you like to try different details?"
@@ -328,7 +328,7 @@ def test_a_failed_booking_is_told_as_one(desk, result, reason):
 
 def test_a_second_booking_says_that_the_first_stands(desk):
     desk.say(BOOK, BOOKED)
-    assert desk.say(wish(bookday="saturday"), BOOKED).endswith(
+    assert desk.say(wish(bookday="saturday"), Book(), BOOKED).endswith(
         "the earlier one would still stand. Shall I book Amber Spoon for 2 people at 19:00 on Saturday?"
     )
     assert desk.say(Affirm(), BOOKED).endswith("Your earlier booking still stands.")

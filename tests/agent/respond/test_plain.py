@@ -1,5 +1,6 @@
 """The plain sentences for each act."""
 
+from datetime import date
 from typing import get_args
 
 import pytest
@@ -7,6 +8,7 @@ from desk import DETAILS, ROUTE, TOWN, Desk, where, wish
 
 from uniconv_hf.agent import acts as a
 from uniconv_hf.agent import moves as m
+from uniconv_hf.agent.booked import Booked
 from uniconv_hf.agent.booking import Booking, BookingRefused
 from uniconv_hf.agent.respond.filling import fill_all
 from uniconv_hf.agent.respond.plain import Plain
@@ -16,6 +18,8 @@ from uniconv_hf.query import Condition, Order
 ALBA, BASIL, CEDAR, DUNE = TOWN["restaurant"][:4]
 TABLE = {"bookpeople": "1", "bookday": "friday", "booktime": "19:00"}
 THAI, PRICE = Condition("food", "in", ("thai",)), Order("pricerange")
+BOOKED = Booked(key="k", domain="restaurant", row=ALBA, details=TABLE, values={"ref": "r1"}, date=date(2027, 1, 8))
+TOLD = "Alba for 1 person at 19:00 on Friday 8 January 2027 (reference r1)"
 WORDINGS = [
     (a.Offer(row=ALBA), "I have found Alba."),
     (a.Offer(row=ALBA, order=PRICE), "Alba has the lowest price range (cheap)."),
@@ -61,7 +65,15 @@ WORDINGS = [
     (a.NotKnown(topic="gluten free"), 'I don\'t know about "gluten free", as I have no information on it.'),
     (a.NotKnown(columns=["postcode"]), "I have no information on postcode."),
     (a.NotUnderstood(text="a view"), 'I have no information on "a view", so I left that out.'),
-    (a.NotUnderstood(text="teatime", column="booktime"), 'I didn\'t understand "teatime" as the booking time.'),
+    (
+        a.NotUnderstood(text="teatime", column="booktime"),
+        'I didn\'t understand "teatime" as the booking time. The booking time must be from 00:00 to 24:00.',
+    ),
+    (a.AskContact(field="phone"), "What is your phone number?"),
+    (a.ProposeCancel(bookings=[BOOKED]), f"Shall I cancel {TOLD}?"),
+    (a.Which(bookings=[BOOKED] * 2, purpose="change"), f"Which booking would you like to change: {TOLD}, or {TOLD}?"),
+    (a.Standing(booking=BOOKED.model_copy(update={"status": "cancelled"}), is_new=True), f"I have cancelled {TOLD}."),
+    (a.Handed(), "I have passed you to a person."),
     (a.Notice(reason="no_other"), "Alba is the only restaurant that matches."),
     (a.Prompt(how="goodbye"), "Goodbye."),
 ]

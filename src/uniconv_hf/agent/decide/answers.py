@@ -1,5 +1,7 @@
 """The acts that answer a search and its questions."""
 
+from datetime import date
+
 from uniconv_hf.agent.acts import (
     Comparison,
     Differs,
@@ -31,8 +33,10 @@ def note_unclear(situation: Situation) -> None:
     for move in every(Unclear, situation.moves):
         if move.reason == "off_topic":
             situation.acts += [] if Notice(reason="off_topic") in situation.acts else [Notice(reason="off_topic")]
-        elif not (move.column and move.column in situation.changed):
-            situation.acts.append(NotUnderstood(domain=situation.domain, text=move.text, column=move.column))
+        elif move.fault or not (move.column and move.column in situation.changed):
+            situation.acts.append(
+                NotUnderstood(domain=situation.domain, text=move.text, column=move.column, fault=move.fault)
+            )
 
 
 def answer(situation: Situation, record: ConversationRecord, database: Database) -> None:
@@ -80,8 +84,9 @@ def ask_again(situation: Situation) -> None:
     if unread and not has(Request, situation.acts) and (unread[0].guess or unread[0].column != situation.spec.key):
         column = str(unread[0].column)
         for_booking = situation.wants_booking and not (situation.spec.key and situation.spec.slots[column].filters)
+        dates = list(map(date.fromisoformat, unread[0].dates))
         situation.acts.append(
-            Request(domain=situation.domain, column=column, for_booking=for_booking, guess=unread[0].guess)
+            Request(domain=situation.domain, column=column, for_booking=for_booking, guess=unread[0].guess, dates=dates)
         )
 
 

@@ -9,7 +9,7 @@ from uniconv_hf.agent.acts import Inform, Listing, Notice, NotUnderstood, Offer
 from uniconv_hf.agent.decide.rows import MAX_LISTED, compare
 from uniconv_hf.agent.decide.search import MAX_MATCHES
 from uniconv_hf.agent.decide.situation import Situation
-from uniconv_hf.agent.moves import Ask, Book, Compare, Constrain, List, Search, Select, Sort, Suppose, Undo
+from uniconv_hf.agent.moves import Ask, Book, Change, Compare, Constrain, List, Search, Select, Sort, Suppose, Undo
 from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.database import Database
@@ -108,6 +108,8 @@ def _pick(situation: Situation, position: int, shown: list[Row], database: Datab
 def _move_on(situation: Situation, offer: Row | None, shown: list[Row]) -> None:
     assert situation.matches is not None
     rows = situation.matches.rows
+    if has(Book | Change, situation.moves) and len(shown) == 2 and offer in shown:  # "The other one"
+        shown, rows = [offer], shown
     later = rows[rows.index(offer) + 1 :] if offer in rows else rows
     situation.row = next((row for row in (*later, *rows) if row not in shown and row != offer), None)
     if situation.row:

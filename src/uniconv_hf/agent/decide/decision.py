@@ -2,19 +2,37 @@
 
 from collections.abc import Container, Sequence
 from dataclasses import replace
+from datetime import date
 
 from uniconv_hf.agent import moves as m
-from uniconv_hf.agent.acts import Act, Comparison, Confirm, Failure, Listing, Notice, Offer, Prompt, Propose, Request
-from uniconv_hf.agent.booking import Book, Confirmation
+from uniconv_hf.agent.acts import (
+    Act,
+    Comparison,
+    Confirm,
+    Failure,
+    Listing,
+    Notice,
+    Offer,
+    Prompt,
+    Propose,
+    Question,
+    Request,
+    Which,
+)
+from uniconv_hf.agent.booked import Booked
+from uniconv_hf.agent.decide.amending import begin_change, note_replaced, settle_cancellation
 from uniconv_hf.agent.decide.answers import answer, ask_again, note_unclear
 from uniconv_hf.agent.decide.browsing import browse
+from uniconv_hf.agent.decide.clerk import Clerk
 from uniconv_hf.agent.decide.consent import note_wish, settle_booking
+from uniconv_hf.agent.decide.details import settle_day, within_bounds
+from uniconv_hf.agent.decide.handing import settle_handoff
 from uniconv_hf.agent.decide.rows import MAX_LISTED, choose_rows
 from uniconv_hf.agent.decide.search import search
 from uniconv_hf.agent.decide.situation import Situation
 from uniconv_hf.agent.decide.summaries import summarise
 from uniconv_hf.agent.picking import every, has, last
-from uniconv_hf.agent.record import Booked, ConversationRecord
+from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.database import Database
 from uniconv_hf.dialogue import State, flatten, nest, next_ages
 from uniconv_hf.schema import REFERENCE
@@ -30,9 +48,12 @@ def consider(
     database: Database,
     offered: list[str],
     untrained: Container[str] = (),
+    today: date | None = None,
+    can_cancel: bool = False,
 ) -> list[Situation]:
     """Changes the searches in `record`, and calls nothing. The domain in focus comes last."""
     previous, situations = {name: dict(slots) for name, slots in record.state.items()}, []
+    record.contact |= {move.field: move.value for move in every(m.Contact, moves)}
     for name in [*dict.fromkeys(move.domain for move in moves if move.domain not in ("", domain)), domain]:
         own = [replace(move, domain=name) for move in moves if (move.domain or domain) == name]
         situation = Situation(name, database.schema.domains[name], own, offered, is_untrained=name in untrained)
@@ -40,7 +61,7 @@ def consider(
         if situation.is_unavailable:
             situation.is_closing = all(isinstance(move, _ASIDES) for move in own) and situation.thanks
         else:
-            _consider(situation, record, database)
+            _consider(situation, record, database, today, can_cancel)
         if name == domain or any(move.span and not isinstance(move, _ASIDES) for move in own):
             situations.append(situation)
     if not all(
@@ -51,8 +72,16 @@ def consider(
     return situations
 
 
-def _consider(situation: Situation, record: ConversationRecord, database: Database) -> None:
+def _consider(
+    situation: Situation, record: ConversationRecord, database: Database, today: date | None, can_cancel: bool
+) -> None:
+    domain = situation.domain
+    situation.was_booking, situation.was_changing = domain in record.wants_booking, domain in record.changing
+    begin_change(situation, record, can_cancel)
+    situation.moves = within_bounds(situation, today)
     search(situation, record, database)
+    if situation.spec.booking is not None:
+        settle_day(situation, record, today)
     moves = situation.moves
     is_aside = all(_asks_nothing(move, any(close.is_final for close in every(m.Close, moves))) for move in moves)
     situation.is_closing = situation.thanks and is_aside and not situation.changed
@@ -62,8 +91,10 @@ def _consider(situation: Situation, record: ConversationRecord, database: Databa
     note_unclear(situation)
     if situation.query and not summarise(situation, database):
         (browse if situation.is_untrained else choose_rows)(situation, record, database)
-    situation.booking = record.booking(record.booking_key(situation.domain, situation.row, situation.details))
+    same = record.same_booking(domain, situation.row, situation.details, situation.date)
+    situation.booking = same if same and same.stands else None
     answer(situation, record, database)
+    note_replaced(situation, record)
 
 
 def _asks_nothing(move: m.Move, is_goodbye: bool) -> bool:
@@ -72,24 +103,26 @@ def _asks_nothing(move: m.Move, is_goodbye: bool) -> bool:
     return isinstance(move, _ASIDES) or (is_goodbye and isinstance(move, m.Search | m.Constrain))
 
 
-def conclude(situations: Sequence[Situation], record: ConversationRecord, book: Book, confirm: Confirmation) -> None:
+def conclude(situations: Sequence[Situation], record: ConversationRecord, clerk: Clerk) -> None:
     """Books what is due, and completes each situation's acts. Only one of them asks a question."""
     for situation in situations:
-        if has(m.HandOff, situation.moves):
-            situation.acts.append(Notice(reason="no_person"))
         if situation.is_unavailable:
             situation.acts += [] if situation.is_closing else [Notice(domain=situation.domain, reason="no_table")]
             continue
-        settle_booking(situation, record, book, confirm)
+        if not (
+            has(Which, situation.acts) or settle_cancellation(situation, record, clerk, situation is situations[-1])
+        ):
+            settle_booking(situation, record, clerk)
         ask_again(situation)
         if situation.missing and not has(Request, situation.acts):
             situation.acts.append(
                 Request(domain=situation.domain, column=situation.missing[0], for_booking=situation.wants_booking)
             )
-    asking = [situation for situation in situations if has(Propose | Request, situation.acts)]
+    settle_handoff(situations, record, clerk)
+    asking = [situation for situation in situations if has(Question, situation.acts)]
     for situation in asking[1:]:
         situation.acts, situation.missing = (
-            [act for act in situation.acts if not isinstance(act, Propose | Request)],
+            [act for act in situation.acts if not isinstance(act, Question)],
             [],
         )
     focus = situations[-1]
@@ -103,6 +136,8 @@ def _when_idle(situation: Situation, record: ConversationRecord) -> list[Act]:
     moves = situation.moves
     if any(move.column is None for move in every(m.Drop, moves)):
         return [Notice(reason="cleared"), Prompt(how="open")]
+    if has(m.Contact, moves):
+        return [Prompt(how="more" if situation.values else "open")]
     if has(m.Search | m.Select | m.Drop | m.Constrain, moves) and record.domain:
         return []
     if (situation.values or situation.conditions) and not has(m.Greet, moves):
@@ -132,7 +167,7 @@ def remember(record: ConversationRecord, situations: Sequence[Situation], acts: 
     record.acts = list(acts)
 
 
-_NAME_THE_ROW = ("Comparison", "Differs", "Propose", "Failure")
+_NAME_THE_ROW = ("Comparison", "Differs", "Propose", "Failure", "Standing")
 
 
 def remember_observed(
@@ -156,7 +191,11 @@ def remember_observed(
     if booked := record.booking(key):
         booked.values = confirmed.values | booked.values
     else:
-        record.add_booking(Booked(key=key, domain=domain, row=row, values=confirmed.values, details=situation.details))
+        record.add_booking(
+            Booked(
+                key=key, domain=domain, row=row, values=confirmed.values, details=situation.details, date=situation.date
+            )
+        )
 
 
 def note_overruled(record: ConversationRecord, tracked: State, moves: Sequence[m.Move]) -> None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from uniconv_hf.agent.acts import Comparison, Listing, Notice, Offer
 from uniconv_hf.agent.decide.situation import Situation
-from uniconv_hf.agent.moves import Compare, Constrain, List, Select, Sort, Undo
+from uniconv_hf.agent.moves import Book, Change, Compare, Constrain, List, Select, Sort, Undo
 from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.record import MAX_PASSED_OVER, ConversationRecord
 from uniconv_hf.database import Database
@@ -100,6 +100,9 @@ def _keep_or_move_on(
     elif key in situation.constraints and passed:
         passed = record.passed_over[domain] = [name for name in passed if name.lower() != situation.constraints[key]]
     others = [row for row in rows if row[key] not in passed] or [row for row in rows if row != kept]
+    shown = record.shown.get(domain, [])
+    if wants_other and has(Book | Change, situation.moves) and len(shown) == 2 and kept in shown:  # "The other one"
+        others = [row for row in shown if row != kept and row in rows] or others
     situation.row = others[0] if others and (wants_other or not kept) else kept
     if wants_other and kept and not others and not is_searched:
         situation.acts.append(Notice(domain=domain, reason="no_other"))

@@ -1,12 +1,13 @@
 """The facts of one domain in one turn, which every reply must agree with: the matches, the row and the booking."""
 
+import datetime
 from collections.abc import Container
 from dataclasses import dataclass, field
 
 from uniconv_hf.agent.acts import Act, Confirm, Propose
+from uniconv_hf.agent.booked import Booked
 from uniconv_hf.agent.moves import Cancel, Close, Deny, HandOff, Move
 from uniconv_hf.agent.picking import every, has
-from uniconv_hf.agent.record import Booked
 from uniconv_hf.database import Matches
 from uniconv_hf.dialogue import DONTCARE, Row
 from uniconv_hf.query import Condition, Query
@@ -50,8 +51,15 @@ class Situation:
     has_loose_end: bool = False
     """Some part of the message, in whichever domain, was unclear or only a supposition."""
     wants_booking: bool = False
+    was_booking: bool = False
+    """Whether it was wanted before this message."""
+    was_changing: bool = False
     booking: Booked | None = None
     """The booking of exactly these details."""
+    date: datetime.date | None = None
+    is_redated: bool = False
+    replaces: Booked | None = None
+    """The booking that the one in hand is a change of."""
     is_closing: bool = False
     """The message only thanks or takes leave."""
     says_goodbye: bool = False
@@ -97,7 +105,7 @@ class Situation:
     @property
     def is_idle(self) -> bool:
         """Whether the message gave the agent nothing to act on."""
-        return not (self.changed or self.requested or self.acts)
+        return not (self.changed or self.requested or self.acts or self.is_redated)
 
     @property
     def thanks(self) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from uniconv_hf.agent import acts as a
 from uniconv_hf.agent import english
 from uniconv_hf.agent.decide.situation import Situation
-from uniconv_hf.agent.moves import Search
+from uniconv_hf.agent.moves import Contact, Search
 from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.questions import question_act
 from uniconv_hf.agent.respond.plain import Plain
@@ -26,17 +26,21 @@ class Reply:
 
 def is_trained(situation: Situation) -> bool:
     """Whether the generator has learnt to word all of this turn's acts."""
-    if situation.is_untrained:
+    if situation.is_untrained or situation.replaces or has(Contact, situation.moves):
         return False
     if not situation.is_in_state and (situation.changed or situation.finds_nothing):
         return False
     for act in situation.acts:
         match act:
-            case a.Offer(order=None) | a.NoMatch() | a.Differs() | a.Propose() | a.Request(guess=None):
+            case (
+                a.Offer(order=None) | a.NoMatch() | a.Differs() | a.Propose(date=None) | a.Request(guess=None, dates=[])
+            ):
                 pass
             case a.Inform(holds=None, quantity=None) | a.Prompt(how="more"):
                 pass
-            case a.Confirm() if situation.booking and act.values and act.values == situation.booking.values:
+            case a.Confirm(date=None) if (
+                situation.booking and act.values == situation.booking.values != {} and not act.contact
+            ):
                 pass
             case _:
                 return False
@@ -146,7 +150,7 @@ def plainly(situation: Situation, plain: Plain, may_ask: bool = True, is_focus: 
         and situation.row
         and is_new
         and is_searched
-        and not any(act.kind in ("Offer", "Comparison", "Differs", "Confirm", "Failure") for act in acts)
+        and not any(act.kind in ("Offer", "Comparison", "Differs", "Confirm", "Failure", "Standing") for act in acts)
     ):
         acts.append(a.Offer(domain=situation.domain, row=situation.row))
     offer, matches = last(a.Offer, acts), situation.matches
@@ -158,7 +162,7 @@ def plainly(situation: Situation, plain: Plain, may_ask: bool = True, is_focus: 
         and not offer
         and situation.is_offered
         and not situation.just_booked
-        and not has(a.Failure, acts)
+        and not has(a.Failure | a.Standing, acts)
     ):
         acts.append(offer := a.Offer(domain=situation.domain, row=situation.row))
     if (
@@ -172,7 +176,7 @@ def plainly(situation: Situation, plain: Plain, may_ask: bool = True, is_focus: 
         and (matches.count > 1 or not (situation.is_offered or situation.is_picked))
     ):
         acts.append(a.Listing(domain=situation.domain, count=matches.count))
-    if may_ask and not has(a.Request | a.Propose | a.Prompt | a.NoMatch | a.Failure, acts):
+    if may_ask and not has(a.Question | a.Prompt | a.NoMatch | a.Failure | a.Standing | a.Handed, acts):
         acts += _next_step(situation, acts)
     acts.sort(key=lambda act: _place(act, acts))
     sentences = [] if is_focus or not offer or situation.proposes else [plain.subject()]
@@ -193,6 +197,7 @@ _ORDER = (
     "NoMatch",
     "Failure",
     "Confirm",
+    "Standing",
     "Differs",
     "Listing",
     "Offer",
@@ -207,7 +212,7 @@ def _place(act: a.Act, acts: list[a.Act]) -> float:
     if isinstance(act, a.NotKnown) and act.columns:
         return 0
     if isinstance(act, a.Notice) and (
-        act.reason == "no_availability" or (has(a.Confirm, acts) and act.reason == "off_topic")
+        act.reason in ("no_availability", "kept") or (has(a.Confirm, acts) and act.reason == "off_topic")
     ):
         return len(_ORDER) - 0.5
     return _ORDER.index(act.kind) if act.kind in _ORDER else len(_ORDER)
@@ -217,6 +222,8 @@ def _next_step(situation: Situation, acts: list[a.Act]) -> list[a.Act]:
     spec, domain = situation.spec, situation.domain
     if situation.says_goodbye:
         return [a.Prompt(how="goodbye")]
+    if any(act.reason in ("kept", "no_such_booking", "no_change", "no_cancel") for act in every(a.Notice, acts)):
+        return [a.Prompt(how="more")]
     if any(act.reason in ("off_topic", "no_table") for act in every(a.Notice, acts)) and not situation.changed:
         return []
     unmet = spec.unmet(spec.needs if spec.key else spec.booking or [], situation.values)

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 
 from uniconv_hf.agent import acts as a
 from uniconv_hf.agent.decide.situation import Situation
+from uniconv_hf.agent.respond.bookings import BookingWords
 from uniconv_hf.agent.respond.describing import Writer, listed
 from uniconv_hf.agent.respond.sentence import Sentence
 from uniconv_hf.amounts import cell_amount, is_money, with_amount
 from uniconv_hf.database import Database
+from uniconv_hf.dates import in_words
 from uniconv_hf.dialogue import Row
 from uniconv_hf.nouns import plural
 from uniconv_hf.schema import COUNT, REFERENCE, Schema
@@ -34,6 +36,9 @@ _NOTICES: dict[a.Reason, str] = {
     "declined": "all right , i won't book it .",
     "cleared": "i have cleared the search .",
     "capabilities": "",
+    "no_such_booking": "i have made no such booking in this conversation .",
+    "kept": "your booking stands as it was .",
+    "handoff_failed": "sorry , i could not reach a person just now .",
     "afresh": "none of the earlier matches fits , so i started a new search .",
     "no_more": "i have shown you all that match .",
 }
@@ -41,6 +46,8 @@ _PROMPTS = {
     "open": "what are you looking for ?",
     "more": "is there anything else i can help you with ?",
     "goodbye": "goodbye .",
+    "change": "what would you like to change ?",
+    "person": "would you like me to pass you to a person ?",
 }
 
 
@@ -56,6 +63,7 @@ class Plain:
             database,
             database.schema.noun(situation.domain).replace("[", "(").replace("]", ")"),
         )
+        self._bookings = BookingWords(situation, database)
 
     def words(self, act: a.Act, is_named: bool = False) -> list[Sentence]:
         """`is_named` says that the reply has already named the row."""
@@ -80,9 +88,11 @@ class Plain:
             case a.Invite():
                 return [self._write.sentence("would you like me to book it ?")]
             case a.Propose():
-                return self._proposal(act)
+                return self._bookings.proposal(act)
             case a.Confirm():
                 return self._confirmation(act)
+            case a.AskContact() | a.Which() | a.ProposeCancel() | a.Standing() | a.Handed():
+                return self._bookings.words(act)
             case a.Failure():
                 return self._failure(act)
             case a.NoMatch():
@@ -90,7 +100,7 @@ class Plain:
             case a.NotKnown():
                 return [self._not_known(act)]
             case a.NotUnderstood():
-                return [self._not_understood(act)]
+                return [*([] if act.fault else [self._not_understood(act)]), *self._bookings.fault(act)]
             case a.Notice():
                 return self._notice(act)
             case a.Prompt():
@@ -137,11 +147,7 @@ class Plain:
         return [write.sentence(text if at else lead + text, own + named) for at, (text, own) in enumerate(parts)]
 
     def booked(self, act: a.Confirm) -> Sentence:
-        write = Writer(act.domain, self._database)
-        subject, told = self._booking(write, act.row, act.details, f"your {write.schema.noun(act.domain)}")
-        sentence = write.sentence(f"i have booked {subject} .", told if act.domain == self._situation.domain else ())
-        sentence.confirms, sentence.domain = True, act.domain
-        return sentence
+        return self._bookings.booked(act)
 
     def reference(self, value: str) -> Sentence:
         sentence = self._write.sentence(
@@ -255,6 +261,10 @@ class Plain:
 
     def _request(self, act: a.Request) -> list[Sentence]:
         write = self._write
+        if act.dates:
+            return [
+                write.sentence(f"do you mean {listed([write.verbatim(in_words(day)) for day in act.dates], 'or')} ?")
+            ]
         if act.guess:
             return [write.sentence(f"did you mean {write.value(act.column, act.guess.values[0])} ?")]
         questions = write.slots[act.column].questions
@@ -280,34 +290,9 @@ class Plain:
         values = listed([write.verbatim(value) for value in known], "or")
         return [write.sentence(f"the {write.label(column)} can be {values} .")] if values else []
 
-    def _booking(
-        self, write: Writer, row: Row | None, details: dict[str, str], otherwise: str
-    ) -> tuple[str, list[str]]:
-        """A booking's row and every detail, and the slots that this tells."""
-        spec, row = write.schema.domains[write.domain], row or {}
-        apart = self._situation.tells_apart if row == self._situation.row else []
-        particulars = {slot: row[slot] for slot in (*spec.needs, *apart) if slot in row} | details
-        starts = [
-            s
-            for s, slot in spec.slots.items()
-            if (slot.kind, slot.filter) == ("time", "at_least") and s in row and s not in particulars
-        ]
-        subject = write.name(row) if row else otherwise
-        start = "".join(f" at {write.value(slot, row[slot])}" for slot in starts)
-        return f"{subject}{start} {write.phrases(particulars)}", [
-            *particulars,
-            *starts,
-            *([str(spec.key)] if row else []),
-        ]
-
-    def _proposal(self, act: a.Propose) -> list[Sentence]:
-        subject, told = self._booking(self._write, act.row, act.details, f"a {self._noun}")
-        warning = self._write.sentence("i cannot change a booking , so the earlier one would still stand .")
-        return [*[warning] * act.has_earlier, self._write.sentence(f"shall i book {subject} ?", told)]
-
     def _confirmation(self, act: a.Confirm) -> list[Sentence]:
-        is_own = act.domain == self._situation.domain
-        fields = [slot for slot in act.values if slot != REFERENCE and is_own and self._situation.booking]
+        own = self._situation.booking
+        fields = [slot for slot in act.values if slot != REFERENCE and own and own.values == act.values]
         reference = [self.reference(act.values[REFERENCE])] if REFERENCE in act.values else []
         if not act.values:
             return [self._write.sentence("i don't know the booking reference .")]

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from uniconv_hf.agent.acts import Act, Confirm, Propose, Request
+from uniconv_hf.agent.acts import Act, Confirm, Handed, Question
 from uniconv_hf.agent.decide.situation import Situation
-from uniconv_hf.agent.picking import every, has
+from uniconv_hf.agent.picking import has
 from uniconv_hf.agent.respond.completion import is_trained, plainly
 from uniconv_hf.agent.respond.filling import fill_all
 from uniconv_hf.agent.respond.plain import Plain
@@ -57,7 +57,7 @@ def word(
     generated = {sentence.is_generated for _, reply in replies for sentence in reply.sentences}
     return Wording(
         text=" ".join(filter(None, (fill_all(reply.sentences, s.domain, database) for s, reply in replies))),
-        notes=list(dict.fromkeys(act.note for act in every(Confirm, acts) if act.note)),
+        notes=list(dict.fromkeys(act.note for act in acts if isinstance(act, Confirm | Handed) and act.note)),
         acts=acts,
         template=" ".join(filter(None, (reply.template for _, reply in replies))),
         source="fallback" if True not in generated else "completed" if False in generated else "generated",
@@ -65,4 +65,4 @@ def word(
 
 
 def _asks(situation: Situation) -> bool:
-    return has(Propose | Request, situation.acts)
+    return has(Question, situation.acts)

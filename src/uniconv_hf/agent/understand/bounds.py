@@ -5,8 +5,10 @@ import re
 from uniconv_hf.reading import Role
 
 _BEFORE = {
-    Role.MIN: r"at least|min(?:imum)?(?: of)?|since|>=|≥|(?:no|not|nothing) (?:(?:less|fewer|lower|earlier) than|under|below|before)",
-    Role.MAX: r"at most|max(?:imum)?(?: of)?|up to|<=|≤|(?:no|not|nothing) (?:(?:more|higher|later) than|over|above|after)",
+    Role.MIN: r"at least|min(?:imum)?(?: of)?|since|>=|≥"
+    r"|(?:no|not|nothing) (?:(?:less|fewer|lower|earlier) than|under|below|before)",
+    Role.MAX: r"at most|max(?:imum)?(?: of)?|up to|<=|≤"
+    r"|(?:no|not|nothing) (?:(?:more|higher|later) than|over|above|after)",
     Role.OVER: r"(?:more|greater|higher|larger|bigger|longer|later) than|over|above|after|exceeding|>",
     Role.UNDER: r"(?:less|fewer|lower|smaller|shorter|cheaper|earlier) than|under|below|before|prior to|<",
 }

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from uniconv_hf.agent import moves as m
+from uniconv_hf.agent.understand.reader import Reading
 from uniconv_hf.reading import Intent
 
 BARE_MOVES: dict[Intent, m.Move] = {
@@ -30,5 +31,6 @@ BARE_MOVES: dict[Intent, m.Move] = {
 class Meaning:
     domain: str
     moves: list[m.Move]
+    reading: Reading | None = None
     is_untrained: bool = False
     """It speaks of a table or a column that the model was not trained on, or asks what the model never was."""

@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 
 from uniconv_hf.amounts import parse_amount
 from uniconv_hf.dates import WEEKDAYS
-from uniconv_hf.text import split_words, value_keys
+from uniconv_hf.text import NUMBERS, split_words, value_keys
 from uniconv_hf.times import parse_time
 
 _DAYS_AHEAD = {"day after tomorrow": 2, "tomorrow": 1, "tmrw": 1, "tmr": 1, "today": 0, "tonight": 0, "tonite": 0}
@@ -22,6 +22,10 @@ _ARITHMETIC = re.compile(
     r"|(?:days?|nights?|hours?|minutes|mins) (?:after|before|later|earlier)(?! tomorrow)|(?:until|till?) \w+day)\b"
 )
 _ONE_PERSON = {"me", "myself", "i", "alone", "solo", "single", "a", "an", "my", "our", "the", "overnight"}
+_RELATIVES = set("wife husband partner son daughter mum mom dad mother father brother sister friend baby".split())
+_PART_OF_A_PARTY = re.compile(
+    rf"(?i)\b(\d+|an?|{'|'.join(NUMBERS)}) (?:little |small |young )?(adult|child|kid|bab(?:y|ies)|infant|toddler|teen)\w*"
+)
 _UNITS = {"week": 7, "weeks": 7, "fortnight": 14, "couples": 2}
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()
 _FROM_THE_END = {"last": -1, "final": -1, "latter": -1, "bottom": -1, "penultimate": -2}
@@ -33,7 +37,7 @@ def parse_count(text: str) -> int | None:
     for term in re.split(r"(?i),| (?:and|plus|with|[&+]) ", re.split(r"(?i)\bincluding\b", text)[0]):
         keys, number = [word.key for word in split_words(term) if word.key], parse_amount(term)
         unit = next((_UNITS[key] for key in keys if key in _UNITS), 1)
-        is_one = not _ONE_PERSON.isdisjoint(keys) and not re.search(
+        is_one = not (_ONE_PERSON | _RELATIVES).isdisjoint(keys) and not re.search(
             r"(?i)(?:[^s]s|ren|family|group|few|half|\dth|\d)\b", term
         )
         if number is None and (is_one or unit > 1):
@@ -42,6 +46,21 @@ def parse_count(text: str) -> int | None:
             return None
         total += int(number or 0) * unit
     return total
+
+
+def parse_party(message: str, start: int, end: int) -> int | None:
+    """A span's count. If it is the adults or the children, the whole party, wherever the message gives the rest."""
+    parts = {found[2][:2].lower().replace("ki", "ch"): found for found in _PART_OF_A_PARTY.finditer(message)}
+    if len(parts) > 1 and any(found.start() < end and start < found.end() for found in parts.values()):
+        return sum(parse_count(found[1]) or 0 for found in parts.values())
+    return parse_count(with_unit(message, start, end))
+
+
+def is_a_sum(message: str, first: tuple[int, int], second: tuple[int, int]) -> bool:
+    """Whether two counts are parts of a party that `parse_party` has not added up: "my wife and I, with our sons"."""
+    is_joined = re.search(r"(?i)(?:\b(?:and|plus|with)|[&+]) ?(?:our |my )?$", message[first[1] : second[0]])
+    is_more = re.search(r"(?i)\b(?:our|my|friends?|others?|more)\b", message[second[0] - 4 : second[1] + 8])
+    return bool(is_joined and is_more and len(_PART_OF_A_PARTY.findall(message)) < 2)
 
 
 def with_unit(message: str, start: int, end: int) -> str:

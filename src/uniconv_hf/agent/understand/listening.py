@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from datetime import date
 
-from uniconv_hf.agent.acts import Act
+from uniconv_hf.agent.acts import Act, Confirm
 from uniconv_hf.agent.moves import Ask, Compare, Constrain, Drop, Move, Sort, Summarise
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.understand.clauses import Meaning
 from uniconv_hf.agent.understand.observation import acts_of_reply
 from uniconv_hf.agent.understand.reader import Reader
+from uniconv_hf.agent.understand.resolving import Resolver
 from uniconv_hf.agent.understand.tables.listening import TableListener
 from uniconv_hf.agent.understand.tracking import TrackedListener
 from uniconv_hf.database import Database
@@ -45,18 +46,42 @@ class Listener:
         messages: Sequence[str],
         offered: list[str],
         today: date | None,
+        contact: Sequence[str],
         caches: list[EncodingCache],
         states: Sequence[State] | None = None,
         maps: AttentionMaps | None = None,
     ) -> tuple[Tracked | None, list[Meaning]]:
         """Only a context-to-text model is given the true `states`, and then the messages are not read."""
+        tracked, meanings = self._read(records, messages, offered, today, contact, caches, states, maps)
+
+        def read_again(message: str, record: ConversationRecord, domain: str) -> Meaning:
+            there = record.model_copy(
+                update={"domain": domain, "acts": [Confirm(domain=domain, row=None, details={}, values={})]}
+            )
+            return self._read([there], [message], [domain], today, contact, [{}])[1][0]
+
+        domain_of = self._tracked.values.domain_of if self._tracked else lambda _: None
+        resolver = Resolver(self._database.schema, offered, today, domain_of, read_again)
+        return tracked, list(map(resolver, meanings, messages, records))
+
+    def _read(
+        self,
+        records: Sequence[ConversationRecord],
+        messages: Sequence[str],
+        offered: list[str],
+        today: date | None,
+        contact: Sequence[str],
+        caches: list[EncodingCache],
+        states: Sequence[State] | None = None,
+        maps: AttentionMaps | None = None,
+    ) -> tuple[Tracked | None, list[Meaning]]:
         known = [domain for domain in offered if self._schema and domain in self._schema.domains]
         if self._tracked is None or not known:
-            return None, self._tables(records, messages, offered, today)
-        tracked, meanings = self._tracked(records, messages, known, today, caches, states, maps)
+            return None, self._tables(records, messages, offered, today, contact)
+        tracked, meanings = self._tracked(records, messages, known, today, contact, caches, states, maps)
         if tracked.tracking is None or not (self._unknown or any(meaning.is_untrained for meaning in meanings)):
             return tracked, meanings
-        others = self._tables(records, messages, offered, today)
+        others = self._tables(records, messages, offered, today, contact)
         return tracked, [
             other if own.is_untrained or self._is_beyond(other, record) else own
             for own, other, record in zip(meanings, others, records, strict=True)

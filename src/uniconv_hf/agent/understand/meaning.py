@@ -7,6 +7,7 @@ from uniconv_hf.agent import moves as m
 from uniconv_hf.agent.picking import every, has
 from uniconv_hf.agent.understand import grammar
 from uniconv_hf.agent.understand.clauses import BARE_MOVES, Meaning
+from uniconv_hf.agent.understand.days import with_dates
 from uniconv_hf.agent.understand.focus import Focus
 from uniconv_hf.agent.understand.hints import tracked_wishes, vacated_ends
 from uniconv_hf.agent.understand.reader import Clause
@@ -57,9 +58,25 @@ def meaning_of(scene: Scene) -> Meaning:
         ]
     moves += _tracked_questions(moves, focus.domain, scene)
     spec, requested = scene.values.schema.domains[focus.domain], scene.tracks.requested.get(focus.domain, ())
+    moves = with_dates(_apart_from_contacts(moves, scene), focus.domain, scene.values.schema, scene)
     moves += implied_request(moves, focus.domain, spec, scene, REFERENCE in requested)
     moves = with_leftovers_doubted(moves, scene)
-    return Meaning(focus.domain, sorted(moves, key=lambda move: move.span or (-1, -1)))
+    return Meaning(focus.domain, sorted(moves, key=lambda move: move.span or (-1, -1)), scene.reading)
+
+
+def _apart_from_contacts(moves: list[m.Move], scene: Scene) -> list[m.Move]:
+    """The tracker knows of no contact, so it may take a name for a venue's, or a phone number's digits for a party."""
+    places = [contact.span for contact in scene.contacts if contact.span]
+    is_only_contact = bool(places) and not scene.reading.spans
+    return [
+        move
+        for move in moves
+        if not isinstance(move, m.Constrain | m.Select | m.Drop | m.Ask)
+        or not (
+            is_only_contact
+            or (move.span and any(a <= move.span[0] < b for a, b in places) and not isinstance(move, m.Ask))
+        )
+    ] + [*scene.contacts]
 
 
 def _foreign_clauses(scene: Scene, focus: Focus) -> list[Clause]:

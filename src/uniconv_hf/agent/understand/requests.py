@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from uniconv_hf.agent import moves as m
-from uniconv_hf.agent.acts import Failure, Propose, Request
+from uniconv_hf.agent.acts import Failure, Propose, ProposeCancel, Request
 from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.questions import is_detail
 from uniconv_hf.agent.understand import grammar
-from uniconv_hf.agent.understand.scene import Heard
-from uniconv_hf.reading import Intent
+from uniconv_hf.agent.understand.scene import Heard, context_of
+from uniconv_hf.reading import Context, Intent
 from uniconv_hf.schema import Domain
 from uniconv_hf.text import split_words
 
@@ -21,6 +21,8 @@ _PLAIN_RETRY = 0.7
 """After a refusal, the request itself still stands, and only a detail is new."""
 _FAINT_REQUEST, _PLAIN_QUESTION = 0.05, 0.995
 _DOUBTS = frozenset({Intent.HEDGE, Intent.MUSE, Intent.DECLINE, Intent.CANCEL, Intent.UNDO})
+_PLAIN_CANCEL = 0.9
+_AGREEING = frozenset({Intent.YES, Intent.CANCEL, Intent.THANKS, Intent.CHAT, Intent.BYE})
 _ANSWERS = frozenset(Intent[name] for name in "FIND BOOK CHANGE YES NO CHAT THANKS STATUS PICK".split())
 
 
@@ -38,7 +40,9 @@ def stated_request(domain: str, scene: Heard) -> m.Book:
 
 def agreement(scene: Heard) -> m.Affirm:
     """A yes to a proposal books, so it has to be a usual one: "yes, I'll do it later" is asked again."""
-    reading, is_final = scene.reading, has(Propose, scene.record.acts)
+    reading, is_final = scene.reading, context_of(scene.record.acts) == Context.PROPOSE
+    if has(ProposeCancel, scene.record.acts):
+        return m.Affirm(reading.intents <= _AGREEING and reading.consent >= _PLAIN_CANCEL)
     needed = PLAIN_REQUEST if is_final and Intent.ASK in reading.intents else PLAIN_YES
     is_usual = reading.is_usual_answer or not is_final
     return m.Affirm(is_usual and reading.intents.isdisjoint(_DOUBTS) and reading.consent >= needed)
@@ -55,7 +59,11 @@ def implied_request(
 ) -> list[m.Move]:
     """A request that no clause states: an answer, a retry with other details, or one that the tracker hears too."""
     record, reading, request = scene.record, scene.reading, last(Request, scene.record.acts)
-    if has(m.Book, moves) or has(Propose, record.acts) or not reading.intents <= _ANSWERS | {Intent.ASK}:
+    if (
+        has(m.Book, moves)
+        or has(Propose | ProposeCancel, record.acts)
+        or not reading.intents <= _ANSWERS | {Intent.ASK}
+    ):
         return []
     given = [move for move in every(m.Constrain, moves) if move.domain == domain and move.span]
     details = [move for move in given if is_detail(move.condition.column, spec)]
@@ -72,7 +80,7 @@ def implied_request(
 def with_leftovers_doubted(moves: Sequence[m.Move], scene: Heard) -> list[m.Move]:
     """A number that no span accounts for, or that needs working out, may be a second reading of a detail."""
     spans = [(span.start, span.end) for span in scene.reading.spans]
-    spans += [move.span for move in every(m.Constrain, moves) if move.span]
+    spans += [move.span for move in moves if isinstance(move, m.Constrain | m.When | m.Contact) and move.span]
     asking = [clause for clause in scene.reading.clauses if clause.intent in (Intent.BOOK, Intent.FIND, Intent.CHANGE)]
     is_left = any(
         any(map(str.isdecimal, word.key))

@@ -4,8 +4,23 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
-from uniconv_hf.agent.acts import Act, Confirm, Failure, Invite, Listing, NoMatch, Prompt, Propose, Request
-from uniconv_hf.agent.picking import has, last
+from uniconv_hf.agent.acts import (
+    Act,
+    AskContact,
+    Confirm,
+    Failure,
+    Invite,
+    Listing,
+    NoMatch,
+    Prompt,
+    Propose,
+    ProposeCancel,
+    Request,
+    Standing,
+    Which,
+)
+from uniconv_hf.agent.moves import Contact
+from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.understand.grammar import parse_clock
 from uniconv_hf.agent.understand.reader import Reading, Span
@@ -42,6 +57,7 @@ class Heard:
     """It is only read here."""
     today: date | None
     reading: Reading
+    contacts: list[Contact]
 
     @cached_property
     def asked(self) -> Pair | None:
@@ -141,10 +157,15 @@ def context_of(acts: list[Act] | None) -> Context:
     """What the reader is told of the last reply."""
     if request := last(Request, acts):
         return Context.ASK if request.guess else Context.NEED if request.for_booking else Context.ASK
+    if any(act.booking.status == "unknown" for act in every(Standing, acts)):
+        return Context.PROPOSE
     if (invite := last(Invite, acts)) and not invite.columns:
         return Context.INVITE
     kinds: dict[type, Context] = {
         Propose: Context.PROPOSE,
+        ProposeCancel: Context.CANCEL,
+        AskContact: Context.NEED,
+        Which: Context.LIST,
         Listing: Context.LIST,
         Confirm: Context.BOOKED,
         Failure: Context.FAILED,

@@ -207,7 +207,7 @@ def _parsed(span: Span, pair: Pair, scene: Scene) -> tuple[str | None, bool]:
     if slot.kind == "count" and column.is_detail:
         is_idiom = span.text.lower() in ("me", "one") and pair != scene.asked and pair not in scene.tracks.changes
         count = (
-            None if is_idiom else grammar.parse_count(grammar.with_unit(scene.message, span.start, span.end))
+            None if is_idiom else grammar.parse_party(scene.message, span.start, span.end)
         )  # "Book one for me" gives no party.
         return str(count) if count else None, (count or 0) <= _USUAL_COUNT
     amount = parse_amount(span.text)

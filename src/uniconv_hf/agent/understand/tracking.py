@@ -11,6 +11,8 @@ from uniconv_hf.agent.moves import Search
 from uniconv_hf.agent.picking import last
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.understand.clauses import Meaning
+from uniconv_hf.agent.understand.contacts import with_contact, without_contact
+from uniconv_hf.agent.understand.days import apart_from_dates
 from uniconv_hf.agent.understand.meaning import meaning_of, sums_up
 from uniconv_hf.agent.understand.reader import Reader
 from uniconv_hf.agent.understand.scene import Scene, Tracks, context_of
@@ -51,6 +53,7 @@ class TrackedListener:
         messages: Sequence[str],
         offered: list[str],
         today: date | None,
+        contact: Sequence[str],
         caches: list[EncodingCache],
         states: Sequence[State] | None = None,
         maps: AttentionMaps | None = None,
@@ -78,11 +81,15 @@ class TrackedListener:
         words = [split_words(message) or [Word("?", "", 0, 0)] for message in messages]
         questions = [self._question(*parts) for parts in zip(words, mentions, records, tracks, strict=True)]
         heard = [found.changes.values() for found in tracks]
-        readings = list(map(tidied, self._reader.read(messages, words, questions), messages, mentions, heard))
-        scenes = [
-            Scene(messages[row], record, today, readings[row], offered, values, mentions[row], tracks[row])
-            for row, record in enumerate(records)
+        questions = [
+            with_contact(question, record, contact) for question, record in zip(questions, records, strict=True)
         ]
+        scenes = []
+        for row, reading in enumerate(self._reader.read(messages, words, questions)):
+            message, record, cells = messages[row], records[row], [(m.start, m.end) for m in mentions[row]]
+            reading, contacts = without_contact(reading, message, record, contact, cells)
+            reading = apart_from_dates(tidied(reading, message, mentions[row], heard[row]), message)
+            scenes.append(Scene(message, record, today, reading, contacts, offered, values, mentions[row], tracks[row]))
         return tracked, [replace(meaning_of(scene), is_untrained=sums_up(scene)) for scene in scenes]
 
     def _tracks(self, tracked: Tracked, row: int, example: Example) -> Tracks:

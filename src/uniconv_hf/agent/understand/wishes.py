@@ -85,6 +85,9 @@ def _either(first: Constrain, second: Constrain, scene: Scene) -> Constrain:
     assert first.span and second.span
     values = tuple(dict.fromkeys(first.condition.values + second.condition.values))
     column = scene.values.columns[first.domain, first.condition.column]
+    if column.is_detail and column.kind == Kind.NUMBER and grammar.is_a_sum(scene.message, first.span, second.span):
+        total = str(sum(int(move.condition.values[0]) for move in (first, second)))
+        return replace(first, condition=replace(first.condition, values=(total,)), span=(first.span[0], second.span[1]))
     if column.is_detail or column.kind in (Kind.YESNO, Kind.TIME):
         tracked = scene.tracks.changes.get((first.domain, first.condition.column))
         is_added = column.kind == Kind.PLACE or " and " in scene.message[first.span[1] : second.span[1]]

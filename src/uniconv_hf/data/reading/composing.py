@@ -42,7 +42,9 @@ def as_written(phrasing: Phrasing) -> Lesson:
 
 
 def consents(context: Context, said: Sequence[Intent]) -> bool:
-    agrees = Intent.YES in said and context in (Context.PROPOSE, Context.INVITE, Context.CANCEL) and Intent.NO not in said
+    agrees = (
+        Intent.YES in said and context in (Context.PROPOSE, Context.INVITE, Context.CANCEL) and Intent.NO not in said
+    )
     return (Intent.BOOK in said or agrees) and _DOUBTS.isdisjoint(said)
 
 

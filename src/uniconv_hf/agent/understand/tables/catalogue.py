@@ -32,7 +32,8 @@ FUNCTION_WORDS = FILLERS | frozenset(
     "has have he her here him his how i if im just like list look looking many me more much my need no not now ok "
     "okay ones only other our out please see she should show so some something tell than thank thanks their them then "
     "there these they this those up us want was we were what whats when where which who why will would "
-    "arent cant doesnt dont hasnt havent isnt wont yes you your good great nice best place places spot spots somewhere thing things stuff option options".split()
+    "arent cant doesnt dont hasnt havent isnt wont yes you your good great nice best "
+    "place places spot spots somewhere thing things stuff option options".split()
 )
 """A cell that is made of these is not meant wherever they stand."""
 _EMPTY_IN_LABELS = FILLERS | frozenset("has number per serves takes offers includes allowed available ok good".split())

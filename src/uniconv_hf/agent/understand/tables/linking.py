@@ -29,7 +29,7 @@ _LABEL_GAIN, _NEIGHBOUR_GAIN, _CUE_GAIN, _MEANING_GAIN = 6.0, 3.0, 3.0, 6.0
 _UNRELATED = 0.25
 """The cosine of a phrase and a label that have nothing to do with each other."""
 _UNLIKE_A_FLAG = 4.0
-"""Any words can be taken for a yes/no column, and any number for a count, so being unlike the label counts this many times."""
+"""Any words can pass for a yes/no column, and any number for a count, so being unlike the label counts more."""
 _GUESS_GAIN = 3.0
 """The reader's column means little for words that it did not mark."""
 _LOOSE_COST = 2.5

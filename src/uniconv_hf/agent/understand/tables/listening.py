@@ -9,6 +9,8 @@ from uniconv_hf.agent.picking import last
 from uniconv_hf.agent.questions import question_act
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.understand.clauses import Meaning
+from uniconv_hf.agent.understand.contacts import with_contact, without_contact
+from uniconv_hf.agent.understand.days import apart_from_dates
 from uniconv_hf.agent.understand.reader import Reader
 from uniconv_hf.agent.understand.scene import Heard, context_of
 from uniconv_hf.agent.understand.tables.catalogue import Catalogue
@@ -40,7 +42,12 @@ class TableListener:
         return Observer(self.catalogues([domain])[domain])
 
     def __call__(
-        self, records: Sequence[ConversationRecord], messages: Sequence[str], offered: list[str], today: date | None
+        self,
+        records: Sequence[ConversationRecord],
+        messages: Sequence[str],
+        offered: list[str],
+        today: date | None,
+        contact: Sequence[str],
     ) -> list[Meaning]:
         catalogues, chosen, questions = self.catalogues(offered), [], []
         words = [split_words(message) or [Word("?", "", 0, 1)] for message in messages]
@@ -55,13 +62,17 @@ class TableListener:
                 else None
             )
             hints, columns = catalogue.hints(own, spelt[domain]), list(catalogue.columns.values())
-            questions.append(Question([word.text for word in own], hints, context_of(record.acts), columns, asked))
+            question = Question([word.text for word in own], hints, context_of(record.acts), columns, asked)
+            questions.append(with_contact(question, record, contact))
             chosen.append((catalogue, spelt[domain]))
-        readings = self._reader.read(messages, words, questions)
-        return [
-            table_meaning(Heard(message, record, today, spotted(reading, message, spelt, catalogue)), catalogue)
-            for record, message, reading, (catalogue, spelt) in zip(records, messages, readings, chosen, strict=True)
-        ]
+        meanings = []
+        for row, reading in enumerate(self._reader.read(messages, words, questions)):
+            (catalogue, cells), message, record = chosen[row], messages[row], records[row]
+            places = [(found.start, found.end) for found in cells if not found.is_everyday]
+            reading, contacts = without_contact(reading, message, record, contact, places)
+            reading = apart_from_dates(spotted(reading, message, cells, catalogue), message)
+            meanings.append(table_meaning(Heard(message, record, today, reading, contacts), catalogue))
+        return meanings
 
 
 class Observer:

@@ -10,6 +10,7 @@ from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.understand import grammar
 from uniconv_hf.agent.understand.bounds import bound_beside
 from uniconv_hf.agent.understand.clauses import BARE_MOVES, Meaning
+from uniconv_hf.agent.understand.days import with_dates
 from uniconv_hf.agent.understand.reader import Clause, Span
 from uniconv_hf.agent.understand.requests import agreement, implied_request, stated_request, with_leftovers_doubted
 from uniconv_hf.agent.understand.scene import IDLE, Heard
@@ -35,7 +36,9 @@ _SEEKING = frozenset({Intent.FIND, Intent.LIST, Intent.COUNT, Intent.ASK})
 
 def table_meaning(heard: Heard, catalogue: Catalogue) -> Meaning:
     domain, reading = catalogue.domain, heard.reading
-    spans = [_with_role(span, heard, catalogue) for span in reading.spans if span.clause.intent not in IDLE]
+    places = [contact.span for contact in heard.contacts if contact.span]
+    spans = [span for span in reading.spans if not any(start <= span.start < end for start, end in places)]
+    spans = [_with_role(span, heard, catalogue) for span in spans if span.clause.intent not in IDLE]
     heard = replace(heard, reading=replace(reading, spans=spans))
     links = linked([span for span in spans if span.role not in _OF_NO_COLUMN], heard, catalogue)
     links = [_in_context(link, links, heard, catalogue) for link in links]
@@ -53,9 +56,17 @@ def table_meaning(heard: Heard, catalogue: Catalogue) -> Meaning:
         )
         moves += [replace(move, span=move.span or (clause.start, clause.end)) for move in found]
     moves += [*_scope(moves, heard, catalogue), *stray_numbers(heard), *passed_over(moves, heard, catalogue)]
-    moves = [replace(move, domain=domain) for move in moves]
+    moves = with_dates([replace(move, domain=domain) for move in moves], domain, catalogue.schema, heard)
+    moves = [
+        move for move in moves if not (isinstance(move, m.Unclear) and any(_is_in(move, c) for c in heard.contacts))
+    ]
+    moves += heard.contacts
     moves = with_leftovers_doubted(moves + implied_request(moves, domain, catalogue.spec, heard), heard)
-    return Meaning(domain, sorted(moves, key=lambda move: move.span or (-1, -1)), is_untrained=True)
+    return Meaning(domain, sorted(moves, key=lambda move: move.span or (-1, -1)), heard.reading, is_untrained=True)
+
+
+def _is_in(move: m.Move, other: m.Move) -> bool:
+    return bool(move.span and other.span and other.span[0] <= move.span[0] < other.span[1])
 
 
 def _with_role(span: Span, heard: Heard, catalogue: Catalogue) -> Span:

@@ -219,6 +219,6 @@ def party(span: Span, name: str, heard: Heard) -> Stated | None:
     if grammar.is_signed(heard.message, span.start) or re.search(r"(?i)\d:\d|\d ?[ap]m\b", span.text):
         return None
     is_idiom = span.text.lower() in ("me", "one") and (heard.asked or ("", ""))[1] != name  # "Book one for me"
-    count = None if is_idiom else grammar.parse_count(grammar.with_unit(heard.message, span.start, span.end))
+    count = None if is_idiom else grammar.parse_party(heard.message, span.start, span.end)
     is_exact = span.role not in OPERATORS
     return Stated((Condition(name, "in", (str(count),)),), 1.0, count <= _USUAL_COUNT) if count and is_exact else None

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from uniconv_hf.agent.moves import Ask, Constrain, Drop, Move, Sort, Unclear
 from uniconv_hf.agent.picking import has
+from uniconv_hf.agent.understand.grammar import is_a_sum
 from uniconv_hf.agent.understand.reader import Reading
 from uniconv_hf.agent.understand.scene import Heard
 from uniconv_hf.agent.understand.tables.catalogue import FUNCTION_WORDS, Catalogue
@@ -71,6 +72,10 @@ def _together(first: Constrain, second: Constrain, heard: Heard, catalogue: Cata
     """Two values of a column are alternatives, but a cell of several items can hold both. A booking takes the later."""
     assert first.span and second.span
     name, own, other = first.condition.column, first.condition, second.condition
+    is_count = name not in catalogue.cells and catalogue.columns[name].kind == Kind.NUMBER
+    if is_count and is_a_sum(heard.message, first.span, second.span):
+        total = Condition(name, "in", (str(int(own.values[0]) + int(other.values[0])),))
+        return [replace(first, condition=total, span=(first.span[0], second.span[1]))]
     if name not in catalogue.cells or catalogue.columns[name].kind == Kind.YESNO:
         return [replace(second, is_sure=second.is_sure and own == other)]
     between = heard.message[first.span[1] :]
@@ -134,7 +139,7 @@ def stray_numbers(heard: Heard) -> Iterator[Move]:
 
 
 def passed_over(moves: Sequence[Move], heard: Heard, catalogue: Catalogue) -> Iterator[Move]:
-    """Words of a search that the reader half took for a wish, and that came to nothing. The reply must not hide them."""
+    """Words of a search that the reader half took for a wish, and that came to nothing."""
     reading, used = (
         heard.reading,
         [m.span for m in moves if m.span and isinstance(m, Constrain | Drop | Sort | Unclear | Ask)],

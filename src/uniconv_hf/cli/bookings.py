@@ -1,0 +1,54 @@
+"""`uniconv bookings`"""
+
+import csv
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from uniconv_hf.errors import UniConvError
+
+if TYPE_CHECKING:
+    from uniconv_hf.ledger import Entry
+
+_FORMULA = ("=", "+", "-", "@", "\t", "\r")
+_FIRST = ("reference", "status", "domain", "what", "date")
+
+
+def bookings(
+    file: Annotated[Path, typer.Argument(help="A ledger.")],
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV, for a spreadsheet.")] = False,
+) -> None:
+    """List a ledger's bookings, oldest first."""
+    from uniconv_hf.ledger import Ledger
+
+    if not file.expanduser().is_file():
+        raise UniConvError(f"No ledger at {str(file)!r}; give the file that --ledger named.")
+    rows = [_cells(entry) for entry in Ledger(file).entries()]
+    if as_csv:
+        columns = list(dict.fromkeys([*_FIRST, *(column for row in rows for column in row)]))
+        lines = [columns, *([row.get(column, "") for column in columns] for row in rows)]
+        csv.writer(sys.stdout, lineterminator="\n").writerows([list(map(_as_text, line)) for line in lines])
+        return
+    for row in rows:
+        rest = ", ".join(
+            f"{name}={cell}" for name, cell in row.items() if cell and name not in (*_FIRST, "conversation")
+        )
+        line = "  ".join([*(row[name] for name in _FIRST if row[name]), rest])
+        print("".join(filter(str.isprintable, line)))
+    print(f"{len(rows)} booking(s), {sum(row['status'] == 'cancelled' for row in rows)} of them cancelled")
+
+
+def _cells(entry: "Entry") -> dict[str, str]:
+    status = "cancelled" if entry.cancelled else "booked"
+    cells = dict(zip(_FIRST, (entry.reference, status, entry.domain, entry.what, entry.date or ""), strict=True))
+    cells |= {f"contact {field}": value for field, value in entry.contact.items()}
+    cells |= {slot: value for slot, value in entry.slots.items() if slot not in cells and value != entry.what.lower()}
+    times = {"replaces": entry.replaces, "made": entry.made, "cancelled": entry.cancelled}
+    return cells | {name: value or "" for name, value in times.items()} | {"conversation": entry.conversation_id}
+
+
+def _as_text(cell: str) -> str:
+    """A spreadsheet takes a cell that starts like a formula for text if an apostrophe leads it."""
+    return f"'{cell}" if cell.lstrip().startswith(_FORMULA) or cell.startswith(_FORMULA) else cell
