@@ -8,9 +8,10 @@ A customer reads what is proposed, as a person would: they agree to what they wa
 import argparse
 import json
 from collections import Counter
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from functools import partial
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -21,7 +22,7 @@ from uniconv_hf import Agent, AgentTurn, Conversation, Ledger
 from uniconv_hf.agent.understand.reader import Reader
 
 WORDINGS = Path(__file__).parent / "cases" / "customers.yaml"
-TODAY, BATCH, PATIENCE = date(2027, 1, 4), 32, 8
+TODAY, BATCH, PATIENCE = date(2027, 1, 4), 32, 12
 WORDS = "zero one two three four five six seven eight nine ten".split()
 FIRST_NAMES = "Ama Bartek Carys Dmitri Esme Farid Grace Hiro Ines Jonah Kavya Lars Mei Noor Otis Pilar".split()
 LAST_NAMES = "Abara Brandt Costa Doyle Eze Fournier Gill Haddad Ito Jansen Kowal MacLeod O'Dea Smith-Ward".split()
@@ -50,6 +51,9 @@ class Customer:
     chat: Conversation
     wishes: list[Wish] = field(default_factory=list)
     lines: list[str] = field(default_factory=list)
+    is_patient: bool = True
+    has_far_day: bool = False
+    """A bare weekday could then mean the one beside that day, so they give dates."""
     unshown: int = 0
     """Bookings with a wrong detail that were made without being proposed."""
 
@@ -83,8 +87,9 @@ class Customer:
         else:
             assert isinstance(value, date)
             ahead = (value - TODAY).days
+            self.has_far_day |= ahead >= 7
             forms = [f"on {self.dated(value)}", f"on {value:%A} {value.day} {value:%B}"]
-            forms += [f"on {value:%A}"] * 3 * (ahead < 7) + ["tomorrow"] * 3 * (ahead == 1)
+            forms += [f"on {value:%A}"] * 3 * (ahead < 7 and not self.has_far_day) + ["tomorrow"] * 3 * (ahead == 1)
             forms += [f"in {WORDS[ahead // 7]} weeks"] if ahead in (14, 21, 28) else []
         return self.rng.choice(forms)
 
@@ -103,7 +108,7 @@ class Customer:
         for domain in rng.sample(list(NEEDS), rng.choice((1, 1, 2))):
             wish = Wish(domain, rng.choice(self.venues[domain]), {kind: self.value(kind) for kind in NEEDS[domain]})
             self.wishes.append(wish)
-            yield from self.pursue(wish, self.request(wish))
+            yield from self.pursue(wish, partial(self.request, wish))
         for _ in range(rng.choice((0, 1, 1, 2))):
             if not self.wishes:
                 break
@@ -121,7 +126,7 @@ class Customer:
                     wish.name = rng.choice([name for name in self.venues[wish.domain] if name != wish.name])
                 else:
                     wish.details[kind] = self.value(kind, wish.details[kind])
-                yield from self.pursue(wish, self.line(f"change_{kind}", wish), is_change=True)
+                yield from self.pursue(wish, partial(self.line, f"change_{kind}", wish), is_change=True)
         yield rng.choice(self.wordings["bye"])
 
     def request(self, wish: Wish) -> str:
@@ -140,9 +145,9 @@ class Customer:
             )
         return self.line("book_table" + ("_bare" if draw > 0.85 else "_partial" if draw > 0.7 else ""), wish)
 
-    def pursue(self, wish: Wish, message: str, is_change: bool = False) -> Talk:
-        """Until it is booked, answering each question. A customer who is asked nothing gives up."""
-        was_shown = False
+    def pursue(self, wish: Wish, again: Callable[[], str], is_change: bool = False) -> Talk:
+        """Until it is booked, answering each question. If a reply leads nowhere, they ask once more and then give up."""
+        was_shown, message = False, again()
         for _ in range(PATIENCE):
             turn = yield message
             if turn.booking:
@@ -161,6 +166,11 @@ class Customer:
                 key = self.rng.choice((f"give_{turn.awaiting}", "give_name_and_phone"))
             elif turn.awaiting in ("booking", "confirmation"):
                 key = "which" if turn.awaiting == "booking" else "no"
+            elif any(act.kind == "Invite" and not act.columns for act in self.chat.record.acts):
+                key = "yes" if (turn.offered or {}).get("name") == wish.name and not is_change else "no"
+            elif self.is_patient:
+                self.is_patient, message = False, again()
+                continue
             else:
                 return
             message = self.line(key, wish)
@@ -220,6 +230,7 @@ def simulate(base: Agent, count: int, split: str, shows_failures: bool = False) 
             for customer in customers:
                 is_served = customer.is_served([e for e in entries if e.conversation_id == customer.chat.record.id])
                 tally.update(served=is_served, unshown=customer.unshown, turns=len(customer.lines))
+                tally.update({"asked again": not customer.is_patient})
                 if shows_failures and (customer.unshown or not is_served):
                     print(customer.wishes, f"unshown: {customer.unshown}", *customer.lines, "", sep="\n")
     return {"conversations": count, **tally, "served %": round(100 * tally["served"] / count, 1)}

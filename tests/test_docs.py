@@ -121,5 +121,18 @@ def test_accelerate_reads_the_multi_gpu_config():
 def test_the_readmes_transcript_is_what_the_packaged_model_says(uniconv):
     [(_, transcript)] = blocks(ROOT / "README.md", "text")
     lines = "".join(re.findall(r"^you> (.*\n)", transcript, re.MULTILINE))
-    said, shown = uniconv("chat", lines=lines)[1], re.sub(r"(?m)^you> .*\n", "", transcript)
-    assert re.sub(r"DEMO\w+", "", said) == re.sub(r"DEMO\w+", "", shown)
+    said, shown = (
+        uniconv("chat", f"--database={ROOT}/examples/cars.csv", lines=lines)[1],
+        re.sub(r"(?m)^you> .*\n", "", transcript),
+    )
+    assert said == shown
+
+
+def test_the_bistro_takes_changes_and_cancels_bookings(uniconv, tmp_path):
+    ledger = tmp_path / "bookings.sqlite"
+    options = f"--database={ROOT}/examples/bistro", f"--ledger={ledger}", "--contact=name,phone"
+    lines = "Book the window table for two tomorrow at 7pm|Aoife O'Brien|07700 900123|yes|Make it 8pm instead|yes"
+    uniconv("chat", *options, lines=f"{lines}|Please cancel my booking|yes|".replace("|", "\n"))
+    first, second, total = uniconv("bookings", ledger)[1].splitlines()
+    assert all(words in first for words in ("Window table", "name=Aoife O'Brien", "phone=07700 900123", "time=19:00"))
+    assert ("time=20:00" in second, total) == (True, "2 booking(s), 2 of them cancelled")

@@ -24,7 +24,8 @@ def own(agent):
 def test_only_domains_that_have_what_they_need_are_offered(own, agent):
     assert agent.domains == ["attraction", "hotel", "restaurant", "taxi", "train"]
     assert own({"restaurant": ROWS, "hotel": [], "train": [{"trainid": "T1"}]}).domains == ["restaurant"]
-    assert own(book=lambda _: Booking("R")).domains == ["restaurant", "taxi"]
+    assert own(book=lambda _: Booking("R")).domains == ["restaurant"]
+    assert own(book=lambda _: Booking("R"), domains=["restaurant", "taxi"]).domains == ["restaurant", "taxi"]
     assert own(book=lambda _: Booking("R"), domains=["restaurant"]).greeting == "I can help you find a restaurant."
     with pytest.raises(UniConvError, match="'hotel'"):
         own(domains=["hotel"])

@@ -80,12 +80,10 @@ def _beyond_the_state(query: Query, values: dict[str, str], schema: "Schema") ->
 
 
 def _shown(turn: "AgentTurn", schema: "Schema") -> Text:
-    details = [
-        f"{domain}: {', '.join(f'{slot}={value}' for slot, value in slots.items())}"
-        for domain, slots in turn.state.items()
-    ]
+    parts = {domain: [f"{slot}={value}" for slot, value in slots.items()] for domain, slots in turn.state.items()}
     if turn.query and (beyond := _beyond_the_state(turn.query, turn.state.get(turn.query.domain, {}), schema)):
-        details.append(f"{turn.query.domain}: {', '.join(beyond)}")
+        parts.setdefault(turn.query.domain, []).extend(beyond)
+    details = [f"{domain}: {', '.join(own)}" for domain, own in parts.items()]
     if (
         turn.domain
         and turn.match_count is not None

@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 from rapidfuzz import fuzz, process
 
+from uniconv_hf.database.cells import Cells
 from uniconv_hf.database.column import Column, is_bounded
 from uniconv_hf.database.fitting import fit
 from uniconv_hf.database.opening import open_tables
@@ -127,7 +128,10 @@ class Database:
 
     def rank(self, domain: str, slot: str, value: str, is_cell: bool = False) -> float | None:
         """Where a value stands in its column's order, if it has a place there."""
-        return self.column(domain, slot).rank(value, is_cell)
+        column = (
+            self.column(domain, slot) if domain in self._tables else Column(self.schema, domain, slot, Cells.of([]))
+        )
+        return column.rank(value, is_cell)
 
     def count(self, domain: str, constraints: Constraints) -> int:
         return int(np.count_nonzero(self._table(domain).matching(self._conditions(domain, constraints))))

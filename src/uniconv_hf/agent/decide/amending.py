@@ -34,6 +34,18 @@ def begin_change(situation: Situation, record: ConversationRecord, can_cancel: b
     if change is None and just_booked and has(m.Book, moves) and any(move.is_other for move in every(m.Select, moves)):
         change = m.Change(tuple(booked.key for booked in record.standing if booked.domain == domain)[-1:])
         moves.append(change)  # "Actually, book the other one."
+    key, is_bare = (
+        situation.spec.key,
+        not has(m.Book | m.Ask | m.Compare | m.Suppose | m.List | m.Status | m.Cancel, moves),
+    )
+    named = [
+        move
+        for move in every(m.Constrain, moves)
+        if move.condition.column == key and move.condition.operator == "in" and move.span
+    ]
+    if change is None and named and is_bare and can_cancel and any(act.is_new for act in just_booked):
+        change = m.Change(tuple(booked.key for booked in record.standing if booked.domain == domain)[-1:])
+        moves.append(change)  # "Make that the Grand."
     is_going_on = record.is_booking(domain) and change and change.bookings is None
     if change is None or is_going_on or not record.standing:
         return  # It changes the details of a booking that is not made yet.
@@ -41,6 +53,11 @@ def begin_change(situation: Situation, record: ConversationRecord, can_cancel: b
     if len(targets) == 1 and can_cancel and targets[0].domain == domain:
         if record.changing.get(domain) != targets[0].key:
             restore(targets[0], record, with_row=not has(m.Select, moves))
+        if named:  # The wishes that led to the first row are none of the second.
+            slots = situation.spec.slots
+            record.state[domain] = {
+                slot: v for slot, v in record.state.get(domain, {}).items() if not slots[slot].filters
+            }
         record.changing[domain] = targets[0].key
         return
     if not targets:

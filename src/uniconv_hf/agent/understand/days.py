@@ -33,7 +33,8 @@ _DATE = re.compile(
     rf"|in {_COUNT} (?:days?|weeks?|fortnight)\b|next week(?:,| on)? {_WEEKDAY}"
     rf"|(?:(?:this coming|this|next|last|coming) )?{_WEEKDAY}"
     r"(?: after next|,? (?:of )?(?:next|this|last) week| week\b)?"
-    r"|(?<=from )now|day after tomorrow|today|tonight|tomorrow|yesterday|christmas (?:eve|day)|boxing day|new year'?s (?:eve|day))"
+    r"|(?<=from )now|day after tomorrow|today|tonight|tomorrow|yesterday"
+    r"|christmas (?:eve|day)|boxing day|new year'?s (?:eve|day))"
 )
 _FEASTS = {"now": "today", "christmas eve": "24 dec", "christmas day": "25 dec", "boxing day": "26 dec"}
 _FEASTS |= {"new years eve": "31 dec", "new years day": "1 jan"}

@@ -24,7 +24,8 @@ _ARITHMETIC = re.compile(
 _ONE_PERSON = {"me", "myself", "i", "alone", "solo", "single", "a", "an", "my", "our", "the", "overnight"}
 _RELATIVES = set("wife husband partner son daughter mum mom dad mother father brother sister friend baby".split())
 _PART_OF_A_PARTY = re.compile(
-    rf"(?i)\b(\d+|an?|{'|'.join(NUMBERS)}) (?:little |small |young )?(adult|child|kid|bab(?:y|ies)|infant|toddler|teen)\w*"
+    rf"(?i)\b(\d+|an?|{'|'.join(NUMBERS)}) (?:little |small |young )?"
+    r"(adult|child|kid|bab(?:y|ies)|infant|toddler|teen)\w*"
 )
 _UNITS = {"week": 7, "weeks": 7, "fortnight": 14, "couples": 2}
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()
