@@ -146,7 +146,7 @@ class Customer:
         return self.line("book_table" + ("_bare" if draw > 0.85 else "_partial" if draw > 0.7 else ""), wish)
 
     def pursue(self, wish: Wish, again: Callable[[], str], is_change: bool = False) -> Talk:
-        """Until it is booked, answering each question. If a reply leads nowhere, they ask once more and then give up."""
+        """Until it is booked, answering each question. Where a reply leads nowhere, they ask once more only."""
         was_shown, message = False, again()
         for _ in range(PATIENCE):
             turn = yield message

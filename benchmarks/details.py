@@ -16,7 +16,7 @@ from pathlib import Path
 from zipfile import ZipFile
 
 from uniconv_hf import Agent
-from uniconv_hf.agent.understand.days import date_phrases
+from uniconv_hf.agent.understand.date_grammar import date_phrases
 from uniconv_hf.agent.understand.reader import Reader, Reading, Span
 from uniconv_hf.agent.understand.tables.catalogue import Catalogue
 from uniconv_hf.data.reading.utterances import HELD_OUT, restaurant8k_spans

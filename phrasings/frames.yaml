@@ -55,7 +55,7 @@ leads:
 # {} is the value as the column's phrases put it ("in the north"), and {bare} the value alone.
 category:
   is: ["{}", "{}", "{}", "that is {}", "that's {}", "only {}", "definitely {}", "nothing but {}", "why not {}", "maybe {}",
-    "I don't mind {}", "I'd love {}", "it must be {}", "{} only"]
+    "I don't mind {}", "I'd love {}", "it must be {}", "{} only", "only the {bare} ones", "just the {bare} ones"]
   not: ["not {}", "not {}", "that's not {}", "that isn't {}", "that is not {}", "but not {}", "just not {}", "nothing {}", "never {}",
     "anything but {bare}", "anything except {bare}", "any {label} except {bare}", "any {label} but {bare}", "except {}",
     "except for {bare}", "other than {bare}", "apart from {bare}", "aside from {bare}", "besides {bare}", "excluding {bare}",
@@ -63,7 +63,8 @@ category:
     "leave out {bare}", "rule out {bare}", "filter out {bare}", "remove the {bare} ones", "bar {bare}", "minus {bare}",
     "I don't want {bare}", "I don't like {bare}", "I hate {bare}", "I'm not keen on {bare}", "it can't be {}", "it mustn't be {}",
     "it shouldn't be {}", "as long as it isn't {}", "so long as it's not {}", "I'd rather not {}", "steer clear of {bare}",
-    "{bare} is out", "{bare} won't do", "{bare} is no good", "none {}", "unless it's {}"]
+    "{bare} is out", "{bare} won't do", "{bare} is no good", "none {}", "unless it's {}",
+    "I have a {bare} allergy", "I'm allergic to {bare}"]
   either: ["{} or {bare}", "{} or {bare}", "either {} or {bare}", "{} or else {bare}", "{}/{bare}", "{} or maybe {bare}",
     "{} or {bare}, either is fine"]
   neither: ["not {} or {bare}", "neither {} nor {bare}", "anything but {bare} or {bare}", "no {bare} and no {bare}",
@@ -89,7 +90,7 @@ unknown: ["is there [{}]?", "is there a [{}]", "do they have [{}]?", "does it ha
 
 yesno:
   is: ["with {}", "with {}", "that has {}", "it must have {}", "including {}", "I need {}", "I can't do without {}", "that is {}", "that are {}", "{}",
-    "that have been {}"]
+    "that have been {}", "only ones with {}", "only those that are {}", "only the ones you {}", "only if it has {}"]
   not: ["without {}", "without {}", "with no {}", "no {}", "that doesn't have {}", "that has no {}", "it mustn't have {}",
     "that isn't {}", "that aren't {}", "not {}", "that hasn't {}", "that haven't been {}", "non-{}", "that lacks {}", "never {}"]
   any: ["I don't need {}", "{} doesn't matter", "it doesn't need to have {}", "with or without {}", "no need for {}"]

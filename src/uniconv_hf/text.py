@@ -73,7 +73,9 @@ def stem(key: str) -> str:
         return key
     key = key[:-3] + "y" if key.endswith("ies") else key if key.endswith("ss") else key.removesuffix("s")
     ending = next((end for end in ("ing", "ed", "e") if key.endswith(end) and len(key) - len(end) > 2), "")
-    return key[:-2] + "y" if key.endswith("ie") else key.removesuffix(ending)
+    root = key[:-2] + "y" if key.endswith("ie") else key.removesuffix(ending)
+    is_doubled = len(ending) > 1 and len(root) > 3 and root[-1] == root[-2] and root[-1] in "bdgmnprt"
+    return root[:-1] if is_doubled else root
 
 
 def split_template(template: str) -> list[str]:

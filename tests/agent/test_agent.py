@@ -80,7 +80,7 @@ def test_a_conversation_goes_on_from_its_record(agent):
     chat = agent.conversation()
     chat.say(FIND)
     stored = chat.record.to_json()
-    assert json.loads(stored)["format_version"] == 2
+    assert json.loads(stored)["format_version"] == 3
     assert agent.conversation(stored).say(BOOK) == chat.say(BOOK)
     with pytest.raises(UniConvError, match="format_version 3"):
         agent.conversation(stored.replace('"format_version":2', '"format_version":3'))

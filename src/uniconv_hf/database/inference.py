@@ -18,6 +18,7 @@ _FIRST_PARTS = {
     "surname": ("first name", "forename", "name"),
     "family name": ("given name",),
 }
+_COLLECTIONS = ("menu", "stock", "inventory", "catalogue", "catalog", "price", "pricelist")
 _SHOWN = 3
 
 
@@ -32,6 +33,10 @@ def nouns_of(sheet: Sheet) -> list[str]:
     named = [singular(words[0]) for words in headers if words[1:] in (["name"], ["title"])]
     named = [noun for noun in named if noun not in ("first", "last", "full", "job", "contact", "given", "family")]
     nouns = [noun_of(sheet.name) or noun_of(sheet.other_name), *named[:1]]
+    if nouns[0].rpartition(" ")[2] in _COLLECTIONS:  # A row of a menu is no menu, but a dish.
+        first = Profile(sheet, next(iter(sheet.cells)))
+        is_noun = first.kind == "category" and first.variety > 0.8 and first.label not in ("name", "title")
+        nouns.insert(0, named[0] if named else singular(first.label) if is_noun else "item")
     return list(dict.fromkeys(filter(None, nouns))) or ["item"]
 
 

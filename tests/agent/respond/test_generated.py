@@ -329,7 +329,7 @@ def test_a_failed_booking_is_told_as_one(desk, result, reason):
 def test_a_second_booking_says_that_the_first_stands(desk):
     desk.say(BOOK, BOOKED)
     assert desk.say(wish(bookday="saturday"), Book(), BOOKED).endswith(
-        "the earlier one would still stand. Shall I book Amber Spoon for 2 people at 19:00 on Saturday?"
+        "any earlier one would still stand. Shall I book Amber Spoon for 2 people at 19:00 on Saturday?"
     )
     assert desk.say(Affirm(), BOOKED).endswith("Your earlier booking still stands.")
 

@@ -46,6 +46,18 @@ def begin_change(situation: Situation, record: ConversationRecord, can_cancel: b
     if change is None and named and is_bare and can_cancel and any(act.is_new for act in just_booked):
         change = m.Change(tuple(booked.key for booked in record.standing if booked.domain == domain)[-1:])
         moves.append(change)  # "Make that the Grand."
+    stale = [
+        b for b in record.standing if any(b.contact.get(c.field, c.value) != c.value for c in every(m.Contact, moves))
+    ]
+    is_retimed = (
+        not key
+        and just_booked
+        and is_bare
+        and {situation.spec.slots[c.condition.column].kind for c in every(m.Constrain, moves) if c.span} == {"time"}
+    )
+    if change is None and is_bare and (is_retimed or stale) and not record.is_booking(domain):
+        change = m.Change(tuple(b.key for b in stale or [b for b in record.standing if b.domain == domain][-1:]))
+        moves.append(change)  # "My number is really…", or "at 10:30" of a taxi
     is_going_on = record.is_booking(domain) and change and change.bookings is None
     if change is None or is_going_on or not record.standing:
         return  # It changes the details of a booking that is not made yet.
@@ -131,9 +143,12 @@ def settle_cancellation(situation: Situation, record: ConversationRecord, clerk:
     if cancel is None or has(m.Change, moves):
         return False
     targets, doubtful = meant(cancel, record.standing), meant(cancel, [b for b in record.bookings if not b.stands])
-    if situation.was_booking and cancel.bookings is None and not situation.was_changing:
+    is_tried = any(booked.status == "unknown" for booked in doubtful)
+    if situation.was_booking and cancel.bookings is None and not (situation.was_changing or is_tried):
         situation.acts.append(Notice(domain=situation.domain, reason="declined"))
     elif not targets:
+        if is_tried:
+            situation.acts.append(Notice(reason="needs_reference"))
         reason: Reason = "no_such_booking" if record.bookings or cancel.bookings is not None else "not_booked"
         situation.acts += map(recalled, doubtful) if doubtful else [Notice(domain=situation.domain, reason=reason)]
     elif clerk.cancel is None:
@@ -163,5 +178,6 @@ def tell_status(situation: Situation, record: ConversationRecord) -> bool:
     found = found or (meant(status, record.bookings)[-1:] if status else [])
     if situation.booking and situation.booking.key in {booked.key for booked in found}:
         found = [b.model_copy(update={"details": situation.details}) if b is situation.booking else b for b in found]
-    situation.acts += map(recalled, found)
+    is_none_left = found and status and status.bookings is None and found[-1].status == "cancelled"
+    situation.acts += [*[Notice(reason="none_booked")] * bool(is_none_left), *map(recalled, found)]
     return bool(found)

@@ -111,6 +111,8 @@ def _facts(situation: Situation, is_general: bool, database: Database) -> list[I
         for column in situation.requested
         if column != REFERENCE and (slots[column].filter != "none" or column in situation.wishes)
     ]
+    if situation.is_untrained and any(ask.topic for ask in every(Ask, situation.moves)):  # The notes may tell.
+        columns += [name for name in row if name in slots and slots[name].kind == "prose" and name not in columns]
     if is_general:
         columns = [
             name

@@ -25,6 +25,7 @@ from uniconv_hf.agent.moves import (
     Cancel,
     Change,
     Constrain,
+    Contact,
     Deny,
     Drop,
     Select,
@@ -55,7 +56,11 @@ def note_wish(situation: Situation, record: ConversationRecord) -> None:
             isinstance(move, Cancel)
             or (isinstance(move, Deny) and move.of_booking)
             or move == Drop(domain=domain, span=move.span)
-        ) or (isinstance(move, Deny) and _question(situation, record) and not situation.changed):
+        ) or (
+            isinstance(move, Deny)
+            and _question(situation, record)
+            and not (situation.changed or has(When | Contact, moves))
+        ):
             wants = False
     situation.wants_booking = wants and situation.spec.booking is not None and not situation.is_unavailable
     others = [other for other in record.wants_booking if other != domain]
@@ -185,7 +190,8 @@ def settle_booking(situation: Situation, record: ConversationRecord, clerk: Cler
         and not situation.is_closing
         and any(m.of_booking or _question(situation, record) for m in every(Deny, moves))
     ):
-        situation.acts.append(Notice(domain=domain, reason="declined"))
+        is_tried = any(b.domain == domain and b.status == "unknown" for b in record.bookings)
+        situation.acts.append(Notice(domain=domain, reason="may_stand" if is_tried else "declined"))
 
 
 def _recall(situation: Situation, record: ConversationRecord, is_asked: bool) -> None:
@@ -217,7 +223,11 @@ def _is_worth_proposing(situation: Situation) -> bool:
         any(move.of_booking for move in every(Deny, situation.moves)) and not situation.wants_booking
     ):
         return False
-    is_new = situation.is_redated or not situation.details.keys().isdisjoint(situation.changed)
+    is_new = (
+        situation.is_redated
+        or has(Contact, situation.moves)
+        or not situation.details.keys().isdisjoint(situation.changed)
+    )
     is_pursued = situation.wants_booking and not all(isinstance(move, Deny | Undo | Drop) for move in situation.moves)
     return is_pursued or is_new or bool(has(Status, situation.moves) or has(Suppose, situation.moves))
 
@@ -278,8 +288,8 @@ def _book(situation: Situation, record: ConversationRecord, clerk: Clerk) -> Non
             *[Notice(reason="kept")] * bool(replaces),
         ]
     else:
-        situation.booking = result
-        situation.acts.append(confirmation(result, is_new=True, has_earlier=has_earlier))
+        situation.booking, stands = result, any(b.domain == domain and b != replaces for b in record.standing)
+        situation.acts.append(confirmation(result, is_new=True, has_earlier=has_earlier and stands))
         record.add_booking(result)
         if replaces and replaces.values.get(REFERENCE) == result.values[REFERENCE]:  # The callback changed it in place.
             record.bookings.remove(replaces)

@@ -78,6 +78,14 @@ def _consider(
     domain = situation.domain
     situation.was_booking, situation.was_changing = domain in record.wants_booking, domain in record.changing
     begin_change(situation, record, can_cancel)
+    names = [move for move in every(m.Constrain, situation.moves) if move.condition.column == situation.spec.key]
+    if has(m.Book, situation.moves) and any(
+        c.condition.operator == "in" and c.condition.values[1:] and c.span for c in names
+    ):
+        situation.moves, situation.acts = (
+            [],
+            [Notice(domain=domain, reason="one_at_a_time")],
+        )  # Whose details are which?
     situation.moves = within_bounds(situation, today)
     search(situation, record, database)
     if situation.spec.booking is not None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from uniconv_hf.agent import moves as m
-from uniconv_hf.agent.acts import Handed, Notice, Prompt
+from uniconv_hf.agent.acts import Handed, Notice, Prompt, Question
 from uniconv_hf.agent.decide.clerk import Clerk
 from uniconv_hf.agent.decide.situation import Situation
 from uniconv_hf.agent.picking import every, has
@@ -23,12 +23,17 @@ def settle_handoff(situations: Sequence[Situation], record: ConversationRecord, 
         if clerk.handoff is None:
             focus.acts.append(Notice(reason="no_person"))
         elif (outcome := clerk.hand_off(record)).status == "done":
+            _drop_questions(situations)
             focus.acts.append(Handed(note=outcome.result))
         else:
             focus.acts.append(Notice(reason="handoff_failed"))
     elif record.misses >= MAX_MISSES:
         record.misses = 0
         if clerk.handoff:  # A yes must have only one question to answer.
-            for situation in situations:
-                situation.acts = [act for act in situation.acts if act.kind not in ("Request", "Propose", "AskContact")]
+            _drop_questions(situations)
         focus.acts.append(Prompt(how="person") if clerk.handoff else Notice(reason="no_person"))
+
+
+def _drop_questions(situations: Sequence[Situation]) -> None:
+    for situation in situations:
+        situation.acts = [act for act in situation.acts if not isinstance(act, Question)]

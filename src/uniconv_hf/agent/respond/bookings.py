@@ -66,7 +66,7 @@ class BookingWords:
             return [
                 write.sentence(f"shall i change your booking {write.verbatim(old) if old else ''} to {subject} ?", told)
             ]
-        warning = write.sentence("this would be a further booking , and the earlier one would still stand .")
+        warning = write.sentence("this would be a further booking , and any earlier one would still stand .")
         return [*[warning] * act.has_earlier, write.sentence(f"shall i book {subject} ?", told)]
 
     def fault(self, act: a.NotUnderstood) -> list[Sentence]:

@@ -222,8 +222,13 @@ def _next_step(situation: Situation, acts: list[a.Act]) -> list[a.Act]:
     spec, domain = situation.spec, situation.domain
     if situation.says_goodbye:
         return [a.Prompt(how="goodbye")]
-    if any(act.reason in ("kept", "no_such_booking", "no_change", "no_cancel") for act in every(a.Notice, acts)):
+    if any(
+        act.reason in ("kept", "no_such_booking", "no_change", "no_cancel", "may_stand")
+        for act in every(a.Notice, acts)
+    ):
         return [a.Prompt(how="more")]
+    if any(act.reason == "one_at_a_time" for act in every(a.Notice, acts)):
+        return []
     if any(act.reason in ("off_topic", "no_table") for act in every(a.Notice, acts)) and not situation.changed:
         return []
     unmet = spec.unmet(spec.needs if spec.key else spec.booking or [], situation.values)

@@ -14,6 +14,7 @@ from uniconv_hf.text import PLACEHOLDER, split_template
 
 _ORDER = "name code text category list place count time date choice number boolean prose".split()
 """The order in which values follow a noun: "for 2 people at 19:00 on Friday"."""
+_COUNTED_UNITS = ("years", "months", "weeks", "days", "hours", "miles")
 _BOUNDS = {"at_least": "at least {}", "more_than": "above {}", "at_most": "at most {}", "less_than": "below {}"}
 _TIME_BOUNDS = {
     "at_least": "{} or later",
@@ -86,7 +87,15 @@ class Writer:
                 list(self.slots).index(c.column),
             ),
         ):
-            part = self._condition(condition)
+            own = {other.operator: other for other in conditions if other.column == condition.column}
+            if own.keys() == {"at_least", "at_most"}:
+                if condition.operator == "at_most":
+                    continue
+                name = condition.column
+                ends = (self.value(name, self._with_unit(name, own[end].values[0])) for end in ("at_least", "at_most"))
+                part = f"with {self.label(name)} from {' to '.join(ends)}"
+            else:
+                part = self._condition(condition)
             if part.startswith("without ") and parts and self.slots[condition.column].kind != "boolean":
                 part = f"but {part}"
             parts.append(
@@ -132,7 +141,8 @@ class Writer:
         """A cell with the unit that its header gives, a wish as its column spells it, and a booking's date in words."""
         slot = self.slots[name]
         if slot.kind == "number" and slot.unit and not value.strip("-.,0123456789"):
-            return f"{slot.unit}{value}" if slot.unit in MONEY else f"{value}{' ' * slot.unit[0].isalpha()}{slot.unit}"
+            unit = slot.unit[:-1] if value == "1" and slot.unit in _COUNTED_UNITS else slot.unit
+            return f"{unit}{value}" if unit in MONEY else f"{value}{' ' * unit[0].isalpha()}{unit}"
         if slot.kind == "date" and slot.filter == "none":
             return in_words(date.fromisoformat(value))
         if slot.kind in ("category", "list"):

@@ -16,8 +16,9 @@ _MAX_LABELS = 10
 
 
 def _is_a_predicate(label: str) -> bool:
-    """Such as "mixed by" or "last serviced", which cannot follow "the"."""
-    return label.rpartition(" ")[2] in FILLERS or (label.endswith("ed") and not label.endswith("eed"))
+    """Such as "mixed by", "in stock" or "last serviced", which cannot follow "the"."""
+    words = label.split() or [""]
+    return not FILLERS.isdisjoint((words[0], words[-1])) or (label.endswith("ed") and not label.endswith("eed"))
 
 
 class TableWords(Plain):
@@ -26,7 +27,9 @@ class TableWords(Plain):
         known, unknown = [slot for slot in slots if slot in facts], [slot for slot in slots if slot not in facts]
         told = [
             write.cell(slot, facts)
-            if write.slots[slot].kind == "boolean" or _is_a_predicate(write.label(slot))
+            if write.slots[slot].kind == "boolean"
+            else f"{write.label(slot)} : {write.value(slot, facts[slot])}"
+            if _is_a_predicate(write.label(slot))
             else f"the {write.label(slot)} {self._verb(slot)} {write.value(slot, facts[slot])}"
             for slot in known
         ]
@@ -79,6 +82,11 @@ class TableWords(Plain):
                 else f" , {write.extreme(order)} first"
             )
         return write.sentence(f"{'next are' if act.first else lead} : {' ; '.join(items)} .")
+
+    def _differences(self, act: a.Differs) -> list[Sentence]:
+        name = self._write.name(act.row)
+        differs = self._write.sentence(f"{name} is not quite what you asked for .", [str(self._situation.spec.key)])
+        return [differs, *self.facts([c for c in act.columns if c not in self._situation.requested], is_named=True)]
 
     def _notice(self, act: a.Notice) -> list[Sentence]:
         sentences, situation = super()._notice(act), self._situation

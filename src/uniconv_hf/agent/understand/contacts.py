@@ -8,7 +8,7 @@ from uniconv_hf.agent.acts import AskContact, Confirm, Propose
 from uniconv_hf.agent.moves import Contact
 from uniconv_hf.agent.picking import has, last
 from uniconv_hf.agent.record import ConversationRecord
-from uniconv_hf.agent.understand.days import date_phrases
+from uniconv_hf.agent.understand.date_grammar import date_phrases
 from uniconv_hf.agent.understand.reader import Reading, Span
 from uniconv_hf.models.reader.processor import Question
 from uniconv_hf.reading import CONTACT_COLUMN, Intent, Role
@@ -41,10 +41,9 @@ def without_contact(
     is_asked = request is not None and request.field == "name"
     named = [s for s in spans if _is_a_name(s) and (is_asked or not any(a <= s.start and s.end <= b for a, b in cells))]
     names = [(span.start, span.end) for span in named if span.role not in (Role.OLD, Role.NOT)]
-    if is_asked and not names and reading.intents <= _ANSWERING and not found:
-        names = [(0, len(message.rstrip(".!")))] * bool(
-            re.fullmatch(r"(?:[^\W\d_]+[-'’. ]{0,2}){1,4}", message[:60]) and len(message) < 60 and message.istitle()
-        )
+    rest = message[: min((contact.span[0] for contact in found if contact.span), default=len(message))].rstrip(".!, ")
+    if is_asked and not names and reading.intents <= _ANSWERING and rest.istitle() and len(rest.split()) <= 4:
+        names = [] if any(map(str.isdigit, rest)) else [(0, len(rest))]
     while (
         len(names) > 1
         and len(message[names[-2][1] : names[-1][0]].strip(" -'’.")) < 4
@@ -57,6 +56,7 @@ def without_contact(
         or has(Propose | Confirm, record.acts)
         or Intent.BOOK in reading.intents
     )
+    is_open &= request is None or is_asked or "name" not in record.contact
     names = names if is_open else []  # In a search, a name that is already known is not replaced by a venue's.
     names = [_widened(message, *name) for name in names]
     if names and names[-1][1] - names[-1][0] <= MAX_NAME_CHARACTERS:

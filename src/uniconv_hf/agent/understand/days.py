@@ -8,42 +8,25 @@ from datetime import date, timedelta
 from uniconv_hf.agent import moves as m
 from uniconv_hf.agent.acts import Request
 from uniconv_hf.agent.picking import last
+from uniconv_hf.agent.understand.date_grammar import NTH, date_phrases, day_of, period_start
 from uniconv_hf.agent.understand.grammar import is_range
 from uniconv_hf.agent.understand.reader import Reading
 from uniconv_hf.agent.understand.scene import IDLE, Heard
 from uniconv_hf.agent.understand.wishes import Where
 from uniconv_hf.amounts import parse_amount
-from uniconv_hf.dates import MONTHS, WEEKDAYS, month_of, said_period, weekday_of
+from uniconv_hf.dates import WEEKDAYS, month_of, weekday_of
 from uniconv_hf.query import Condition
 from uniconv_hf.reading import Intent, Role
 from uniconv_hf.schema import Domain, Schema
 
-_WEEKDAY = r"(?:mon|tues?|wed(?:nes|s)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b"
-_MONTH = rf"(?:{'|'.join(f'{month[:3]}(?:{month[3:]})?' for month in MONTHS)}|sept)\b"
-_NTH = r"\d\d?(?:st|nd|rd|th)\b|(?:(?:twenty|thirty)[- ])?(?:first|second|third|[a-z]{2,9}(?<!mon)(?<!wi)(?<!bo)th)\b"
-_DAY = rf"(?:{_NTH}|\d\d?\b(?![:.]\d| ?(?:[ap]\.?m\b|people|persons|adults|guests|nights?\b|of us|o'?clock)))"
-_COUNT = r"(?:\d{1,3}|an?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|a couple of)"
-_YEAR = r"(?:,? (?:20\d\d\b(?!:)|next year|this year))?"
-_DATE = re.compile(
-    rf"(?i)\b(?:(?:{_WEEKDAY},? )?(?:the )?(?:"
-    r"\d{4}[-/]\d\d?[-/]\d\d?|\d\d?/\d\d?(?:/\d{4}|/\d\d)?\b|\d\d?[-.]\d\d?[-.]\d{4}"
-    rf"|{_DAY} (?:of )?{_MONTH}{_YEAR}|{_MONTH}\.? (?:the )?{_DAY}{_YEAR}|(?:{_NTH})(?: of (?:this|next) month)?)"
-    rf"|(?:in )?{_COUNT} (?:days?|weeks?|fortnight)'?"
-    rf"(?: time\b| (?:from |on )?(?:now|today|tomorrow|(?:this )?{_WEEKDAY}))"
-    rf"|in {_COUNT} (?:days?|weeks?|fortnight)\b|next week(?:,| on)? {_WEEKDAY}"
-    rf"|(?:(?:this coming|this|next|last|coming) )?{_WEEKDAY}"
-    r"(?: after next|,? (?:of )?(?:next|this|last) week| week\b)?"
-    r"|(?<=from )now|day after tomorrow|today|tonight|tomorrow|yesterday"
-    r"|christmas (?:eve|day)|boxing day|new year'?s (?:eve|day))"
-)
-_FEASTS = {"now": "today", "christmas eve": "24 dec", "christmas day": "25 dec", "boxing day": "26 dec"}
-_FEASTS |= {"new years eve": "31 dec", "new years day": "1 jan"}
 _ENDS_A_STAY = re.compile(
     r"(?i)\b(?:until|till?|through|leav\w+|check(?:ing)?[- ]?out|depart\w*)(?: on| is)?(?: the)? $"
 )
 _TWO_READINGS = re.compile(
-    r"(?i)\bnext (?!week|month|year)|after next|\bweek\b(?<!next week)|^(?:0?\d|1[0-2])[/.-](?:0?\d|1[0-2])\b"
+    r"(?i)\bnext (?!week|year)|after next|day (?:in|of) |\bweek\b(?<!next week)|^(?:0?\d|1[0-2])[/.-](?:0?\d|1[0-2])\b"
 )
+_QUALIFIED = re.compile(r"(?i)\b(?:one after|following|week|fortnight|month|year|every)\b")
+_REMEMBERED_TURNS = 3
 _AFTER_A_CUT = 0.2
 """How much the reader's column still counts for the part that was cut off."""
 _NOT_WISHED = (Role.OLD, Role.NOT, Role.ASK, Role.CHECK, Role.ANY)
@@ -56,33 +39,6 @@ class _Phrase:
     start: int
     end: int
     domain: str
-
-
-def date_phrases(message: str) -> list[re.Match[str]]:
-    return [
-        found
-        for found in _DATE.finditer(message)
-        if said_period(_plain(found[0]), date(2000, 1, 1)) or re.search(r"\d", found[0])
-    ]
-
-
-def _plain(text: str) -> str:
-    text = text.lower().replace("’", "'")
-    return _FEASTS.get(text.replace("'", ""), text)
-
-
-def day_of(text: str, today: date) -> date | None:
-    """Of a date in numbers with two readings, the day comes first. The user sees it in full before it is booked."""
-    text = _plain(text)
-    if found := re.fullmatch(r"(?:[a-z]+,? )*?(\d\d?)[/.-](0?[1-9]|1[0-2])(?:[/.-](?:20)?(\d\d))?", text):
-        text = f"{found[1]} {MONTHS[int(found[2]) - 1]} {f'20{found[3]}' if found[3] else ''}"
-    if found := re.fullmatch(
-        r"(?:in )?(.+? (?:days?|weeks?|fortnight))'? (?:from |on )?(?!time)(.+)|(\w+day) week", text
-    ):
-        start, ahead = day_of(found[2] or found[3], today) or today, said_period(f"in {found[1] or 'a week'}", today)
-        return start + (ahead.first - today) if ahead else None
-    period = said_period(text, today)
-    return period.first if period and period.first == period.last else None
 
 
 def apart_from_dates(reading: Reading, message: str) -> Reading:
@@ -141,7 +97,7 @@ def _of_a_booking(
     columns = {move.condition.column for move in own if isinstance(move, m.Constrain)} - {spec.day_slot}
     if any(spec.slots[column].filters and spec.slots[column].kind not in ("time", "count") for column in columns):
         return None  # A search by a column of dates, or a row called "Sun Inn".
-    is_an_ordinal = re.fullmatch(rf"(?i)(?:the )?(?:{_NTH})", found[0])
+    is_an_ordinal = re.fullmatch(rf"(?i)(?:the )?(?:{NTH})", found[0])
     is_led = re.search(r"(?i)\b(?:on|from|until|till?)(?: the)? $", heard.message[:start])
     if (
         is_an_ordinal
@@ -187,7 +143,8 @@ def _moves(phrases: list[_Phrase], spec: Domain, heard: Heard, today: date) -> l
     said = first if is_stay else final
     month = next(filter(None, map(month_of, re.findall("[a-z]+", final.text.lower()))), None)
     has_month = any(map(month_of, re.findall("[a-z]+", said.text.lower()))) or not re.search(r"\d", said.text)
-    day = _chosen(said.text, heard) or day_of(said.text, today)
+    start = _reckoned_from(said, heard, today)
+    day = _chosen(said.text, heard) or day_of(said.text, start or today)
     if is_stay and month and not has_month and (end := day_of(final.text, today)):  # "From the 3rd to the 6th of May"
         day = next((d for back in range(1, 32) if day_of(said.text, d := end - timedelta(back)) == d), day)
     where: Where = {"domain": said.domain, "span": (said.start, said.end)}
@@ -199,19 +156,29 @@ def _moves(phrases: list[_Phrase], spec: Domain, heard: Heard, today: date) -> l
             )
         ]
     others = {day_of(phrase.text, today) for phrase in phrases} - {day}
-    is_sure = not _TWO_READINGS.search(said.text) and (bool(is_stay) or not others)
+    is_qualified = start or _QUALIFIED.search(f"{message[: first.start]} {message[final.end :]}")
+    is_sure = not (_TWO_READINGS.search(said.text) or is_qualified) and (bool(is_stay) or not others)
     moves: list[m.Move] = []
     if spec.day_slot:
         value = str(day) if spec.slots[spec.day_slot].kind == "date" else WEEKDAYS[day.weekday()]
         moves.append(m.Constrain(Condition(spec.day_slot, "in", (value,)), is_sure=is_sure, **where))
-    if not (
-        _is_a_weekday(said.text)
-        and spec.day_slot
-        and spec.slots[spec.day_slot].kind != "date"
-        and not _chosen(said.text, heard)
-    ):
+    is_bare = _is_a_weekday(said.text) and not (start or _chosen(said.text, heard))
+    if not (is_bare and spec.day_slot and spec.slots[spec.day_slot].kind != "date"):
         moves.append(m.When(str(day), is_sure, **where))
     return moves + (_stay(final, day, nights, today) if is_stay and nights else [])
+
+
+def _reckoned_from(phrase: _Phrase, heard: Heard, today: date) -> date | None:
+    """A bare "Friday" or "the 5th" lies in a month or a week that was named a moment ago, or beside the day in hand."""
+    is_ordinal = re.fullmatch(rf"(?i)(?:the )?(?:{NTH})", phrase.text)
+    if not (is_ordinal or _is_a_weekday(phrase.text)):
+        return None
+    held = heard.record.dates.get(phrase.domain)
+    earlier = [user for user, _ in heard.record.turns[-_REMEMBERED_TURNS:]] if heard.asked and not held else []
+    is_alone = len(date_phrases(heard.message)) == 1
+    named = period_start(" ".join([*earlier, heard.message * is_alone]), today)
+    beside = max(held.replace(day=1), today) if held and is_ordinal else None
+    return next((start for start in (named, beside) if start and start != today), None)
 
 
 def _stay(end: _Phrase, start: date, nights: str, today: date) -> list[m.Move]:

@@ -6,7 +6,7 @@ from datetime import date
 from functools import partial
 
 from uniconv_hf.agent.booked import Booked
-from uniconv_hf.agent.understand.days import date_phrases, day_of
+from uniconv_hf.agent.understand.date_grammar import date_phrases, day_of
 from uniconv_hf.agent.understand.grammar import parse_clock, parse_positions
 from uniconv_hf.agent.understand.reader import Reading
 from uniconv_hf.dates import weekday_of
@@ -60,6 +60,10 @@ def referents(
         fitting = [booked for booked in found if _can_take(booked, reading, schema)]
         found, is_narrowed = fitting or found, is_narrowed or 0 < len(fitting) < len(found)
     return found if is_narrowed else None
+
+
+def is_negated(message: str) -> bool:
+    return bool(re.search(r"(?i)\b(?:not|keep|leave|except)\b", message))
 
 
 def counted_off(message: str, reading: Reading, bookings: Sequence[Booked]) -> list[Booked]:

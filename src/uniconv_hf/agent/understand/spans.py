@@ -228,4 +228,6 @@ def _time(span: Span, pair: Pair, scene: Scene) -> str | None:
     ]
     start = parse_time(earlier[-1].text, _DAWN) if earlier and span.role in (Role.MAX, Role.UNDER) else None
     is_held = any(value == late for other, value in flatten(scene.record.state).items() if other[0] != pair[0])
+    own = scene.record.state.get(pair[0], {}).get(pair[1], "")
+    is_held |= "16:00" <= own <= "24:00" and time < "12:00" and late >= "17:00"  # "Make it 10:30", after 22:00
     return late if is_held or (end and late < end) or (start and time < start) else time

@@ -12,6 +12,7 @@ from uniconv_hf.agent.picking import last
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.understand.clauses import Meaning
 from uniconv_hf.agent.understand.contacts import with_contact, without_contact
+from uniconv_hf.agent.understand.date_grammar import as_weekdays
 from uniconv_hf.agent.understand.days import apart_from_dates
 from uniconv_hf.agent.understand.meaning import meaning_of, sums_up
 from uniconv_hf.agent.understand.reader import Reader
@@ -62,9 +63,8 @@ class TrackedListener:
         records = [_as_known(record, values.schema) for record in records]
         for number, (record, message) in enumerate(zip(records, messages, strict=True)):
             replies = ["", *(reply for _, reply in record.turns)]
-            exchanges = list(
-                zip(replies, [*(user for user, _ in record.turns), values.corrected(message)], strict=True)
-            )
+            users = [*(user for user, _ in record.turns), values.corrected(message)]
+            exchanges = [(reply, as_weekdays(user, today)) for reply, user in zip(replies, users, strict=True)]
             given = states[number] if states else None
             examples.append(
                 Example(exchanges[-self._model.config.max_history_turns :], [prior_of(record)], state=given)

@@ -91,7 +91,8 @@ def _either(first: Constrain, second: Constrain, scene: Scene) -> Constrain:
     if column.is_detail or column.kind in (Kind.YESNO, Kind.TIME):
         tracked = scene.tracks.changes.get((first.domain, first.condition.column))
         is_added = column.kind == Kind.PLACE or " and " in scene.message[first.span[1] : second.span[1]]
-        kept = first if is_added and first.condition.values == (tracked,) else second
+        is_stretch = column.kind == Kind.TIME and grammar.is_range(scene.message[first.span[1] : second.span[0]])
+        kept = first if is_stretch or (is_added and first.condition.values == (tracked,)) else second
         return replace(kept, is_sure=second.is_sure and len(values) == 1)
     condition, span = replace(first.condition, values=values), (first.span[0], second.span[1])
     return replace(first, condition=condition, span=span, is_sure=first.is_sure and second.is_sure)

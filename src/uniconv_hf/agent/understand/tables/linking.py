@@ -17,7 +17,7 @@ from uniconv_hf.agent.understand.tables.spotting import BOUNDS, VALUES
 from uniconv_hf.amounts import parse_amount
 from uniconv_hf.query import Condition, Operator
 from uniconv_hf.reading import Kind, Role
-from uniconv_hf.text import value_keys
+from uniconv_hf.text import stem, value_keys
 
 ORDERING = (Role.LOW, Role.HIGH, Role.LOWER, Role.HIGHER)
 VAGUE = (Role.LITTLE, Role.MUCH)
@@ -84,7 +84,8 @@ def _score(links: Sequence[Link], heard: Heard, catalogue: Catalogue) -> float:
             is_list = catalogue.spec.slots[first.column].kind in ("list", "prose")
             roles = {first.span.role, second.span.role}
             clashes = roles == {Role.IS, Role.ASK} or (roles == {Role.IS} and not is_pair and not is_list)
-            total += _CLASH_COST * (is_pair / 2 - clashes)
+            is_spelt_out = not roles.isdisjoint(ORDERING[2:]) and not roles.isdisjoint(BOUNDS)  # "Older, 8 or over"
+            total += _CLASH_COST * (is_pair / 2 - clashes + is_spelt_out)
     searched = [link for link in wishes if link.column in catalogue.cells]
     searched = [link for link in searched if catalogue.columns[str(link.column)].kind not in (Kind.PLACE, Kind.NUMBER)]
     conditions = {link.column: link.conditions for link in searched}.values()
@@ -134,10 +135,11 @@ def _as_value(span: Span, name: str, heard: Heard, catalogue: Catalogue, by_mean
     near = _neighbours(span, name, heard, catalogue)
     has_yes = name in catalogue.named and catalogue.exact("yes", name) and catalogue.likeness(span.text, name)
     if column.kind == Kind.YESNO or (has_yes and name != catalogue.spec.key):
-        is_lack = not _LACKING.isdisjoint(
-            column.label.split()[1:] + column.label.split()[:1] * ("free" not in column.label)
+        is_turned = (
+            column.label.endswith(" free")
+            and _LACKING.isdisjoint(value_keys(span.text))
+            and stem(column.label.split()[0]) in map(stem, value_keys(span.text))
         )
-        is_turned = is_lack and _LACKING.isdisjoint(value_keys(span.text)) and catalogue.likeness(span.text, name) > 0
         wanted = Condition(name, "in", ("no" if (span.role == Role.NOT) != is_turned else "yes",))  # "No gluten"
         gain = _naming(span.text, name, catalogue) - _MEANING_GAIN * 0.05
         return (

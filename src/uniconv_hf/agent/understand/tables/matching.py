@@ -53,13 +53,17 @@ def match(text: str, name: str, catalogue: Catalogue, by_meaning: bool = True) -
         if slip := _holding(words, words, name, catalogue, Fit.SLIP):
             return slip
     if kind == "prose" and not catalogue.is_address(name):  # "Wasp problems" finds "wasps nearby".
-        telling = " ".join(key for key in own if key in cells.words and catalogue.is_rare(key))
-        return _holding(telling, telling, name, catalogue, Fit.MEANING) if telling else None
+        telling = [key for key in own if key in cells.words and catalogue.is_rare(key)]
+        words = " ".join(telling)
+        return _holding(words, words, name, catalogue, Fit.MEANING) if 2 * len(telling) >= len(own) > 0 else None
     if kind == "prose" or len(cells.items) > _MAX_CLOSED_VALUES:
         return None
     if short := _abbreviated(text, cells.items[1:], catalogue) or _on_scale(text, name, catalogue):
         return Match(short, Fit.SLIP)
-    return _by_meaning(text, name, catalogue) if by_meaning and name != catalogue.spec.key else None
+    if not by_meaning or name == catalogue.spec.key:
+        return None
+    near = (_by_meaning(words, name, catalogue) for words in dict.fromkeys((text, " ".join(own) or text)))
+    return max(filter(None, near), key=lambda found: found.fit, default=None)
 
 
 def _holding(words: str, said: str, name: str, catalogue: Catalogue, fit: Fit) -> Match | None:

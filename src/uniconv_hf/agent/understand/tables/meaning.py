@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from uniconv_hf.agent import moves as m
-from uniconv_hf.agent.acts import Listing
+from uniconv_hf.agent.acts import Comparison, Listing
 from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.understand import grammar
 from uniconv_hf.agent.understand.bounds import bound_beside
@@ -75,6 +75,10 @@ def _with_role(span: Span, heard: Heard, catalogue: Catalogue) -> Span:
     has_number = any(key[0].isdecimal() for key in value_keys(span.text))
     if has_number and span.role in (Role.IS, *BOUNDS):
         span = replace(span, role=bound_beside(heard.message[: span.start], heard.message[span.end :]) or span.role)
+    if span.role in (Role.IS, Role.CHECK) and _is_done_without(span, heard, catalogue):
+        return replace(span, role=Role.NOT if span.role == Role.IS else Role.ASK, end=span.end + len(" free"))
+    if span.role in (Role.THING, Role.IS) and (kind := _kind_of_row(span, catalogue)):
+        return replace(span, role=Role.IS, text=kind, end=span.start + len(kind))
     if (
         span.role == Role.THING
         and not catalogue.is_noun(span.text)
@@ -103,8 +107,33 @@ def _with_role(span: Span, heard: Heard, catalogue: Catalogue) -> Span:
     return span
 
 
+def _is_done_without(span: Span, heard: Heard, catalogue: Catalogue) -> bool:
+    """Whether "free" is a suffix, as in "nut-free", and does not begin a wish of its own, as in "free parking"."""
+    after = re.match(r"(?i)([ -])free\b ?(\w*)", heard.message[span.end :])
+    is_item = any(_is_list(n, catalogue) and catalogue.exact(span.text, n) for n in catalogue.named)
+    return bool(after and is_item and not (after[1] == " " and catalogue.is_label(f"free {after[2]}")))
+
+
+def _is_list(name: str, catalogue: Catalogue) -> bool:
+    return catalogue.spec.slots[name].kind == "list"
+
+
+def _kind_of_row(span: Span, catalogue: Catalogue) -> str:
+    """The words before the table's noun, as in "evening classes", unless a label or a cell has the noun too."""
+    kind = span.text.rpartition(" ")[0]
+    if not catalogue.is_noun(span.text) or FUNCTION_WORDS.issuperset(value_keys(kind)) or catalogue.is_label(span.text):
+        return ""
+    return "" if any(len(catalogue.cells[name].words.holders(span.text)) for name in catalogue.named) else kind
+
+
 def _is_borne_out(link: Link, links: Sequence[Link], catalogue: Catalogue) -> bool:
     """A span that is only a guess has to fit its column, and to be the message's only word on it."""
+    if link.conditions and link.column and catalogue.spec.slots[link.column].kind == "prose":
+        marked = [
+            c for other in links if other.span.chance > 0 for c in other.conditions if c.column in catalogue.cells
+        ]
+        if not catalogue.database.count(catalogue.domain, [*link.conditions, *marked]):
+            return False
     others = [other for other in links if other is not link and other.column == link.column]
     is_second = any(other.span.chance > 0 or other.score > link.score for other in others)
     is_item = link.column in catalogue.named and link.conditions and all(other.conditions for other in others)
@@ -139,7 +168,9 @@ def _in_context(link: Link, links: Sequence[Link], heard: Heard, catalogue: Cata
         role = Role.ASK
     elif role == Role.ASK and kind is None and not is_question:
         role = Role.IS
-    elif role == Role.IS and is_question and is_of_one and kind in (Kind.YESNO, None):
+    elif (role == Role.NOT and is_question and is_of_one and link.column and _is_list(link.column, catalogue)) or (
+        role == Role.IS and is_question and is_of_one and kind in (Kind.YESNO, None)
+    ):
         role = Role.ASK
     elif role in (Role.IS, Role.NOT) and not span.chance and kind != Kind.YESNO and catalogue.is_label(span.text):
         return (
@@ -172,6 +203,9 @@ def _is_comparison(clause: Clause, links: Sequence[Link], heard: Heard, catalogu
     is_cut_short = page is not None and len(page.rows) < page.count and not page.is_as_asked
     if not rows and any(link.conditions for link in own):
         return False
+    is_ordering = any(link.span.role in ORDERING for link in own)
+    if is_ordering and is_of_shown and has(Comparison, heard.record.acts) and clause.intent in _SEEKING:
+        return not any(span.role in (Role.WHOLE, Role.TOP) for span in heard.reading.spans)
     if clause.intent == Intent.COMPARE:
         return not is_ranking or (is_of_shown and not is_cut_short)
     return clause.intent == Intent.ASK and rows > 1
@@ -239,12 +273,14 @@ def _question(link: Link, catalogue: Catalogue) -> Iterator[m.Move]:
         return
     if column is None or (span.role == Role.CHECK and not link.conditions):
         yield from [m.Ask(topic=span.text, span=where)] if span.chance >= SURE_ALONE / 2 else []
+    elif span.role == Role.ASK and link.score < 0:  # The whole row is told, rather than a cell that is a long shot.
+        return
     elif span.role in _SUMMARIES:
         yield m.Summarise(column, _SUMMARIES[span.role], span=where)  # type: ignore[arg-type]
     elif column != catalogue.spec.key or catalogue.spec.title:
         is_checked = span.role == Role.CHECK and len(link.conditions) == 1 and column in catalogue.cells
         whether: Condition | None = (
-            link.conditions[0] if is_checked and catalogue.columns[column].kind != Kind.YESNO else None
+            link.conditions[0] if is_checked and catalogue.spec.slots[column].kind not in ("boolean", "prose") else None
         )
         yield m.Ask(column, whether=whether, span=where)
 

@@ -29,6 +29,7 @@ _INVERTED = re.compile(r"(?i)\b(?:no|not|nothing|least|less|too|\w+n't)\b")
 _DECADE = re.compile(r"(?i)(?:the )?'?(19|20)?(\d0)'?s")
 _DECADES = {f"{tens}ties": f"{n}0s" for n, tens in enumerate("twen thir for fif six seven eigh nine".split(), 2)}
 _ABOUT = re.compile(r"(?i)\b(?:around|(?<!what )(?<!how )about|roughly|approximately) \W?\d|\d\w?-?ish\b")
+_PARTS_OF_A_WEEK = {"weekday": WEEKDAYS[:5], "weekend": WEEKDAYS[5:]}
 _ABOUT_SHARE = 0.15
 _USUAL_COUNT = 30
 
@@ -182,7 +183,9 @@ def day(span: Span, name: str, heard: Heard, catalogue: Catalogue) -> Stated | N
     period = said_period(text, heard.today, within)
     if slot.kind != "date":
         weekday = grammar.parse_day(span.text, heard.today)
-        if period and cells and (length := (period.last - period.first).days) < 3:
+        if cells and (part := _PARTS_OF_A_WEEK.get(span.text.lower().rpartition(" ")[2].removesuffix("s"))):
+            days = list(part)
+        elif period and cells and (length := (period.last - period.first).days) < 3:
             days = [WEEKDAYS[(period.first.weekday() + step) % 7] for step in range(length + 1)]
         else:
             days = [weekday[0]] if weekday else []
@@ -208,7 +211,7 @@ def time(span: Span, name: str, heard: Heard, catalogue: Catalogue) -> Stated | 
     if clock is None or clock > "24:59":
         part = grammar.part_of_day(span.text) if cells else None
         bounds: list[tuple[Operator, str | None]] = [("at_least", part[0]), ("less_than", part[1])] if part else []
-        return Stated(tuple(Condition(name, op, (at,)) for op, at in bounds if at), 2.0) if part else None
+        return Stated(tuple(Condition(name, op, (at,)) for op, at in bounds if at), 5.0) if part else None
     is_plain = bool(re.search(r"(?i):|[ap]\.?m\b|clock|noon|past|night", span.text))
     operator = "in" if cells is None else OPERATORS.get(span.role) or state_operator(slot)
     return Stated((Condition(name, operator, (clock,)),), 4.0 if is_plain else 0.0)

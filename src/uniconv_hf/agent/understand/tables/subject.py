@@ -28,6 +28,7 @@ def subject(
         labels = {word.key for word in free if word not in nouns and catalogue.is_label(word.text)}
         near = max((max(catalogue.nearness(word.text, catalogue.nouns)) for word in free[:20]), default=0.0)
         by_cells = sum(_NAME if catalogue.spec.key in found.columns else _CELL for found in cells)
+        by_cells += _CELL * sum(found in phrases and catalogue.spec.key in found.columns for found in cells)
         by_noun = _NOUN if nouns else _NOUN * max(near - _LIKE_A_NOUN, 0) / (1 - _LIKE_A_NOUN) + near / 100
         return by_noun + by_cells + _LABEL * len(labels) + _IN_HAND * (domain == record.domain)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from uniconv_hf.agent.moves import Ask, Constrain, Drop, Move, Sort, Unclear
 from uniconv_hf.agent.picking import has
-from uniconv_hf.agent.understand.grammar import is_a_sum
+from uniconv_hf.agent.understand.grammar import is_a_sum, is_range
 from uniconv_hf.agent.understand.reader import Reading
 from uniconv_hf.agent.understand.scene import Heard
 from uniconv_hf.agent.understand.tables.catalogue import FUNCTION_WORDS, Catalogue
@@ -77,7 +77,10 @@ def _together(first: Constrain, second: Constrain, heard: Heard, catalogue: Cata
         total = Condition(name, "in", (str(int(own.values[0]) + int(other.values[0])),))
         return [replace(first, condition=total, span=(first.span[0], second.span[1]))]
     if name not in catalogue.cells or catalogue.columns[name].kind == Kind.YESNO:
-        return [replace(second, is_sure=second.is_sure and own == other)]
+        is_stretch = catalogue.columns[name].kind == Kind.TIME and is_range(
+            heard.message[first.span[1] : second.span[0]]
+        )
+        return [replace(first if is_stretch else second, is_sure=second.is_sure and own == other)]
     between = heard.message[first.span[1] :]
     is_either = re.search(r"(?i)\bor\b|/", between[: second.span[0] - first.span[1]]) or (
         between.startswith(",") and re.search(r"(?i)\bor\b", between)
