@@ -75,6 +75,20 @@ def test_a_note_is_quoted_and_not_taken_for_a_yes(talk, tmp_path):
     assert ("Chases cats" in reply, reply.startswith("Yes")) == (True, False)
 
 
+def test_a_party_is_not_lost_beside_a_date(talk):
+    [entry] = talk("Book Casa Lucia for 4 tomorrow at 8pm")[1]
+    assert (entry.slots["bookpeople"], entry.date) == ("4", date(2027, 1, 5))
+
+
+def test_the_other_one_replaces_the_booking(talk):
+    messages = (
+        "compare Casa Lucia and Da Pietro",
+        "book Da Pietro for 2 on Friday at 7pm",
+        "actually, book the other one",
+    )
+    assert [entry.what for entry in talk(*messages)[1]] == ["Casa Lucia"]
+
+
 def test_each_message_goes_to_the_table_that_is_meant(talk, tmp_path):
     (tmp_path / "shop").mkdir()
     (tmp_path / "shop" / "cars.csv").write_bytes(CARS.read_bytes())

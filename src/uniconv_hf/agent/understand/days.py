@@ -118,7 +118,9 @@ def _is_superseded(move: m.Move, phrases: Sequence[_Phrase], columns: set[str | 
     column = (
         move.condition.column if isinstance(move, m.Constrain) else move.column if isinstance(move, m.Unclear) else None
     )
-    is_within = move.span and any(p.start - 4 <= move.span[0] and move.span[1] <= p.end for p in phrases)
+    is_within = move.span and any(
+        p.start - len("the ") <= move.span[0] and p.start < move.span[1] <= p.end for p in phrases
+    )
     is_day = column is not None and column in columns and move.domain in ("", phrases[0].domain)
     is_loose = (
         isinstance(move, m.Unclear)
