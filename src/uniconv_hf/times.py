@@ -49,6 +49,10 @@ _NAMED = re.compile(
 _LEADS_UP = re.compile(rf"(?:^|[,.] |{_BEFORE_TIME}|\b(?:it|for|say) )$", re.IGNORECASE)
 _WHOLE_CLOCK = re.compile(rf"(?<![\d:]){CLOCK.pattern}(?!\d)")
 _WHOLE_VALUE = re.compile(rf"{_HOUR}(?:[:.h ]?(?P<minute>[0-5]\d))?(?::00)?", re.IGNORECASE)
+_TOKENISED = re.compile(
+    r"(?<=\d) (?=[:.] ?\d)|(?<=\d[:.]) (?=\d)|(?<=\d [:.]) (?=\d)|(?<=[ap]) (?=\. ?m)|(?<=[ap] \.) "
+)
+"""The spaces that a tokeniser leaves in a time: "17 : 15", "5 p . m"."""
 
 
 def _number(text: str) -> int:
@@ -98,7 +102,7 @@ def rewrite_times(text: str) -> str:
 
 def parse_time(value: str, earliest: str | None = None) -> str | None:
     """A value as `HH:MM`, or None if it is not one time. An open time before `earliest` is taken as p.m."""
-    text = rewrite_times(value)
+    text = rewrite_times(_TOKENISED.sub("", value))
     if whole := _WHOLE_VALUE.fullmatch(text):
         text = _absolute(whole)
     found = _WHOLE_CLOCK.findall(text)

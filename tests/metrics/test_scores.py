@@ -95,3 +95,28 @@ def test_incomplete_predictions_are_scored_and_said_first(caplog):
 def test_predictions_that_cannot_be_scored_are_refused(predictions, message):
     with pytest.raises(UniConvError, match=message):
         figures(predictions)
+
+
+@pytest.mark.parametrize(
+    ("slot", "true", "tokenised"),
+    [
+        ("leaveat", "17:15", "17 : 15"),
+        ("leaveat", "17:15", "17 :15"),
+        ("leaveat", "17:15", "17: 15"),
+        ("leaveat", "17:15", "5 : 15 p . m ."),
+        ("departure", "alpha-milton", "alpha - milton"),
+        ("departure", "king's lynn", "king 's lynn"),
+        ("departure", "alpha-milton|ely", "alpha - milton | ely"),
+    ],
+)
+def test_a_tokenised_value_scores_as_the_plain_one(slot, true, tokenised, caplog):
+    trains = [("t1", "18:00", "alpha-milton"), ("t2", "18:30", "king's lynn"), ("t3", "09:00", "norwich")]
+    tables = {"train": [dict(zip(("trainid", "leaveat", "departure"), row, strict=True)) for row in trains]}
+    dialogue = Dialogue("a", [Turn("", {"train": {slot: true}})], {"train": Goal({slot: true}, ["trainid"], False)})
+    scores = figures({"a": [Prediction("[trainid]", {"train": {slot: tokenised}})]}, [dialogue], tables)
+    assert (scores["joint_goal_accuracy"], scores["success"], "match nothing" in caplog.text) == (100, 100, False)
+
+
+def test_values_that_match_nothing_are_warned_of(caplog):
+    figures({id: [replace(RIGHT, state={"hotel": {"area": "area_n"}})] * 2 for id in "ab"})
+    assert "hotel area (4 of 4, such as 'area_n')" in caplog.text

@@ -78,7 +78,7 @@ def evaluate(
 
     # Without a tracker nothing hears requests or consent, so a context-to-text model is scored without the policy.
     ours = predictions(bare=not config.tracks)
-    figures = score(ours, dialogues, corpus.tables, corpus.schema).as_dict()
+    figures = score(ours, dialogues, corpus.tables, corpus.schema, warn_of_left_out=False).as_dict()
     figures |= {"task": config.task, "split": split, "seconds": seconds}
     if config.tracks and bare:
         tracked = bare_predictions(agent.model, agent.processor, dialogues)

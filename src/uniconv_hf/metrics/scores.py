@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from uniconv_hf.dialogue import Dialogue, Row, Turn
+from uniconv_hf.dialogue import Dialogue, Row, State, Turn
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.metrics.bleu import bleu, count_ngrams, distinct_trigrams, mean_length
 from uniconv_hf.metrics.names import CLASSES, PLACEHOLDER, Names
@@ -23,6 +23,7 @@ from uniconv_hf.schema import Schema
 
 RESAMPLES = 1000
 SEED = 0
+_STRANGE_SHARE = 0.3
 _OF_STATES = ("joint_goal_accuracy", "slot_accuracy", "slot_f1")
 _OF_GOALS = ("inform", "success")
 
@@ -71,6 +72,7 @@ def score(
     *,
     intervals: bool = True,
     quiet: bool = False,
+    warn_of_left_out: bool = True,
 ) -> Scores:
     """Scores the turns that have predictions, and unless `quiet` logs a warning for whatever is left out.
 
@@ -92,7 +94,8 @@ def score(
     if not quiet:
         _warn_of_coverage(paired, predictions, dialogues)
         _warn_of_placeholders(responses, schema)
-        _warn_of_gaps(paired, left_out if has_responses else {})
+        _warn_of_values(paired, tables, schema)
+        _warn_of_gaps(paired, left_out if has_responses else {}, warn_of_left_out)
 
     tallies = [_state_tally(paired, schema)] if has_states else []
     tallies += [] if "inform" in left_out else [_success_tally(paired, tables, schema)]
@@ -160,6 +163,25 @@ def _warn_of_placeholders(responses: list[str], schema: Schema) -> None:
         logger.warning("Unknown placeholders earn nothing in Inform, Success or BLEU: %s.", listed)
 
 
+def _warn_of_values(paired: _Paired, tables: dict[str, list[Row]], schema: Schema) -> None:
+    """Users do ask for what is not there, so only a share well above that of the true states is a sign of a fault."""
+    venues, strange = Venues(tables, schema), []
+
+    def unknown(states: list[State], domain: str, slot: str) -> list[str]:
+        values = (state.get(domain, {}).get(slot) for state in states)
+        return [value for value in values if value and not venues.knows(domain, slot, value)]
+
+    ours = [turn.state or {} for turns, _ in paired for turn in turns]
+    true = [turn.state for turns, dialogue in paired for turn in dialogue.turns[: len(turns)]]
+    for domain, slot in schema.tracked_pairs:
+        if domain in tables and schema.slot(domain, slot).filters and (found := unknown(ours, domain, slot)):
+            stated = sum(slot in state.get(domain, {}) for state in ours)
+            if len(found) - len(unknown(true, domain, slot)) > _STRANGE_SHARE * stated:
+                strange.append(f"{domain} {slot} ({len(found)} of {stated}, such as {found[0]!r})")
+    if strange:
+        logger.warning("Many values match nothing in the tables; check their spelling: %s.", ", ".join(strange))
+
+
 def _state_tally(paired: _Paired, schema: Schema) -> _Tally:
     def figures(total: list[int]) -> dict[str, float]:
         counts = StateCounts(*total)
@@ -193,12 +215,13 @@ def _replied(paired: _Paired) -> list[Turn]:
     return [turn for turns, dialogue in paired for turn in dialogue.turns[: len(turns)] if turn.system is not None]
 
 
-def _warn_of_gaps(paired: _Paired, left_out: dict[str, str]) -> None:
-    if "inform" in left_out:
+def _warn_of_gaps(paired: _Paired, left_out: dict[str, str], tells_reasons: bool) -> None:
+    if "inform" in left_out and tells_reasons:
         logger.warning("Inform, Success and combined are left out: %s.", left_out["inform"])
-    if "bleu" in left_out:
+    if "bleu" in left_out and tells_reasons:
         logger.warning("BLEU and combined are left out: %s. MultiWOZ 2.1 has them.", left_out["bleu"])
-    elif paired[0][0][0].response is not None and (unmarked := sum(t.spans is None for t in _replied(paired))):
+    has_bleu = "bleu" not in left_out and paired[0][0][0].response is not None
+    if has_bleu and (unmarked := sum(t.spans is None for t in _replied(paired))):
         total = len(_replied(paired))
         logger.warning("BLEU leaves out %d of %d replies, which have no spans in the data.", unmarked, total)
 

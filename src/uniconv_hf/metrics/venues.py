@@ -26,6 +26,13 @@ class Venues:
                 numbers &= self._matching(domain, slot, value)
         return {rows[number].get(spec.key or "", str(number)) for number in numbers}
 
+    def knows(self, domain: str, slot: str, value: str) -> bool:
+        """Whether a value is one that its column has or, for a bound, one that can be compared."""
+        options = [self._schema.canonical(domain, slot, option) for option in value.split("|")]
+        if self._schema.slot(domain, slot).filter != "equal":
+            return any(option == DONTCARE or CLOCK.fullmatch(option) or option.isdecimal() for option in options)
+        return bool(self._matching(domain, slot, value) - set(self._column(domain, slot).get("", ())))
+
     def _matching(self, domain: str, slot: str, value: str) -> set[int]:
         if (domain, slot, value) not in self._matches:
             options = [self._schema.canonical(domain, slot, option) for option in value.split("|")]
