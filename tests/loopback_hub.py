@@ -49,6 +49,9 @@ class _Handler(BaseHTTPRequestHandler):
         if action == "preupload":
             paths = [file["path"] for file in json.loads(body)["files"]]
             return self.reply({"files": [{"path": p, "uploadMode": "regular", "shouldIgnore": False} for p in paths]})
+        if action == "commit" and name.endswith("/dropped"):
+            self.close_connection = True
+            return None
         if action == "paths-info":
             return self.reply([entry for entry in self.tree(files) if entry["path"] in unquote(body.decode())])
         for line in map(json.loads, body.splitlines()):

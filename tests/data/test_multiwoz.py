@@ -1,9 +1,11 @@
+import json
 import zipfile
 
 import pytest
 from invented_corpus import Script, corpus_files, write_corpus
 
 from uniconv_hf.data import sources
+from uniconv_hf.data.loading import read_corpus
 from uniconv_hf.data.multiwoz import read_multiwoz
 from uniconv_hf.data.multiwoz_requests import derive_requests
 from uniconv_hf.database import Database
@@ -180,3 +182,21 @@ def test_the_real_corpus_has_its_splits_and_tables(multiwoz):
     sizes = {name: (len(split), sum(len(d.turns) for d in split)) for name, split in multiwoz.splits.items()}
     assert sizes == {"train": (8397, 56641), "validation": (999, 7365), "test": (1000, 7372)}
     assert Database(multiwoz.tables).counts({}) == {"restaurant": 110, "hotel": 33, "attraction": 79, "train": 2828}
+
+
+def with_values(tmp_path, convert):
+    files = corpus_files()
+    data = json.loads(files["data.json"])
+    for turn in (turn for entry in data.values() for turn in entry["log"]):
+        for part in (part for domain in turn["metadata"].values() for part in domain.values()):
+            part |= {slot: convert(value) for slot, value in part.items() if slot != "booked"}
+    return read_corpus(write_corpus(tmp_path / "changed.zip", files=files | {"data.json": json.dumps(data)}))
+
+
+def test_values_may_be_lists_as_in_a_converted_2_2(tmp_path, corpus):
+    assert with_values(tmp_path, lambda value: [value] if value else []).splits == corpus.splits
+
+
+def test_a_corpus_with_no_state_is_an_error(tmp_path):
+    with pytest.raises(UniConvError, match="has a state"):
+        with_values(tmp_path, lambda _: "")

@@ -1,4 +1,5 @@
 import json
+import signal
 import subprocess
 import sys
 from dataclasses import replace
@@ -104,3 +105,10 @@ def test_the_real_splits_are_the_papers(multiwoz):
     assert (len(pairs), len(test)) == (7, pytest.approx(5568, rel=0.01))
     shares = oov.unknown_value_shares(test, set(oov.withheld_words(multiwoz, 100)))
     assert shares == pytest.approx((TABLE_1["one"][-1], TABLE_1["several"][-1]), abs=1)
+
+
+def test_a_prepare_that_is_stopped_leaves_nothing(uniconv, small_archive, tmp_path, monkeypatch):
+    (tmp_path / ".out.partial" / "default").mkdir(parents=True)  # As `kill -9` leaves it.
+    monkeypatch.setattr("uniconv_hf.data.prepared._card", lambda *_: signal.raise_signal(signal.SIGTERM))
+    code, _, _ = uniconv("prepare", small_archive, "--output", tmp_path / "out")
+    assert (code, list(tmp_path.iterdir())) == (143, [])

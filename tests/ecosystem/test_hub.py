@@ -12,6 +12,7 @@ import datasets
 from transformers import pipeline
 from uniconv_hf import Agent, UniConvError, UniConvForDialogue, UniConvProcessor
 from uniconv_hf.cli import main
+from uniconv_hf.data.loading import load_corpus
 
 datasets.config.USE_PARQUET_EXPORT = False
 model, archive, message = sys.argv[1:]
@@ -27,6 +28,7 @@ try:
     Agent.from_pretrained("user/none")
 except UniConvError as error:
     rows = datasets.load_dataset("user/data", "default", split="test").num_rows
+    assert len(load_corpus("user/data").split("test")) == rows
     print(json.dumps([[turn.reply for turn in turns] + [piped["reply"]], rows, str(error)]))
 """
 
@@ -58,3 +60,10 @@ def test_the_card_is_written_from_the_run(overfitted, capsys):
     assert (overfitted / "curves.png").read_bytes().startswith(b"\x89PNG")
     exec(card.text.split("```python")[1].split("```")[0], {"MODEL": overfitted})
     assert capsys.readouterr().out.strip()
+
+
+def test_a_connection_that_drops_during_a_push_is_one_line(overfitted, tmp_path):
+    with loopback_hub(tmp_path / "home") as (_, environment):
+        command = [sys.executable, "-m", "uniconv_hf", "push", overfitted, "user/dropped"]
+        run = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
+    assert (run.returncode, "Could not push" in run.stderr, "Traceback" in run.stderr) == (2, True, False)

@@ -1,6 +1,8 @@
 """`uniconv check`, `uniconv prepare` and `uniconv example`"""
 
 import shutil
+import signal
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -54,7 +56,11 @@ def prepare(
     prepared.check_unused(output)
     check_writable(output / prepared.MANIFEST, "the dataset")
     corpus = load_corpus(data)
-    manifest = prepared.prepare(corpus, output, seed)
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # So that it cleans up.
+    try:
+        manifest = prepared.prepare(corpus, output, seed)
+    finally:
+        signal.signal(signal.SIGTERM, before)
     pairs = oov.open_pairs(corpus.schema)
     turns = {split: list(oov.samples(dialogues, pairs)) for split, dialogues in corpus.splits.items()}
     print(f"Wrote {output}, with the configs {', '.join([oov.DEFAULT_CONFIG, *manifest.withheld])}.")

@@ -8,7 +8,7 @@ import typer
 
 from uniconv_hf.errors import UniConvError
 
-_DATA = "A folder or an archive of dialogues, or multiwoz20, multiwoz21 or multiwoz24 to download one."
+_DATA = "A folder, an archive or a Hub dataset of dialogues, or multiwoz20, multiwoz21 or multiwoz24 to download one."
 
 Data = Annotated[str, typer.Option(help=_DATA)]
 DataArgument = Annotated[str, typer.Argument(help=_DATA)]

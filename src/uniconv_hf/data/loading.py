@@ -3,8 +3,9 @@
 import hashlib
 import logging
 import tempfile
+from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path, PurePosixPath
 
 from pydantic import TypeAdapter, ValidationError
@@ -17,6 +18,7 @@ from uniconv_hf.data.multiwoz import read_multiwoz
 from uniconv_hf.data.own.assembly import assemble
 from uniconv_hf.data.own.convlab import DIALOGUES, read_convlab
 from uniconv_hf.data.own.jsonl import SPLIT_NAMES, read_jsonl
+from uniconv_hf.data.own.schema_guided import PART, read_schema_guided
 from uniconv_hf.data.sources import OFFICIAL, cache_folder, locate, member_names, unpacked
 from uniconv_hf.database import Database
 from uniconv_hf.dialogue import Dialogue
@@ -26,7 +28,8 @@ from uniconv_hf.text import PLACEHOLDER, split_sentences
 
 logger = logging.getLogger(__name__)
 
-OWN_FORMATS = ("jsonl", "convlab")
+_READERS = {"jsonl": read_jsonl, "convlab": read_convlab, "schema_guided": read_schema_guided}
+OWN_FORMATS = tuple(_READERS)
 _PACKAGE = Path(__file__).parents[1]
 _DIALOGUES = TypeAdapter(list[Dialogue])
 _MARKS = {"uniconv.json": "prepared", DIALOGUES: "convlab", "data.json": "multiwoz"}
@@ -60,6 +63,9 @@ def read_corpus(source: str | Path, config: str | None = None, seed: int = 0) ->
                 recorded = manifest.withheld
             else:
                 corpus = _read_own(kind, folder / inner, shown=path / inner, name=Path(source).resolve().stem)
+    has_states = any(turn.state for split in corpus.splits.values() for dialogue in split for turn in dialogue.turns)
+    if not (has_states or any(problem.is_error for problem in corpus.problems)):
+        raise UniConvError(f"No turn in {source} has a state, so there is nothing to track; label some values.")
     if ratio is None:
         return corpus
     words = recorded.get(oov.config_name(ratio))
@@ -72,7 +78,7 @@ def withhold(corpus: Corpus, words: list[str]) -> Corpus:
 
 
 def data_format(source: str | Path) -> str:
-    """`multiwoz`, `prepared`, `jsonl` or `convlab`, without reading or downloading the data."""
+    """`multiwoz`, `prepared`, or one of `OWN_FORMATS`, without reading the data or downloading an official name."""
     return "multiwoz" if str(source).lower() in OFFICIAL and not Path(source).exists() else _identify(source)[1]
 
 
@@ -82,11 +88,18 @@ def _identify(source: str | Path) -> tuple[Path, str, PurePosixPath]:
     if path.is_file() and path.name.lower() in _MARKS:
         path = path.parent
     members = [PurePosixPath(name.replace("\\", "/")) for name in member_names(path)]
-    marks = sorted((len(m.parts), m.parent, _MARKS[m.name.lower()]) for m in members if m.name.lower() in _MARKS)
+    marks = [(len(m.parts), m.parent, _MARKS[m.name.lower()]) for m in members if m.name.lower() in _MARKS]
+    marks += [
+        (len(m.parts), m.parent.parent, "schema_guided") for m in members if PART.fullmatch(m.name) and m.parts[1:]
+    ]
+    marks.sort()
     if not marks and path.is_dir() and (path / "data.zip").is_file():  # As in ConvLab-3's repository.
         return _identify(path / "data.zip")
     if not marks:
-        raise UniConvError(f"{path} has no train.jsonl, no dialogues.json and no data.json; see docs/own-data.md.")
+        raise UniConvError(
+            f"{path} has no train.jsonl, no dialogues.json, no data.json and no train/dialogues_001.json; "
+            "see docs/own-data.md."
+        )
     if rivals := [inner for depth, inner, _ in marks if depth == marks[0][0] and inner != marks[0][1]]:
         raise UniConvError(f"{path} holds both {marks[0][1]} and {rivals[0]}; give a place with only one corpus.")
     kinds = [kind for _, inner, kind in marks if inner == marks[0][1]]
@@ -96,7 +109,7 @@ def _identify(source: str | Path) -> tuple[Path, str, PurePosixPath]:
 def _read_own(kind: str, folder: Path, shown: Path, name: str) -> Corpus:
     """Messages name an archive's files as `shown`, not where they were unpacked."""
     try:
-        corpus = assemble(read_jsonl(folder) if kind == "jsonl" else read_convlab(folder), name)
+        corpus = assemble(_READERS[kind](folder), name)
     except UniConvError as error:
         raise UniConvError(str(error).replace(str(folder), str(shown))) from None
     problems = [replace(p, message=p.message.replace(str(folder), str(shown))) for p in corpus.problems]
@@ -111,14 +124,18 @@ def with_targets(corpus: Corpus, split: str, limit: int | None = None) -> list[D
     try:
         return _DIALOGUES.validate_json(cached.read_bytes())
     except (FileNotFoundError, ValidationError):
-        database = Database(corpus.tables, corpus.schema)
-        delexicaliser = Delexicaliser(database, untabled_names(corpus.splits.get("train", []), database))
-        dialogues = [_add_targets(dialogue, database, delexicaliser) for dialogue in dialogues]
+        dialogues = list(map(target_maker(corpus), dialogues))
     with tempfile.TemporaryDirectory(dir=cached.parent) as folder:
-        partial = Path(folder) / cached.name
-        partial.write_bytes(_DIALOGUES.dump_json(dialogues))
-        partial.replace(cached)
+        written = Path(folder) / cached.name
+        written.write_bytes(_DIALOGUES.dump_json(dialogues))
+        written.replace(cached)
     return dialogues
+
+
+def target_maker(corpus: Corpus) -> Callable[[Dialogue], Dialogue]:
+    database = Database(corpus.tables, corpus.schema)
+    delexicaliser = Delexicaliser(database, untabled_names(corpus.splits.get("train", []), database))
+    return partial(_add_targets, database=database, delexicaliser=delexicaliser)
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Reads MultiWOZ 2.0, 2.1 and 2.4. What is true of that corpus alone lives here and in its schema file."""
+"""Reads MultiWOZ in 2.1's layout. What is true of that corpus alone lives here and in its schema file."""
 
 import hashlib
 import json
@@ -135,8 +135,8 @@ def _state(metadata: dict[str, Any]) -> State:
         for prefix, part in (("", "semi"), ("book", "book")):
             for name, value in parts.get(part, {}).items():
                 slot = prefix + name.lower()
-                if value and isinstance(value, str) and slot in spec.slots and spec.slots[slot].tracked:
-                    values[domain, slot] = _value(domain, slot, value)
+                if value and slot in spec.slots and spec.slots[slot].tracked:  # 2.2 lists a value's spellings.
+                    values[domain, slot] = _value(domain, slot, "|".join(value) if type(value) is list else str(value))
     return nest(values)
 
 

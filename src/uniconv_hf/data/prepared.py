@@ -3,8 +3,9 @@
 import hashlib
 import json
 import logging
-import tempfile
-from collections.abc import Iterable
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -50,8 +51,7 @@ def prepare(corpus: Corpus, output: Path, seed: int = 0) -> Manifest:
     )
     output = output.resolve()
     output.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=output.parent, prefix=f".{output.name}-") as scratch:
-        folder = Path(scratch) / "dataset"
+    with _scratch(output.with_name(f".{output.name}.partial")) as folder:
         configs = [_write_config(corpus, manifest, name, folder) for name in (oov.DEFAULT_CONFIG, *manifest.withheld)]
         (folder / MANIFEST).write_text(manifest.model_dump_json(), encoding="utf-8")
         (folder / "README.md").write_text(_card(manifest, configs), encoding="utf-8")
@@ -61,6 +61,16 @@ def prepare(corpus: Corpus, output: Path, seed: int = 0) -> Manifest:
         else:
             folder.rename(output)
     return manifest
+
+
+@contextmanager
+def _scratch(folder: Path) -> Iterator[Path]:
+    """It has a fixed name, so that the next run removes what `kill -9` left."""
+    shutil.rmtree(folder, ignore_errors=True)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def check_unused(output: Path) -> None:

@@ -1,4 +1,4 @@
-"""Finds a corpus's files by name, in a folder, in a zip archive, or behind an official name."""
+"""Finds a corpus's files by name, in a folder, in a zip archive, or behind an official name or a Hub id."""
 
 import os
 import tempfile
@@ -14,6 +14,7 @@ from rich.console import Console
 from rich.progress import DownloadColumn, Progress
 
 from uniconv_hf.errors import UniConvError
+from uniconv_hf.hub import download
 
 _BUDZIANOWSKI = "https://github.com/budzianowski/multiwoz/raw/fe0c8e65cfcd8462bd33c86e35f21addc84ca82b/data"
 OFFICIAL = {
@@ -39,13 +40,16 @@ def cache_folder() -> Path:
 
 
 def locate(source: str | Path) -> Path:
-    """The folder or archive that `source` means. An official name is downloaded once."""
+    """The folder or archive that `source` means. An official name or a Hub dataset is downloaded once."""
     path = Path(source).expanduser()
     if path.exists():
         return path
     name = str(source).lower()
     if name not in OFFICIAL:
-        raise UniConvError(f"No data at {str(source)!r}; give a folder, a zip archive, or {', '.join(OFFICIAL)}.")
+        problem = f"No data at {str(source)!r}; give a folder, a zip archive, a Hub id, or {', '.join(OFFICIAL)}"
+        if path.parent.exists():  # A slip in a local path.
+            raise UniConvError(f"{problem}.")
+        return download(str(source), problem, repo_type="dataset")
     archive = cache_folder() / f"{name}.zip"
     if not archive.exists():
         _download(OFFICIAL[name], archive)

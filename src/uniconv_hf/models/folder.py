@@ -5,11 +5,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import HfApi, snapshot_download
-from huggingface_hub.errors import HFValidationError
-from huggingface_hub.utils import validate_repo_id
+from huggingface_hub import HfApi
 
 from uniconv_hf.errors import UniConvError
+from uniconv_hf.hub import HUB_ERRORS, download
 
 PACKAGED = "packaged"
 """A name for the packaged model, wherever a folder or a Hub id is taken."""
@@ -39,13 +38,7 @@ def model_folder(name: str | Path, *needed: str, subfolder: str = "", **hub: Any
         folder = pretrained_path()
     if not folder.is_dir():
         problem = f"No model at {str(name)!r}; give a model's folder, or its Hub id as owner/name"
-        if str(name).count("/") != 1 or folder.exists():
-            raise UniConvError(f"{problem}.")
-        try:
-            validate_repo_id(str(name))
-            folder = Path(snapshot_download(str(name), **hub))
-        except (HFValidationError, OSError) as error:
-            raise UniConvError(f"{problem} ({type(error).__name__}).") from None
+        folder = download(str(name), problem, **hub)
     folder = folder / subfolder
     for file in needed:
         if not any(folder.glob(file)):
@@ -70,5 +63,7 @@ def upload(folder: Path, repo_id: str, private: bool | None = None, token: Any =
     try:
         repo_id = api.create_repo(repo_id, private=private, repo_type=options.get("repo_type"), exist_ok=True).repo_id
         return api.upload_folder(repo_id=repo_id, folder_path=folder, **options).commit_url
-    except (HFValidationError, OSError) as error:
-        raise UniConvError(f"Could not push to {repo_id!r} ({error}); check the name, and `hf auth login`.") from None
+    except HUB_ERRORS as error:
+        raise UniConvError(
+            f"Could not push to {repo_id!r} ({error}); check the name, the connection and `hf auth login`."
+        ) from None

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from uniconv_hf.data.own.draft import Declared, Draft
+from uniconv_hf.data.own.draft import MALFORMED, Declared, Draft
 from uniconv_hf.data.own.jsonl import SPLIT_NAMES
 from uniconv_hf.data.sources import read_text
 from uniconv_hf.database.tables import sheet_files
@@ -14,7 +14,6 @@ from uniconv_hf.errors import UniConvError
 from uniconv_hf.schema import Schema
 
 DIALOGUES, ONTOLOGY = "dialogues.json", "ontology.json"
-_MALFORMED = (ValueError, KeyError, TypeError, AttributeError, RecursionError)
 
 
 def read_convlab(folder: Path) -> Draft:
@@ -25,7 +24,7 @@ def read_convlab(folder: Path) -> Draft:
     try:
         draft.declared = _declared(json.loads(texts[0]))
         dialogues = list(json.loads(texts[1]))
-    except _MALFORMED as error:
+    except MALFORMED as error:
         raise UniConvError(f"{folder} is not in ConvLab-3's unified format ({error!r}); get a fresh copy.") from None
     if (folder / "schema.yaml").is_file():
         draft.schema = Schema.load(folder / "schema.yaml")
@@ -39,7 +38,7 @@ def read_convlab(folder: Path) -> Draft:
                 draft.add(place, split, Dialogue(str(raw["dialogue_id"]), _turns(raw["turns"]), _goals(raw, draft)))
             else:
                 unread.add(str(raw["data_split"]))
-        except _MALFORMED as error:
+        except MALFORMED as error:
             draft.error(place, f"not in ConvLab-3's unified format ({error!r}); correct it, or remove it.")
     for split in sorted(unread):
         draft.warn(folder / DIALOGUES, f"the split {split!r} is not read; call it train, validation or test.")

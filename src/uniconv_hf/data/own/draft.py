@@ -8,6 +8,8 @@ from uniconv_hf.dialogue import Dialogue, Pair
 from uniconv_hf.schema import Schema
 
 MAX_TURNS = 200
+MALFORMED = (ValueError, KeyError, TypeError, AttributeError, RecursionError)
+"""What JSON of another shape raises as it is read."""
 
 
 @dataclass(frozen=True)
