@@ -8,6 +8,8 @@ import logging
 import shutil
 from pathlib import Path
 
+from accelerate import PartialState
+
 from uniconv_hf import UniConvError, pretrained_path
 from uniconv_hf.models.folder import TABLES
 from uniconv_hf.training.run import train
@@ -42,7 +44,8 @@ def main() -> None:
             previous = folder
     except UniConvError as error:
         parser.exit(2, f"{error}\n")
-    package(folder, options.output / "pretrained")
+    if PartialState().is_main_process:
+        package(folder, options.output / "pretrained")
 
 
 if __name__ == "__main__":

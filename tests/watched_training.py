@@ -2,6 +2,7 @@
 
 import os
 import runpy
+import sys
 from contextlib import contextmanager
 from pathlib import Path
 from unittest.mock import patch
@@ -12,6 +13,7 @@ from torch.nn.utils import parameters_to_vector
 
 from uniconv_hf.training import validation
 from uniconv_hf.training.loop import Loop
+from uniconv_hf.training.run import train
 
 
 @contextmanager
@@ -49,3 +51,5 @@ if __name__ == "__main__":
             runpy.run_path(str(Path(__file__).parents[1] / "examples" / "train.py"), run_name="__main__")
         finally:
             torch.save(seen, f"rank{os.environ['RANK']}.pt")
+    if "--resume" in sys.argv:  # A program may train more than once.
+        train("data", "again", "tiny", ["max_steps=1"], init="two")

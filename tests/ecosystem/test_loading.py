@@ -141,8 +141,8 @@ def test_the_usual_keywords_of_a_processor_and_of_forward(agent):
     torch.testing.assert_close(as_tuple, agent.model(**inputs).to_tuple())
     with pytest.raises(UniConvError, match="return_tensors"):
         agent.processor(HOTEL, return_tensors="np")
-    with pytest.raises(UniConvError, match="output_hidden_states"):
-        agent.model(**inputs, output_hidden_states=True)
+    tokens, pairs = agent.model(**inputs, output_hidden_states=True).hidden_states
+    assert (tokens.shape[:2], pairs.size(1)) == (inputs["input_ids"].shape, len(agent.model.schema.pairs))
 
 
 @pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16])

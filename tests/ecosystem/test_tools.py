@@ -2,8 +2,10 @@ import json
 
 import evaluate
 import pytest
+import torch
+from safetensors.torch import load_file
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
-from transformers import Trainer, TrainingArguments
+from transformers import GenerationConfig, Trainer, TrainingArguments
 
 from uniconv_hf import UniConvError
 from uniconv_hf.data.rows import dialogue_rows, turn_rows
@@ -22,9 +24,51 @@ def test_trainer_lowers_the_loss(make_model, small_dialogues, tmp_path):
     assert trainer.evaluate()["eval_loss"] < before / 2
 
 
-def test_the_collator_says_what_to_give_it_instead_of_rows(make_model, small_corpus):
-    with pytest.raises(UniConvError, match="with_targets"):
-        DialogueCollator(make_model()[1])(list(dialogue_rows(small_corpus, "train")))
+def test_the_collator_takes_a_datasets_rows(make_model, small_corpus, small_dialogues, caplog):
+    processor, rows = make_model()[1], list(dialogue_rows(small_corpus, "train"))
+    torch.testing.assert_close(
+        DialogueCollator(processor, small_corpus)(rows), DialogueCollator(processor)(small_dialogues)
+    )
+    assert (DialogueCollator(processor)(rows)["labels"] == -100).all()
+    assert "teach no replies" in caplog.text
+    with pytest.raises(UniConvError, match="whole dialogue"):
+        DialogueCollator(processor)(list(turn_rows(small_corpus, "train", ())))
+
+
+@pytest.fixture
+def trainer(make_model, small_dialogues, tmp_path):
+    def trainer(model_fields=(), **options):
+        model, processor = make_model(**dict(model_fields))
+        arguments = TrainingArguments(tmp_path, max_steps=1, report_to="none", use_cpu=True, **options)
+        return Trainer(model, arguments, DialogueCollator(processor, by_dialogue=True), small_dialogues)
+
+    return trainer
+
+
+def test_predict_gives_each_dialogue_its_turns(trainer, small_dialogues):
+    predicted = trainer(per_device_eval_batch_size=5).predict(small_dialogues)
+    assert {len(logits) for logits in predicted.predictions} == {len(small_dialogues)}
+    assert (predicted.label_ids[..., 0] != -100).sum(1).tolist() == [len(d.turns) for d in small_dialogues]
+
+
+def test_a_checkpoint_is_not_rounded(trainer, tmp_path):
+    run = trainer({"storage_dtype": "float16"}, save_steps=1)
+    run.train()
+    saved = load_file(tmp_path / "checkpoint-1" / "model.safetensors")
+    torch.testing.assert_close(saved, dict(run.model.state_dict()), rtol=0, atol=0)
+
+
+def test_trainers_label_smoothing_is_refused_with_the_way_to_get_it(trainer):
+    with pytest.raises(UniConvError, match="set label_smoothing"):
+        trainer(label_smoothing_factor=0.1).train()
+
+
+def test_a_models_own_generation_config_sets_the_defaults(make_model, small_database):
+    model, processor = make_model()
+    model.generation_config = GenerationConfig(num_beams=2, max_new_tokens=3)
+    inputs = processor([{"role": "user", "content": "A hotel, please."}])
+    assert model.generate(**inputs, lookup=small_database.counts).sequences.size(1) == 2
+    assert model.generate(**inputs, lookup=small_database.counts, num_beams=4).sequences.size(1) == 4
 
 
 def test_tensorboard_gets_the_curves(small_archive, tmp_path):

@@ -1,7 +1,9 @@
 from collections import Counter
 
-from uniconv_hf.dialogue import flatten
-from uniconv_hf.training.batches import Batches, count_turns, to_example
+import torch
+
+from uniconv_hf.dialogue import Dialogue, flatten
+from uniconv_hf.training.batches import Batches, count_turns, pieces, to_example
 from uniconv_hf.training.settings import Settings
 
 
@@ -48,3 +50,12 @@ def test_titles_are_everyday_words_in_text_and_labels_alike(agent, small_dialogu
 
     assert all(is_everyday(name) and name in said for name, said in names(1))
     assert not all(is_everyday(name) for name, _ in names(0))
+
+
+def test_a_long_dialogue_is_cut_with_no_change_in_what_a_turn_sees(make_model, small_dialogues):
+    model, processor = make_model()
+    whole = to_example(Dialogue("long", [turn for dialogue in small_dialogues for turn in dialogue.turns]))
+    cut = list(pieces([whole], model.config.max_history_turns))
+    logits = [model(**processor.collate([example])).gate_logits for example in (whole, *cut)]
+    assert len(cut) > 1
+    torch.testing.assert_close(logits[0], torch.cat(logits[1:]), atol=1e-4, rtol=1e-4)

@@ -9,6 +9,7 @@ import pytest
 import torch
 from filelock import FileLock
 from invented_corpus import write_corpus
+from safetensors import SafetensorError
 from safetensors.torch import load_file
 
 from uniconv_hf import Agent, UniConvError
@@ -178,3 +179,21 @@ def test_two_runs_in_one_process_may_differ_in_precision(small_archive, tmp_path
     for precision in ("bf16", "no"):
         progress = train(small_archive, tmp_path / precision, "tiny", ["max_steps=1", f"mixed_precision={precision}"])
         assert progress.step == 1
+
+
+def test_a_checkpoint_that_cannot_be_written_is_named(small_archive, tmp_path, monkeypatch):
+    def fail(*_):
+        raise SafetensorError("No space left on device")
+
+    monkeypatch.setattr("uniconv_hf.training.run_folder.save_file", fail)
+    with pytest.raises(UniConvError, match=r"Cannot write .*checkpoint\.safetensors"):
+        train(small_archive, tmp_path, "tiny", ["max_steps=1"])
+
+
+def test_a_damaged_checkpoint_advises_init_only_beside_weights(small_archive, tmp_path):
+    train(small_archive, tmp_path, "tiny", ["max_steps=1"])
+    (tmp_path / "training" / "checkpoint.safetensors").write_bytes(b"damaged")
+    for advice in ("--init", "--overwrite"):
+        with pytest.raises(UniConvError, match=advice):
+            train(small_archive, tmp_path, resume=True)
+        (tmp_path / "model.safetensors").unlink(missing_ok=True)

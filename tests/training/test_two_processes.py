@@ -68,6 +68,7 @@ def runs(tmp_path_factory):
 def test_two_processes_train_and_resume_as_one_does(runs):
     """One test, as each worker that took a part of it would launch the runs again."""
     first, second = runs.ranks
+    assert (runs.folder / "again" / "model.safetensors").is_file()
 
     # The processes had batches of their own, among them none at all and one with no value to decode.
     assert first["parts"] != second["parts"]

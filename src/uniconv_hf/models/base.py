@@ -1,6 +1,7 @@
 """How this package's configs, models and processors are loaded, saved and pushed. A saved model is a whole one."""
 
 import filecmp
+import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -95,7 +96,10 @@ class BaseModel(PreTrainedModel):
 
     def save_pretrained(self, save_directory: str | Path, *args: Any, **kwargs: Any) -> None:  # type: ignore[override]
         # A copy of each, as cuDNN keeps a GRU's weights in one buffer, which safetensors would take for tied ones.
-        dtype = torch.float16 if getattr(self.config, "storage_dtype", None) == "float16" else None
+        is_checkpoint = re.fullmatch(r"checkpoint-\d+", Path(save_directory).name)  # `Trainer` resumes from these.
+        dtype = (
+            torch.float16 if getattr(self.config, "storage_dtype", None) == "float16" and not is_checkpoint else None
+        )
         kwargs["state_dict"] = {
             name: weight.to("cpu", dtype if weight.is_floating_point() else None, copy=True)
             for name, weight in (kwargs.get("state_dict") or self.state_dict()).items()
@@ -122,6 +126,11 @@ class BaseModel(PreTrainedModel):
     @classmethod
     def register_for_auto_class(cls, auto_class: Any = None) -> None:
         """Does nothing: the config writes the file for `trust_remote_code=True`."""
+
+    def _replicate_for_data_parallel(self) -> Self:
+        raise UniConvError(
+            "DataParallel cannot split this model's batches; use `accelerate launch`, or set CUDA_VISIBLE_DEVICES=0."
+        )
 
     def _maps(self, wanted: bool | None) -> dict[str, torch.Tensor] | None:
         """An empty mapping to collect attention maps in, if the call or else the config asks for them."""

@@ -24,6 +24,9 @@ class UniConvConfig(BaseConfig):
     """docs/model.md describes each field."""
 
     model_type = "uniconv"
+    keys_to_ignore_at_inference: ClassVar[list[str]] = [
+        f"{part}_loss" for part in ("value", "gate", "request", "focus", "act", "reply")
+    ]
     auto_classes: ClassVar[dict[str, str]] = {
         "AutoConfig": "UniConvConfig",
         "AutoModel": "UniConvForDialogue",

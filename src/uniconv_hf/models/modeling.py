@@ -90,8 +90,12 @@ class UniConvForDialogue(BaseModel):
         self, input_ids: Tensor, labels: Tensor | None = None, output_attentions: bool | None = None, **inputs: Any
     ) -> UniConvOutput:
         """Takes a batch from the processor. With labels, previous states and database results are teacher-forced."""
-        if inputs.pop("output_hidden_states", None):
-            raise UniConvError("output_hidden_states is not offered; use output_attentions, or a hook on the module.")
+        wants_states = inputs.pop("output_hidden_states", None)
+        wants_states = self.config.output_hidden_states if wants_states is None else wants_states
+        if self.training and labels is None and not inputs.keys().isdisjoint(("request_labels", "act_labels")):
+            raise UniConvError("Training needs `labels`. For Trainer's label_smoothing_factor, set label_smoothing.")
+        by_dialogue = labels is not None and labels.dim() == 3
+        labels = labels if labels is None else labels.flatten(0, -2)
         batch = _batch(input_ids=input_ids, labels=labels, **inputs)
         maps = self._maps(output_attentions)
         encoding = replace(self.encoder(batch), by_turn=maps is None)
@@ -99,6 +103,8 @@ class UniConvForDialogue(BaseModel):
         outputs: dict[str, Any] = {"attentions": maps}
         if tracking:
             outputs |= {"gate_logits": tracking.gate_logits, "request_logits": tracking.request_logits}
+        if wants_states:
+            outputs["hidden_states"] = (encoding.tokens, *([tracking.pairs] if tracking else ()))
         if labels is None:
             return UniConvOutput(**outputs)
 
@@ -108,6 +114,8 @@ class UniConvForDialogue(BaseModel):
                 batch, encoding, tracking, given(batch.counts), batch.marks, batch.focus_labels
             )
             hidden = self.generator(F.pad(labels[:, :-1].clamp(min=PAD), (1, 0), value=START), conditions, maps)
+            if wants_states:
+                outputs["hidden_states"] += (hidden[:, 1:],)
             logits = outputs["logits"] = self.generator.output(hidden[:, 1:])
             losses["reply_loss"] = _cross_entropy(logits, labels, self.config.label_smoothing)
             if (act_logits := self._act_logits(batch, hidden[:, 0])) is not None:
@@ -116,6 +124,9 @@ class UniConvForDialogue(BaseModel):
         losses = {name: total / (batch.turns >= 0).sum() for name, total in losses.items()}
         weights = {"reply_loss": self.config.reply_loss_weight, "act_loss": self.config.act_loss_weight}
         loss = torch.stack([weights.get(name, 1.0) * part for name, part in losses.items()]).sum()
+        if by_dialogue:
+            logit_names = [name for name in outputs if name.endswith("logits") and outputs[name] is not None]
+            outputs |= {name: outputs[name].unflatten(0, batch.turns.shape) for name in logit_names}
         outputs |= losses
         return UniConvOutput(loss=loss, **outputs)
 
@@ -132,7 +143,8 @@ class UniConvForDialogue(BaseModel):
         Beside the processor's outputs it takes the options of `Search`, such as `num_beams` and `do_sample`.
         """
         tensors = {name: inputs.pop(name) for name in (*Batch.__annotations__, "readers") if name in inputs}
-        options = generation_options(**inputs, output_attentions=output_attentions)
+        own = generation_options(getattr(self, "generation_config", None))
+        options = own | generation_options(**inputs, output_attentions=output_attentions)
         output_attentions = options.pop("output_attentions", None)
         search = Search.of(self.config, **options)
         tracked = self.track(**tensors, maps=self._maps(output_attentions))

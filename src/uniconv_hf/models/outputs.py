@@ -24,6 +24,7 @@ class UniConvOutput(ModelOutput):
     act_logits: Tensor | None = None  # [N, A]
     logits: Tensor | None = None  # [N, K, reply vocabulary]
     attentions: dict[str, Tensor] | None = None  # each [N, H, Q, memory], under keys such as `slot.0.utterance`
+    hidden_states: tuple[Tensor, ...] | None = None  # The tokens' [B, L, D], pairs' [N, P, D] and reply's [N, K, D].
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """An epoch's batches of whole dialogues, augmented. They depend on seed and epoch alone, so a run can resume."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from random import Random
 from typing import Any
 
@@ -19,6 +19,7 @@ from uniconv_hf.models.transcript import Example, Prior, corpus_exchanges
 from uniconv_hf.text import value_keys
 from uniconv_hf.training.settings import Settings
 
+_PIECE_TURNS = 24
 _COMMON_WORDS = 2500
 """A pretrained vocabulary is ordered by frequency; the words before this rank are too common to pass for names."""
 
@@ -30,6 +31,15 @@ def to_example(dialogue: Dialogue, first: int = 0) -> Example:
     for turn in turns[:-1]:
         priors.append(Prior(turn.state, next_ages(priors[-1].state, priors[-1].ages, turn.state)))
     return Example(corpus_exchanges(dialogue)[first:], priors, turns)
+
+
+def pieces(examples: Iterable[Example], history_turns: int) -> Iterator[Example]:
+    """Memory grows with the square of an example's turns, so a long one is cut. Each turn keeps all that it sees."""
+    for example in examples:
+        for first in range(0, len(example.priors), _PIECE_TURNS):
+            own = slice(first, first + _PIECE_TURNS)
+            exchanges = example.exchanges[max(first - history_turns + 1, 0) : own.stop]
+            yield Example(exchanges, example.priors[own], example.turns and example.turns[own])
 
 
 def group(examples: Sequence[Example], batch_turns: int) -> list[list[Example]]:
@@ -82,7 +92,7 @@ class Batches:
         examples = [self._example(self._rename(dialogue, rng), rng) for dialogue in self._dialogues if dialogue.turns]
         examples += [self._example(dialogue, rng) for dialogue in simulated if dialogue.turns]
         rng.shuffle(examples)
-        batches = group(examples, self._settings.batch_turns)
+        batches = group(list(pieces(examples, self._processor.config.max_history_turns)), self._settings.batch_turns)
         rng.shuffle(batches)
         return batches
 

@@ -1,5 +1,6 @@
 """Sets up a run, new or resumed, and hands it to the loop."""
 
+import atexit
 import logging
 import math
 import os
@@ -98,8 +99,16 @@ def train(
         accelerator.init_trackers(folder.logs.name)
         check = partial(validate_tracker if is_csg else validate, model, processor, validation, accelerator)
         progress = Loop(model, batches, check, settings, folder, accelerator).run(max_minutes)
-    accelerator.end_training()
+    for opened in accelerator.trackers:  # `end_training` would also end the process group, which a later run needs.
+        opened.finish()
+    accelerator.wait_for_everyone()
+    atexit.register(_leave, processes)
     return progress
+
+
+def _leave(processes: PartialState) -> None:
+    if torch.distributed.is_available() and torch.distributed.is_initialized():
+        processes.destroy_process_group()
 
 
 def _read(data: str | Path | Corpus, plan: Plan, resuming: bool) -> tuple[Corpus, list[Dialogue], list[Dialogue]]:

@@ -64,7 +64,7 @@ class RunFolder:
         except ValidationError as error:
             raise UniConvError(f"{self._plan}: {first_problem(error)}") from None
         except (json.JSONDecodeError, KeyError, TypeError) as error:
-            raise UniConvError(f"{self._plan} is damaged ({error}); start a new run with --init {self.path}.") from None
+            raise UniConvError(f"{self._plan} is damaged ({error}); {self._way_on()}.") from None
 
     def write_plan(self, plan: Plan) -> None:
         with self._replacing(self._own) as partial:
@@ -92,7 +92,7 @@ class RunFolder:
             write_card(partial, self.read_plan(), progress, list(model.schema.domains))
 
     def write_model(self, model: BaseModel) -> None:
-        with self._replacing(self.path) as partial:
+        with self._replacing(self.path, "model.safetensors") as partial:
             model.save_pretrained(partial)
 
     def write_checkpoint(self, model: BaseModel, optimizer: torch.optim.Optimizer, progress: Progress) -> None:
@@ -101,7 +101,7 @@ class RunFolder:
         for name, parameter in model.named_parameters():
             tensors |= {f"{part}/{name}": value for part, value in optimizer.state.get(parameter, {}).items()}
         metadata = {"format_version": str(FORMAT_VERSION), "progress": progress.model_dump_json()}
-        with self._replacing(self._own) as partial:
+        with self._replacing(self._own, self._checkpoint.name) as partial:
             save_file(tensors, partial / self._checkpoint.name, metadata)
             (partial / "history.json").write_text(json.dumps(progress.history, indent=1) + "\n", encoding="utf-8")
 
@@ -126,20 +126,26 @@ class RunFolder:
             with safe_open(self._checkpoint, "pt", device=device) as file:
                 yield file
         except SafetensorError as error:
-            raise UniConvError(
-                f"{self._checkpoint} is damaged ({error}); start anew with --init {self.path}."
-            ) from None
+            raise UniConvError(f"{self._checkpoint} is damaged ({error}); {self._way_on()}.") from None
+
+    def _way_on(self) -> str:
+        has_weights = (self.path / "model.safetensors").is_file()
+        return f"start anew with --init {self.path}" if has_weights else "start anew with --overwrite"
 
     @contextmanager
-    def _replacing(self, target: Path) -> Iterator[Path]:
-        """A scratch folder, whose files then replace those of `target`."""
+    def _replacing(self, target: Path, name: str = "") -> Iterator[Path]:
+        """A scratch folder, whose files then replace those of `target`. `name` is the chief one."""
         partial = self._own / "partial"
         shutil.rmtree(partial, ignore_errors=True)
-        partial.mkdir(parents=True)
-        yield partial
-        target.mkdir(exist_ok=True)
-        for file in sorted(partial.iterdir()):
-            with file.open("rb+") as written:
-                os.fsync(written.fileno())
-            file.replace(target / file.name)
+        try:
+            partial.mkdir(parents=True)
+            yield partial
+            target.mkdir(exist_ok=True)
+            for file in sorted(partial.iterdir()):
+                with file.open("rb+") as written:
+                    os.fsync(written.fileno())
+                file.replace(target / file.name)
+        except (OSError, SafetensorError) as error:
+            shutil.rmtree(partial, ignore_errors=True)
+            raise UniConvError(f"Cannot write {target / name} ({error}); make room, and go on with --resume.") from None
         partial.rmdir()

@@ -12,7 +12,7 @@ from uniconv_hf.evaluation.tracking import bare_states
 from uniconv_hf.metrics.state import wrong_slots
 from uniconv_hf.models.modeling import UniConvForDialogue
 from uniconv_hf.models.processor import UniConvProcessor
-from uniconv_hf.training.batches import count_turns, group, to_example
+from uniconv_hf.training.batches import count_turns, group, pieces, to_example
 
 _BATCH_TURNS, _GPU_BATCH_TURNS = 160, 800
 
@@ -27,11 +27,12 @@ def validate(
     share = dialogues[accelerator.process_index :: accelerator.num_processes]
     size = _BATCH_TURNS if model.device.type == "cpu" else _GPU_BATCH_TURNS
     for examples in group([to_example(dialogue) for dialogue in share], size):
-        output = model(**send_to_device(processor.collate(examples), model.device))
         totals["turns"] += count_turns(examples)
-        for name, part in output.items():
-            if name.endswith("loss"):
-                totals[name] += part.item() * count_turns(examples)
+        cut = list(pieces(examples, model.config.max_history_turns))
+        for batch in [[piece] for piece in cut] if len(cut) > len(examples) else [cut]:
+            for name, part in model(**send_to_device(processor.collate(batch), model.device)).items():
+                if name.endswith("loss"):
+                    totals[name] += part.item() * count_turns(batch)
         if model.config.tracks:
             with accelerator.autocast():
                 tracked = bare_states(model, processor, [example.exchanges for example in examples])
