@@ -89,6 +89,12 @@ def test_the_other_one_replaces_the_booking(talk):
     assert [entry.what for entry in talk(*messages)[1]] == ["Casa Lucia"]
 
 
+@pytest.mark.parametrize("messages", [["cancel my table"], ["cancel it", "the dinner"]])
+def test_a_booking_is_known_by_what_it_is_called(talk, messages):
+    stay = "Book Holmstow Court for 2 people for 3 nights from Friday"
+    assert [entry.domain for entry in talk(BOOK, stay, *messages)[1]] == ["hotel"]
+
+
 def test_each_message_goes_to_the_table_that_is_meant(talk, tmp_path):
     (tmp_path / "shop").mkdir()
     (tmp_path / "shop" / "cars.csv").write_bytes(CARS.read_bytes())

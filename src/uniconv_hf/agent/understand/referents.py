@@ -17,6 +17,13 @@ from uniconv_hf.text import stem, value_keys
 _REFERENCE = re.compile(
     r"(?i)\b(?=\w*[a-z])(?=\w*\d)(?!\d+(?:[ap]m|st|nd|rd|th|ish|hrs?|ppl|people|nights?)\b)[a-z\d]{4,}\b|\b\d{5,}\b"
 )
+_BOOKED_AS = {
+    "restaurant": "table meal dinner lunch",
+    "hotel": "room stay accommodation",
+    "train": "ticket seat journey",
+    "taxi": "car ride pickup",
+}
+"""What English calls a booking of such a thing."""
 _ALL = frozenset({"both", "all", "everything"})
 _COMMON_IN_NAMES = frozenset({"the", "and", "of", "house", "hotel", "restaurant"})
 
@@ -45,8 +52,10 @@ def referents(
         return []
     found = list(bookings)
     overlaps = [len(keys & own) / len(own) if (own := _name_keys(booked, schema)) else 0 for booked in found]
-    things = [span.text for span in reading.spans if span.role == Role.THING] or [message]
-    domains = {domain for text in things if (domain := _domain(text, schema, domain_of, text != message))}
+    things = [span.text for span in reading.spans if span.role == Role.THING]
+    domains = {domain for text in things or [message] if (domain := _domain(text, schema))}
+    domains = domains or {booked.domain for booked in found if _is_booked_as(keys, booked.domain, schema)}
+    domains = domains or {domain for text in things if (domain := domain_of(text))}
     is_narrowed = max(overlaps, default=0) >= 0.5 or bool(domains)
     if max(overlaps, default=0) >= 0.5:
         found = [booked for booked, overlap in zip(found, overlaps, strict=True) if overlap == max(overlaps)]
@@ -78,13 +87,18 @@ def _name_keys(booked: Booked, schema: Schema) -> set[str]:
     return set(value_keys(spec.name_of(booked.row))) - _COMMON_IN_NAMES if spec and booked.row else set()
 
 
-def _domain(text: str, schema: Schema, domain_of: Callable[[str], str | None], by_meaning: bool) -> str | None:
+def _domain(text: str, schema: Schema) -> str | None:
     stems = set(map(stem, value_keys(text)))
     for name, spec in schema.domains.items():
         nouns = [name, *(noun for noun in spec.nouns if " " not in noun)]
         if spec.booking is not None and not stems.isdisjoint(map(stem, nouns)):
             return name
-    return domain_of(text) if by_meaning else None
+    return None
+
+
+def _is_booked_as(keys: set[str], domain: str, schema: Schema) -> bool:
+    nouns = [domain, *(schema.domains[domain].nouns if domain in schema.domains else ())]
+    return any(key.removesuffix("s") in _BOOKED_AS.get(noun, "").split() for noun in nouns for key in keys)
 
 
 def _has_day(text: str, today: date | None, booked: Booked) -> bool:

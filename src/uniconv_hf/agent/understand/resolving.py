@@ -19,7 +19,8 @@ _WISHES = m.Constrain | m.When | m.Select | m.Drop | m.Search | m.Sort | m.List
 _STEP = re.compile(
     r"(?i)\b(?:more(?! than)|extra|additional|another \w+ (?:night|people)|(?P<down>fewer|less)(?! than))\b"
 )
-_NEW_BUSINESS = frozenset({Intent.ASK, Intent.NO, Intent.DECLINE, Intent.BYE, Intent.HUMAN, Intent.STATUS})
+_QUESTIONS = {Intent.ASK, Intent.STATUS}
+_NEW_BUSINESS = {*_QUESTIONS, Intent.NO, Intent.DECLINE, Intent.BYE, Intent.HUMAN}
 
 
 def _in_all(
@@ -80,9 +81,8 @@ class Resolver:
     def _answer(self, which: Which, meaning: Meaning, message: str, record: ConversationRecord) -> Meaning | None:
         """The answer to "Which booking?" finishes the message before it."""
         assert meaning.reading is not None
-        if meaning.reading.intents & _NEW_BUSINESS and not (
-            meaning.reading.spans and Intent.ASK not in meaning.reading.intents
-        ):
+        intents = meaning.reading.intents - (set() if "?" in message or message.split()[3:] else _QUESTIONS)
+        if intents & _NEW_BUSINESS and not (meaning.reading.spans and Intent.ASK not in intents):
             return None
         found = self._meant(message, meaning, which.bookings, False) or counted_off(
             message, meaning.reading, which.bookings
