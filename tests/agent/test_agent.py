@@ -82,8 +82,8 @@ def test_a_conversation_goes_on_from_its_record(agent):
     stored = chat.record.to_json()
     assert json.loads(stored)["format_version"] == 3
     assert agent.conversation(stored).say(BOOK) == chat.say(BOOK)
-    with pytest.raises(UniConvError, match="format_version 3"):
-        agent.conversation(stored.replace('"format_version":2', '"format_version":3'))
+    with pytest.raises(UniConvError, match="format_version 4"):
+        agent.conversation(stored.replace('"format_version":3', '"format_version":4'))
 
 
 def test_conversations_share_nothing(agent):

@@ -47,7 +47,7 @@ def test_a_table_is_searched(talk, messages, models):
 
 def test_a_wish_that_no_column_holds_is_told_and_flagged(talk):
     turn, _ = talk("a diesel with four wheel steering", database=CARS)
-    assert (turn.match_count, bool(turn.unclear), "steering" in turn.reply) == (7, True, True)
+    assert (turn.match_count, bool(turn.unclear), "four wheel" in turn.reply) == (7, True, True)
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,7 @@ def test_an_item_of_a_list_is_done_without(talk, tmp_path, message, dishes):
 
 def test_a_note_is_quoted_and_not_taken_for_a_yes(talk, tmp_path):
     (tmp_path / "dogs.csv").write_text(
-        "Name,Age,Notes\nPip,2,Chases cats whenever he is given the chance\nLuna,5,Retired, and fine in a small flat\n"
+        "Name,Age,Notes\nPip,2,Chases cats whenever he is given the chance\nLuna,5,Retired and fine in a small flat\n"
     )
     reply = talk("Is Pip ok with cats?", database=tmp_path / "dogs.csv")[0].reply
     assert ("Chases cats" in reply, reply.startswith("Yes")) == (True, False)
@@ -77,7 +77,7 @@ def test_a_note_is_quoted_and_not_taken_for_a_yes(talk, tmp_path):
 
 def test_a_party_is_not_lost_beside_a_date(talk):
     [entry] = talk("Book Casa Lucia for 4 tomorrow at 8pm")[1]
-    assert (entry.slots["bookpeople"], entry.date) == ("4", date(2027, 1, 5))
+    assert (entry.slots["bookpeople"], entry.date) == ("4", "2027-01-05")
 
 
 def test_the_other_one_replaces_the_booking(talk):
@@ -93,6 +93,11 @@ def test_the_other_one_replaces_the_booking(talk):
 def test_a_booking_is_known_by_what_it_is_called(talk, messages):
     stay = "Book Holmstow Court for 2 people for 3 nights from Friday"
     assert [entry.domain for entry in talk(BOOK, stay, *messages)[1]] == ["hotel"]
+
+
+def test_a_day_in_small_talk_is_no_answer(talk):
+    turn, _ = talk("Book Casa Lucia for six", "lovely weather today isn't it")
+    assert "bookday" not in turn.state["restaurant"]
 
 
 def test_each_message_goes_to_the_table_that_is_meant(talk, tmp_path):

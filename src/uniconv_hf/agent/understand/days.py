@@ -90,7 +90,8 @@ def _of_a_booking(
     domain = next((move.domain for move in own if move.domain), focus)
     spec = schema.domains[domain]
     is_asked = heard.asked == (domain, spec.day_slot)
-    if spec.booking is None or clause.intent in _OF_EARLIER or (clause.intent in IDLE and not is_asked):
+    is_answer = is_asked and len(heard.message.split()) <= len(found[0].split()) + 2  # Not "lovely weather today, no?"
+    if spec.booking is None or clause.intent in _OF_EARLIER or (clause.intent in IDLE and not is_answer):
         return None
     if any(span.role in _NOT_WISHED for span in spans) or (spec.key and not spec.day_slot):
         return None

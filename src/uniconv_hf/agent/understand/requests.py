@@ -19,7 +19,7 @@ _PLAIN_BESIDE_A_QUESTION = 0.9
 """A question about the row lowers the score of a request that is plain in itself."""
 _PLAIN_RETRY = 0.7
 """After a refusal, the request itself still stands, and only a detail is new."""
-_FAINT_REQUEST, _PLAIN_QUESTION = 0.05, 0.995
+_FAINT_REQUEST, _PLAIN_QUESTION = 0.05, 0.999
 _DOUBTS = frozenset({Intent.HEDGE, Intent.MUSE, Intent.DECLINE, Intent.CANCEL, Intent.UNDO})
 _PLAIN_CANCEL = 0.9
 _AGREEING = frozenset({Intent.YES, Intent.CANCEL, Intent.THANKS, Intent.CHAT, Intent.BYE})
@@ -43,7 +43,7 @@ def agreement(scene: Heard) -> m.Affirm:
     reading, is_final = scene.reading, context_of(scene.record.acts) == Context.PROPOSE
     if has(ProposeCancel, scene.record.acts):
         return m.Affirm(reading.intents <= _AGREEING and reading.consent >= _PLAIN_CANCEL)
-    needed = PLAIN_REQUEST if is_final and Intent.ASK in reading.intents else PLAIN_YES
+    needed = _PLAIN_QUESTION if is_final and Intent.ASK in reading.intents else PLAIN_YES
     is_usual = reading.is_usual_answer or not is_final
     return m.Affirm(is_usual and reading.intents.isdisjoint(_DOUBTS) and reading.consent >= needed)
 
