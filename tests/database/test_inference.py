@@ -127,3 +127,18 @@ def test_short_weekdays_are_the_trained_ones(opened):
 def test_a_row_without_its_name_is_refused_with_its_line(opened):
     with pytest.raises(UniConvError, match=r"plots\.csv, line 3, has no name"):
         opened({"plots.csv": "Name,Soil,Size\nAlder,clay,4\n,loam,5\nCedar,clay,6\n"})
+
+
+@pytest.mark.parametrize(
+    ("header", "label", "unit"),
+    [
+        ("Size (sq m)", "size", "sq m"),
+        ("floor_area_sq_ft", "floor area", "sq ft"),
+        ("Area m²", "area", "m²"),
+        ("Top speed (km/h)", "top speed", "km/h"),
+        ("Shed (y/n)", "shed", ""),
+        ("Length (m)", "length", "m"),
+    ],
+)
+def test_a_compound_unit_is_not_taken_for_its_part(header, label, unit):
+    assert read_header(header) == (label, unit)

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from uniconv_hf.measures import unit_of
+from uniconv_hf.measures import MONEY, unit_of
 from uniconv_hf.nouns import singular
 
 _WORD_BREAK = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=[a-z]{3})(?=\d)")
@@ -17,6 +17,11 @@ _SHORT |= {"amt": "amount", "addr": "address", "yr": "year", "mfr": "manufacture
 _COUNTING = ("num", "no", "n", "nr", "#", "number")
 _ALSO_WORDS = frozenset("day days week month year hours minutes miles calories second s p".split())
 """Units that may be part of the label itself, as in "release year" and "opening hours"."""
+_COMPOUND = re.compile(
+    r"(?i)(?<=\w)(?<!\bper)(?<!_per)[ _(\[]+"
+    r"(?P<unit>(?:sq|square|cu|cubic)[._ ]{0,2}(?:k?m|cm|ft|feet|yds?|met\w+|mi\w*)"
+    r"|(?:[ck]?m|ft)[²³23]|(?P<over>[a-z]+)/(?:100 ?)?(?P<under>[a-z]+))[)\]]?$"
+)
 _NO_SUBJECT = frozenset(
     "all backup book copy csv current data database dataset db download export file final latest list master my new of "
     "our records results rows sample sheet table test updated workbook".split()
@@ -32,7 +37,17 @@ def words_of(name: str) -> list[str]:
     return _WORD.findall(_WORD_BREAK.sub(" ", name).lower())
 
 
+def _compound_unit(header: str) -> re.Match[str] | None:
+    """Square metres and kilometres an hour are no lengths."""
+    found = _COMPOUND.search(header)
+    if found and found["over"] and (unit_of(found["over"].lower()) or "£") in MONEY:
+        return None
+    return found if found and (not found["under"] or unit_of(found["under"].lower())) else None
+
+
 def read_header(header: str) -> Header:
+    if found := _compound_unit(header):
+        return Header(read_header(header[: found.start()]).label, found["unit"].lower().replace("_", " "))
     header = _PER.sub(lambda found: f" per {_PERIODS.get(found[1].lower(), found[1])}", header)
     if sign := _SIGN.search(header):
         return Header(read_header(_SIGN.sub(" ", header).replace("( )", "")).label or "price", sign[0])

@@ -348,4 +348,4 @@ class Plain:
         return f"{self._name(row)} ( {cells} )" if cells else self._name(row)
 
     def _verb(self, slot: str) -> str:
-        return "are" if re.search(r"[^s]s$", self._write.label(slot)) else "is"
+        return "are" if re.search(r"[^sui]s$", self._write.label(slot)) else "is"

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from datetime import date
+from itertools import pairwise
 
 from uniconv_hf.agent.acts import Act, Confirm
-from uniconv_hf.agent.moves import Ask, Compare, Constrain, Drop, Move, Sort, Summarise
+from uniconv_hf.agent.moves import Ask, Compare, Constrain, Drop, Move, Search, Sort, Summarise
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.understand.clauses import Meaning
 from uniconv_hf.agent.understand.observation import acts_of_reply
@@ -20,6 +21,7 @@ from uniconv_hf.models.modeling import Tracked, UniConvForDialogue
 from uniconv_hf.models.processor import UniConvProcessor
 from uniconv_hf.query import Query
 from uniconv_hf.schema import Schema
+from uniconv_hf.text import value_keys
 
 
 class Listener:
@@ -35,6 +37,7 @@ class Listener:
         """`schema` is the part of the database's that the tracker knows."""
         self._database, self._schema = database, schema
         self._tracked = TrackedListener(model, processor, reader, database, schema) if schema else None
+        self._trained = set(model.schema.domains)
         self._tables = TableListener(reader, database)
         self._unknown = set(database.schema.pairs) - set(schema.pairs if schema else ())
         if self._unknown:
@@ -77,7 +80,8 @@ class Listener:
     ) -> tuple[Tracked | None, list[Meaning]]:
         known = [domain for domain in offered if self._schema and domain in self._schema.domains]
         if self._tracked is None or not known:
-            return None, self._tables(records, messages, offered, today, contact)
+            meanings = self._tables(records, messages, offered, today, contact)
+            return None, [self._or_elsewhere(*pair, offered) for pair in zip(meanings, messages, strict=True)]
         tracked, meanings = self._tracked(records, messages, known, today, contact, caches, states, maps)
         if tracked.tracking is None or not (self._unknown or any(meaning.is_untrained for meaning in meanings)):
             return tracked, meanings
@@ -92,6 +96,19 @@ class Listener:
         if self._tracked and self._schema and domain in self._schema.domains:
             return acts_of_reply(reply, record, domain, query, self._tracked.values)
         return acts_of_reply(reply, record, domain, query, self._tables.observer(domain))
+
+    def _or_elsewhere(self, meaning: Meaning, message: str, offered: list[str]) -> Meaning:
+        """Whoever has a town's restaurants is also asked for its hotels, and has to say that they have none."""
+        if not (self._schema and meaning.domain in self._trained):
+            return meaning
+        catalogue, keys = self._tables.catalogues([meaning.domain])[meaning.domain], value_keys(message)
+        named = [key for before, key in pairwise(["", *keys]) if key in self._schema.domains and before != "the"]
+        absent = [
+            key for key in named if key not in offered and not (catalogue.holders(key) or catalogue.is_label(key))
+        ]
+        if not absent or any(map(catalogue.is_noun, keys)):
+            return meaning
+        return Meaning(absent[0], [Search(domain=absent[0], span=(0, len(message)))], meaning.reading)
 
     def _is_beyond(self, meaning: Meaning, record: ConversationRecord) -> bool:
         """Whether a message, or the search that it goes on with, has a domain or a column that the tracker lacks."""

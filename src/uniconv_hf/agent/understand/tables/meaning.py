@@ -275,6 +275,8 @@ def _question(link: Link, catalogue: Catalogue) -> Iterator[m.Move]:
         yield from [m.Ask(topic=span.text, span=where)] if span.chance >= SURE_ALONE / 2 else []
     elif span.role == Role.ASK and link.score < 0:  # The whole row is told, rather than a cell that is a long shot.
         return
+    elif span.role == Role.KINDS and column == catalogue.spec.key and span.clause.intent == Intent.COUNT:
+        return  # It counts rows.
     elif span.role in _SUMMARIES:
         yield m.Summarise(column, _SUMMARIES[span.role], span=where)  # type: ignore[arg-type]
     elif column != catalogue.spec.key or catalogue.spec.title:
