@@ -100,6 +100,17 @@ def test_a_day_in_small_talk_is_no_answer(talk):
     assert "bookday" not in turn.state["restaurant"]
 
 
+def test_another_word_for_a_row_is_no_part_of_a_place(talk, tmp_path):
+    (tmp_path / "sailings.csv").write_text("ID,From,To\nS1,Old Boat Quay,Skerry\nS2,Marram,Skerry\nS3,Skerry,Marram\n")
+    turn, _ = talk("I need a boat to Skerry", database=tmp_path / "sailings.csv")
+    assert [row["id"] for row in turn.matches] == ["S1", "S2"]
+
+
+def test_a_sum_is_not_sought_in_a_domain_without_a_table(talk):
+    turn, booked = talk("What is the average taxi from the station to the museum for 2 at 5?", agrees=False)
+    assert (bool(turn.reply), booked) == (True, [])
+
+
 def test_each_message_goes_to_the_table_that_is_meant(talk, tmp_path):
     (tmp_path / "shop").mkdir()
     (tmp_path / "shop" / "cars.csv").write_bytes(CARS.read_bytes())

@@ -1,6 +1,7 @@
 """Sends each message to the way of reading that its domain needs: with the tracker, or by its table alone."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 from itertools import pairwise
 
@@ -87,7 +88,9 @@ class Listener:
             return tracked, meanings
         others = self._tables(records, messages, offered, today, contact)
         return tracked, [
-            other if own.is_untrained or self._is_beyond(other, record) else own
+            other
+            if (own.is_untrained and other.domain in self._database.domains) or self._is_beyond(other, record)
+            else replace(own, is_untrained=False)
             for own, other, record in zip(meanings, others, records, strict=True)
         ]
 

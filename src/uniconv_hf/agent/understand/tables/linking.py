@@ -89,7 +89,9 @@ def _score(links: Sequence[Link], heard: Heard, catalogue: Catalogue) -> float:
     searched = [link for link in wishes if link.column in catalogue.cells]
     searched = [link for link in searched if catalogue.columns[str(link.column)].kind not in (Kind.PLACE, Kind.NUMBER)]
     conditions = {link.column: link.conditions for link in searched}.values()
-    has_rows = catalogue.database.count(catalogue.domain, [c for own in conditions for c in own]) > 0
+    has_rows = (
+        not catalogue.cells or catalogue.database.count(catalogue.domain, [c for own in conditions for c in own]) > 0
+    )
     return total + _ROWS_GAIN * has_rows
 
 
@@ -180,12 +182,9 @@ def _as_value(span: Span, name: str, heard: Heard, catalogue: Catalogue, by_mean
     values = tuple(value.lower() for value in found.values)
     condition = Condition(name, operator, values[:1] if span.role in BOUNDS and cells.has_scale else values)
     gain = _FIT_GAIN[found.fit] + near - _PROSE_COST * (cells.slot.kind == "prose")
-    is_loose = (
-        found.fit < Fit.EXACT
-        and len(value_keys(span.text)) == 1
-        and (name == catalogue.spec.key or catalogue.is_address(name))
-    )
-    if is_loose and not span.chance and (catalogue.is_address(name) or catalogue.is_like_a_noun(span.text)):
+    is_place = catalogue.is_address(name) or column.kind == Kind.PLACE  # "A boat" is not from "Old Boat Quay".
+    is_loose = found.fit < Fit.EXACT and len(value_keys(span.text)) == 1 and (name == catalogue.spec.key or is_place)
+    if is_loose and not span.chance and (is_place or catalogue.is_like_a_noun(span.text)):
         return None
     gain -= _LOOSE_COST * (found.fit == Fit.PART and (is_loose or not catalogue.is_rare(span.text.lower())))
     gain += _GUESS_GAIN * (
