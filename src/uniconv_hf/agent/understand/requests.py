@@ -13,11 +13,11 @@ from uniconv_hf.reading import Context, Intent
 from uniconv_hf.schema import Domain
 from uniconv_hf.text import split_words
 
-PLAIN_REQUEST, PLAIN_YES = 0.985, 0.95
+PLAIN_REQUEST, PLAIN_YES = 0.995, 0.99
 """How sure the reader must be of consent: to book at once, and to take a yes for one. Chosen on validation cases."""
-_PLAIN_BESIDE_A_QUESTION = 0.9
+_PLAIN_BESIDE_A_QUESTION, _CLEAR_CLAUSE = 0.98, 0.95
 """A question about the row lowers the score of a request that is plain in itself."""
-_PLAIN_RETRY = 0.7
+_PLAIN_RETRY = 0.9
 """After a refusal, the request itself still stands, and only a detail is new."""
 _FAINT_REQUEST, _PLAIN_QUESTION = 0.05, 0.999
 _DOUBTS = frozenset({Intent.HEDGE, Intent.MUSE, Intent.DECLINE, Intent.CANCEL, Intent.UNDO})
@@ -30,7 +30,7 @@ def stated_request(domain: str, scene: Heard) -> m.Book:
     reading = scene.reading
     is_hedged = not reading.intents.isdisjoint(_DOUBTS) or reading.consent < _FAINT_REQUEST
     is_answer = has(Request, scene.record.acts) and domain in scene.record.wants_booking
-    is_clear = all(c.chance >= PLAIN_YES for c in reading.clauses) and reading.intents == {Intent.BOOK, Intent.ASK}
+    is_clear = all(c.chance >= _CLEAR_CLAUSE for c in reading.clauses) and reading.intents == {Intent.BOOK, Intent.ASK}
     needed = _PLAIN_BESIDE_A_QUESTION if is_clear else PLAIN_REQUEST
     is_sure = _is_plain_answer(scene) if is_answer else reading.consent >= needed
     if has(Failure, scene.record.acts) and domain in scene.record.wants_booking and not is_sure:
