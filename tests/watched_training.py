@@ -51,5 +51,5 @@ if __name__ == "__main__":
             runpy.run_path(str(Path(__file__).parents[1] / "examples" / "train.py"), run_name="__main__")
         finally:
             torch.save(seen, f"rank{os.environ['RANK']}.pt")
-    if "--resume" in sys.argv:  # A program may train more than once.
-        train("data", "again", "tiny", ["max_steps=1"], init="two")
+            if "--resume" in sys.argv:  # A program may train more than once.
+                train("data", "again", "tiny", ["max_steps=1"], init="two")

@@ -21,6 +21,8 @@ _PLAIN_RETRY = 0.9
 """After a refusal, the request itself still stands, and only a detail is new."""
 _FAINT_REQUEST, _PLAIN_QUESTION = 0.05, 0.999
 _DOUBTS = frozenset({Intent.HEDGE, Intent.MUSE, Intent.DECLINE, Intent.CANCEL, Intent.UNDO})
+_PLAIN_VALUE = 0.9
+"""For an answer that is the value and one word more: "at 7pm"."""
 _PLAIN_CANCEL = 0.9
 _AGREEING = frozenset({Intent.YES, Intent.CANCEL, Intent.THANKS, Intent.CHAT, Intent.BYE})
 _ANSWERS = frozenset(Intent[name] for name in "FIND BOOK CHANGE YES NO CHAT THANKS STATUS PICK".split())
@@ -51,6 +53,8 @@ def agreement(scene: Heard) -> m.Affirm:
 def _is_plain_answer(scene: Heard) -> bool:
     """A bare value is easily given in passing: "I can't do Saturday". So an answer has to be a usual one, too."""
     needed = _PLAIN_QUESTION if "?" in scene.message and Intent.ASK not in scene.reading.intents else PLAIN_REQUEST
+    beside = len(scene.message.split()) - sum(len(span.text.split()) for span in scene.reading.spans)
+    needed = _PLAIN_VALUE if beside <= 1 and "?" not in scene.message else needed
     return scene.reading.is_usual_answer and scene.reading.consent >= needed
 
 
