@@ -105,7 +105,7 @@ def agent():
     """The packaged model, on its own town."""
     from uniconv_hf import Agent
 
-    return Agent.from_pretrained()
+    return Agent.from_pretrained(runtime="onnx")
 
 
 @pytest.fixture

@@ -16,6 +16,7 @@ LAYERS = [
     {"training"},
     {"evaluation"},
     {"agent"},
+    {"runtime"},
     {"models"},
     {"data"},
     {"database", "metrics"},

@@ -1,9 +1,9 @@
 """A small, fast task-oriented assistant that answers from your tables: UniConv and CSG for Hugging Face."""
 
-import sys
 from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+from uniconv_hf.registration import register_with_transformers
 
 if TYPE_CHECKING:
     from uniconv_hf.agent.agent import Agent, Conversation
@@ -77,7 +77,4 @@ def __dir__() -> list[str]:
     return __all__
 
 
-# Importing the package registers it with `transformers`, which takes seconds. The `uniconv` command needs no
-# registration, and its `check`, `score` and `--help` should not wait for torch.
-if Path(sys.argv[0] if sys.argv else "").stem != "uniconv":
-    import_module(f"{__name__}.pipeline").register()
+register_with_transformers()

@@ -16,10 +16,10 @@ from uniconv_hf.agent.booking import Book, Confirmation
 from uniconv_hf.database import Database
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.models.architectures import ARCHITECTURES
-from uniconv_hf.models.decoding import generation_options
 from uniconv_hf.models.folder import pretrained_path
 from uniconv_hf.models.modeling import UniConvForDialogue
 from uniconv_hf.models.processor import UniConvProcessor
+from uniconv_hf.models.search import generation_options
 from uniconv_hf.models.transcript import Messages, exchanges_of
 
 TASK = "task-oriented-dialogue"

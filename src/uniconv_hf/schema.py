@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from uniconv_hf.dates import WEEKDAYS
 from uniconv_hf.dialogue import DONTCARE, Pair
 from uniconv_hf.errors import UniConvError, first_problem
-from uniconv_hf.text import identifier, plain_name, value_keys, word_key
+from uniconv_hf.text import identifier, joined_keys, plain_name, word_key
 from uniconv_hf.times import parse_time
 
 FORMAT_VERSION = 2
@@ -222,11 +222,11 @@ class Schema(_Record):
 
     @cached_property
     def _variants(self) -> dict[str, str]:
-        return {"".join(value_keys(old)): "".join(value_keys(new)) for old, new in self.variants.items()}
+        return {joined_keys(old): joined_keys(new) for old, new in self.variants.items()}
 
     def spelling(self, value: str) -> str:
         """Text without its case, accents, spacing, punctuation, leading "the" and known spelling variants."""
-        return self._spelling("".join(value_keys(value)), value)
+        return self._spelling(joined_keys(value), value)
 
     def spellings(self, values: Sequence[str], keys: Sequence[str]) -> list[str]:
         """The same for many values, given their `bulk_keys`."""

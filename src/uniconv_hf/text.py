@@ -53,6 +53,11 @@ def value_keys(value: str) -> list[str]:
     return keys[1:] if len(keys) > 1 and keys[0] == "the" else keys
 
 
+@lru_cache(maxsize=1 << 13)
+def joined_keys(value: str) -> str:
+    return "".join(value_keys(value))
+
+
 def bulk_keys(values: Sequence[str]) -> list[str]:
     """Each value's `value_keys`, joined by spaces. Plain ASCII is done in one pass, for tables of many rows."""
     is_plain = [value.isascii() and ":" not in value and value.isprintable() for value in values]

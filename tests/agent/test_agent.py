@@ -28,7 +28,7 @@ def chat(agent, requests):
             raise BookingRefused("they are closed on Mondays")
         return Booking(f"REF{len(requests)}")
 
-    return Agent(agent.model, agent.processor, agent.database, book).conversation()
+    return Agent(agent.network, None, agent.database, book).conversation()
 
 
 def test_the_weights_fit_their_limit():
@@ -137,7 +137,7 @@ def test_any_text_gets_a_finished_reply(agent, messages):
 
 def test_an_added_row_can_be_asked_for_at_once_with_its_accents(agent):
     database = Database.open(pretrained_path() / "tables")
-    chat = Agent(agent.model, agent.processor, database).conversation()
+    chat = Agent(agent.network, None, database).conversation()
     database.add("restaurant", {"name": "Café Zöllwyn", "food": "swiss", "area": "east", "phone": "01632 960999"})
     turn = chat.say("What's the phone number of Café Zöllwyn?")
     assert turn.state == {"restaurant": {"name": "café zöllwyn"}}
@@ -146,5 +146,5 @@ def test_an_added_row_can_be_asked_for_at_once_with_its_accents(agent):
 
 def test_a_domain_without_a_table_is_not_pretended(agent):
     database = Database({"restaurant": agent.database.rows("restaurant")})
-    turn = Agent(agent.model, agent.processor, database).conversation().say("I need a cheap hotel in the north.")
+    turn = Agent(agent.network, None, database).conversation().say("I need a cheap hotel in the north.")
     assert turn.reply == "Sorry, I cannot look up a hotel here. I can help you find a restaurant."

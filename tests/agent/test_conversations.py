@@ -19,7 +19,7 @@ def talk(agent, tmp_path):
 
     def talk(*messages, database=None, agrees=True, **options):
         ledger = Ledger(tmp_path / "ledger")
-        parts = agent.model, agent.processor, Database.open(database) if database else agent.database, ledger.book
+        parts = agent.network, None, Database.open(database) if database else agent.database, ledger.book
         chat = Agent(*parts, today=MONDAY, cancel=ledger.cancel, **options).conversation()
         for message in messages:
             turn = chat.say(message)
@@ -124,7 +124,7 @@ def test_each_message_goes_to_the_table_that_is_meant(talk, tmp_path):
 
 
 def test_a_saved_agent_keeps_its_own_table(agent, tmp_path):
-    Agent(agent.model, agent.processor, Database.open(CARS)).save_pretrained(tmp_path / "saved")
+    Agent(agent.network, None, Database.open(CARS)).save_pretrained(tmp_path / "saved")
     assert Agent.from_pretrained(tmp_path / "saved").conversation().say("under £5,000").match_count == 1
 
 

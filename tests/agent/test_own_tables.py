@@ -16,7 +16,7 @@ ROWS = [
 @pytest.fixture
 def own(agent):
     def make(tables=None, **options):
-        return Agent(agent.model, agent.processor, Database(tables or {"restaurant": ROWS}), **options)
+        return Agent(agent.network, None, Database(tables or {"restaurant": ROWS}), **options)
 
     return make
 

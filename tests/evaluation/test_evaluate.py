@@ -29,7 +29,7 @@ def scrambled(dialogues):
 
 @pytest.fixture(scope="module")
 def cambridge_agent(agent, multiwoz):
-    return Agent(agent.model, agent.processor, Database(multiwoz.tables))
+    return Agent(agent.network, None, Database(multiwoz.tables))
 
 
 def test_scrambling_the_test_labels_changes_no_prediction(cambridge_agent, multiwoz):
@@ -47,7 +47,7 @@ def test_the_packaged_model_keeps_its_level(cambridge_agent, multiwoz):
 
 
 def test_evaluation_and_chat_take_the_same_path(agent, small_corpus, small_database):
-    agent, dialogues = Agent(agent.model, agent.processor, small_database), small_corpus.splits["test"]
+    agent, dialogues = Agent(agent.network, None, small_database), small_corpus.splits["test"]
     outcomes = predict(agent, dialogues)
     for dialogue in dialogues:
         chat = agent.conversation(id=dialogue.id)

@@ -22,7 +22,7 @@ def serve(agent, tmp_path):
     with ExitStack() as stack:
 
         def start(book=None, **options):
-            own = Agent(agent.model, agent.processor, agent.database, book)
+            own = Agent(agent.network, None, agent.database, book)
             return stack.enter_context(TestClient(create_app(own, tmp_path / "store.sqlite", page=False, **options)))
 
         yield start
@@ -111,7 +111,7 @@ def test_a_slow_booking_holds_up_only_its_sender_whose_messages_keep_their_order
     monkeypatch.setattr(dispatcher, "MAX_WAITING_FOR_A_SENDER", 3)
     monkeypatch.setattr(dispatcher, "_CACHED_CONVERSATIONS", 1)
     entered, released = threading.Event(), threading.Event()
-    slow = Agent(agent.model, agent.processor, agent.database, lambda _: entered.set() or (released.wait(60) and None))
+    slow = Agent(agent.network, None, agent.database, lambda _: entered.set() or (released.wait(60) and None))
     with closing(dispatcher.Dispatcher(slow, Store(tmp_path / "store"))) as desk:
         messages = [BOOK, *(f"A hotel in the {area}." for area in AREAS[:3])]
         waiting = [desk.say("ann", messages[0])]

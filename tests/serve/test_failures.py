@@ -40,7 +40,7 @@ class Office:
     def __init__(self, agent, folder, stack):
         self.ledger, self.folder, self.stack, self.after, self.calls = Ledger(folder / "ledger"), folder, stack, None, 0
         book, cancel = (self._callback(self.ledger.book), self._callback(self.ledger.cancel))
-        self.agent = Agent(agent.model, agent.processor, agent.database, book, cancel=cancel)
+        self.agent = Agent(agent.network, None, agent.database, book, cancel=cancel)
 
     def _callback(self, write):
         def callback(request):

@@ -92,7 +92,7 @@ def test_training_learns_resumes_and_saves(processor, tmp_path):
     questions, targets = zip(*(present(lesson, rng) for lesson in lessons), strict=True)
 
     def loss(model):
-        inputs = processor(questions, lambda texts: model.embed(processor.phrases(texts)))
+        inputs = processor(questions, lambda texts: model.embed(processor.phrases(texts)).detach().numpy())
         return sum(losses(model(**inputs), targets).values()).item()
 
     def run(model):

@@ -4,13 +4,12 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from datetime import date, datetime
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
-import torch
+import numpy as np
 
-from uniconv_hf.agent.acts import Act, AskContact, NotKnown, Prompt, Propose, ProposeCancel, Request, Standing, Which
 from uniconv_hf.agent.booked import Booked
 from uniconv_hf.agent.booking import (
     Book,
@@ -25,16 +24,16 @@ from uniconv_hf.agent.booking import (
 from uniconv_hf.agent.decide.clerk import Clerk
 from uniconv_hf.agent.decide.decision import conclude, consider, note_overruled, remember, remember_observed
 from uniconv_hf.agent.decide.situation import Situation
-from uniconv_hf.agent.moves import Book as BookMove
-from uniconv_hf.agent.moves import Constrain, Move, Status, Unclear
-from uniconv_hf.agent.picking import every
+from uniconv_hf.agent.moves import Move
 from uniconv_hf.agent.record import ConversationRecord
+from uniconv_hf.agent.reporting import report
 from uniconv_hf.agent.respond.filling import fill
 from uniconv_hf.agent.respond.plain import capabilities
 from uniconv_hf.agent.respond.policy import Policy
-from uniconv_hf.agent.respond.wording import Wording, needs_generator, word
+from uniconv_hf.agent.respond.wording import needs_generator, word
 from uniconv_hf.agent.scope import offered_domains, tracked_schema
 from uniconv_hf.agent.turn import AgentTurn, AttendedTurn
+from uniconv_hf.agent.understand.hearing import Hearing
 from uniconv_hf.agent.understand.listening import Listener
 from uniconv_hf.agent.understand.reader import Reader
 from uniconv_hf.database import Database
@@ -42,13 +41,15 @@ from uniconv_hf.database.opening import SCHEMA_FILE
 from uniconv_hf.database.tables import read_tables, sheet_files
 from uniconv_hf.dialogue import State, flatten
 from uniconv_hf.errors import UniConvError
-from uniconv_hf.models.decoding import Search, generation_options
-from uniconv_hf.models.encoder import EncodingCache
 from uniconv_hf.models.folder import READER, TABLES, pretrained_path
-from uniconv_hf.models.layers import AttentionMaps
-from uniconv_hf.models.modeling import Tracked, UniConvForDialogue
-from uniconv_hf.models.processor import UniConvProcessor
-from uniconv_hf.schema import REFERENCE, Schema
+from uniconv_hf.models.search import Search, generation_options
+from uniconv_hf.models.tracked import EncodingCache, Tracked
+from uniconv_hf.runtime.network import Network, as_network, load_network
+from uniconv_hf.schema import Schema
+
+if TYPE_CHECKING:
+    from uniconv_hf.models.modeling import UniConvForDialogue
+    from uniconv_hf.models.processor import UniConvProcessor
 
 MAX_MESSAGE_CHARACTERS = 1000
 Today = Callable[[], date] | date | None
@@ -75,8 +76,8 @@ class Understanding:
 class Agent:
     def __init__(
         self,
-        model: UniConvForDialogue,
-        processor: UniConvProcessor,
+        model: "UniConvForDialogue | Network",
+        processor: "UniConvProcessor | None",
         database: Database,
         book: Book | None = None,
         domains: Collection[str] | None = None,
@@ -90,24 +91,20 @@ class Agent:
     ) -> None:
         """`domains` narrows what it offers. Without `today`, a word like "tomorrow" fills no slot.
 
+        `model` may be another agent's `network`, which needs no processor.
         The reader defaults to the one that was saved with the model, and else to the packaged one.
         """
-        self.model, self.processor, self.database, self.confirm = (
-            model.eval(),
-            processor,
-            database,
-            confirmation(confirm),
-        )
+        self.network, self.database, self.confirm = as_network(model, processor), database, confirmation(confirm)
         self.today = (lambda: today) if isinstance(today, date) else today
         self.book, self.handoff, self.contact = book or demo_booking(database.schema), handoff, contact_fields(contact)
         self.cancel = cancel or (None if book else demo_cancel)
         self._offered = partial(offered_domains, database, book is not None, domains)
         if not self.domains:
             raise UniConvError("No domain has the table that it needs; give a database with rows and those columns.")
-        self.reader = reader or Reader.beside(model.source_folder)
-        self._known = tracked_schema(database, processor.schema)
-        self._listen = Listener(model, processor, self.reader, database, self._known, self.domains)
-        self._policy = Policy(database, processor.replies)
+        self.reader = reader or Reader.beside(self.network.folder, self.runtime)
+        self._known = tracked_schema(database, self.network.inputs.schema)
+        self._listen = Listener(self.network, self.reader, database, self._known, self.domains)
+        self._policy = Policy(database, self.network.inputs.replies)
 
     @classmethod
     def from_pretrained(
@@ -115,7 +112,7 @@ class Agent:
         name: str | Path | None = None,
         database: Database | str | Path | None = None,
         book: Book | None = None,
-        device: str | torch.device = "cpu",
+        device: Any = "cpu",
         domains: Collection[str] | None = None,
         *,
         today: Today = date.today,
@@ -123,12 +120,15 @@ class Agent:
         cancel: Cancel | None = None,
         handoff: Handoff | None = None,
         contact: Collection[str] | None = None,
+        runtime: str = "auto",
         **options: Any,
     ) -> Self:
-        """`name` is a folder or a Hub id, by default the packaged model. `options` are such as `dtype` and `token`."""
-        model = UniConvForDialogue.from_pretrained(pretrained_path() if name is None else name, **options)
+        """`name` is a folder or a Hub id, by default the packaged model. `options` are such as `dtype` and `token`.
+
+        `runtime` is `torch`, `onnx`, or `auto`, which takes ONNX Runtime where it can.
+        """
         return cls.from_model(
-            model.to(device),
+            load_network(pretrained_path() if name is None else name, runtime, device, **options),
             None,
             database,
             book,
@@ -143,8 +143,8 @@ class Agent:
     @classmethod
     def from_model(
         cls,
-        model: UniConvForDialogue,
-        processor: UniConvProcessor | None = None,
+        model: "UniConvForDialogue | Network",
+        processor: "UniConvProcessor | None" = None,
         database: Database | str | Path | None = None,
         book: Book | None = None,
         domains: Collection[str] | None = None,
@@ -156,16 +156,15 @@ class Agent:
         contact: Collection[str] | None = None,
     ) -> Self:
         """The processor and the database default to those in the folder that the model was loaded from."""
-        folder = model.source_folder
-        if folder is None and (processor is None or database is None):
-            raise UniConvError("The model was not loaded from a folder; pass its processor and a database as well.")
-        processor = processor or UniConvProcessor.from_pretrained(str(folder))
-        if database is None and folder is not None:
-            database = _saved_database(folder / TABLES, processor.schema)
+        network = as_network(model, processor)
+        if database is None:
+            if network.folder is None:
+                raise UniConvError("The model was not loaded from a folder; pass its processor and a database as well.")
+            database = _saved_database(network.folder / TABLES, network.inputs.schema)
         if not isinstance(database, Database):
-            database = Database.open(str(database), trained=processor.schema)
+            database = Database.open(str(database), trained=network.inputs.schema)
         return cls(
-            model, processor, database, book, domains, today, confirm, cancel=cancel, handoff=handoff, contact=contact
+            network, None, database, book, domains, today, confirm, cancel=cancel, handoff=handoff, contact=contact
         )
 
     def save_pretrained(self, folder: str | Path) -> None:
@@ -175,9 +174,23 @@ class Agent:
             self.database.schema.save(Path(folder) / TABLES / SCHEMA_FILE)
         else:
             (Path(folder) / TABLES / SCHEMA_FILE).unlink(missing_ok=True)
-        self.model.save_pretrained(folder)
+        self.network.in_torch().model.save_pretrained(folder)
         self.processor.save_pretrained(folder)
         self.reader.save_pretrained(Path(folder) / READER)
+
+    @cached_property
+    def model(self) -> "UniConvForDialogue":
+        """The PyTorch modules. Under `runtime="auto"` they answer from now on, so that a change to them counts."""
+        return self.network.in_torch(is_handed_out=True).model
+
+    @cached_property
+    def processor(self) -> "UniConvProcessor":
+        return self.network.in_torch().inputs
+
+    @property
+    def runtime(self) -> str:
+        """`torch` or `onnx`."""
+        return self.network.runtime
 
     @property
     def domains(self) -> list[str]:
@@ -203,7 +216,6 @@ class Agent:
             raise UniConvError(f"The conversation is about {unknown[0]}, which this assistant lacks; start a new one.")
         return Conversation(self, record if id is None else record.model_copy(update={"id": id}))
 
-    @torch.inference_mode()
     def say(
         self,
         conversations: Sequence["Conversation"],
@@ -223,10 +235,10 @@ class Agent:
             raise UniConvError("A conversation is in the batch twice; give its messages one after another.")
         texts = dict(zip(conversations, map(_as_text, messages), strict=True))
         search = generation_options(**search)
-        maps: AttentionMaps | None = {} if search.pop("output_attentions", None) else None
+        maps: dict[str, Any] | None = {} if search.pop("output_attentions", None) else None
         kind = AgentTurn if maps is None else AttendedTurn
         turns = {chat: kind(refusal, chat.state) for chat, text in texts.items() if (refusal := _refusal(text))}
-        Search.of(self.model.config, **search)  # A bad option is refused before anything is booked.
+        Search.of(self.network.design, **search)  # A bad option is refused before anything is booked.
         if going := [chat for chat in conversations if chat not in turns]:
             understanding = self.understand(going, [texts[chat] for chat in going], maps=maps)
             answers = self.answer(replace(understanding, metadata=[extras.get(chat) for chat in going]), **search)
@@ -242,7 +254,7 @@ class Agent:
         conversations: Sequence["Conversation"],
         messages: Sequence[str],
         states: Sequence[State] | None = None,
-        maps: AttentionMaps | None = None,
+        maps: dict[str, Any] | None = None,
     ) -> Understanding:
         """Reads each message and runs its searches. Only a context-to-text model is given the true `states`.
 
@@ -254,7 +266,7 @@ class Agent:
                 record.acts = self._listen.observed(record.last_reply, record, record.domain, None)
         offered, caches = self.domains, [conversation.cache for conversation in conversations]
         today = _as_date(self.today()) if self.today else None
-        tracked, meanings = self._listen(records, messages, offered, today, self.contact, caches, states, maps)
+        tracked, meanings = self._listen(Hearing(records, messages, offered, today, self.contact, caches, states, maps))
         untrained = self.database.schema.domains.keys() - (self._known.domains if self._known else ())
         situations = []
         for row, (record, meaning) in enumerate(zip(records, meanings, strict=True)):
@@ -294,16 +306,17 @@ class Agent:
             conclude(situations, record, self._clerk(understanding, row))
         candidates: list[list[tuple[str, float]]] = [[] for _ in groups]
         acts: list[list[str]] = [[] for _ in groups]
-        if any(map(needs_generator, groups)) or (understanding.tracked and understanding.tracked.maps is not None):
-            bias = torch.stack([self._policy.token_bias(situations[-1]) for situations in groups])
-            candidates, acts = self.candidates(understanding, bias, **search)
+        wanted = list(map(needs_generator, groups))
+        if any(wanted) or (understanding.tracked and understanding.tracked.maps is not None):
+            bias = np.stack([self._policy.token_bias(situations[-1]) for situations in groups])
+            candidates, acts = self.candidates(understanding, bias, wanted, **search)
         turns = []
         for row, (situations, record) in enumerate(zip(groups, records, strict=True)):
             wording = word(situations, candidates[row], record.last_reply, self._policy, self.database)
             remember(record, situations, wording.acts)
             self._add_turn(record, understanding.messages[row], wording.text)
-            own = acts[row] if needs_generator(situations) else []
-            turns.append(_turn(situations, record, wording, understanding.moves[row], own))
+            own = acts[row] if wanted[row] else []
+            turns.append(report(situations, record, wording, understanding.moves[row], own))
         return turns, records
 
     def follow(self, understanding: Understanding, replies: Sequence[str]) -> list[ConversationRecord]:
@@ -316,24 +329,23 @@ class Agent:
         return records
 
     def candidates(
-        self, understanding: Understanding, bias: torch.Tensor | None = None, **options: Any
+        self, understanding: Understanding, bias: Any = None, wanted: list[bool] | None = None, **options: Any
     ) -> tuple[list[list[tuple[str, float]]], list[list[str]]]:
         """Each conversation's templates with their scores, and its acts. Without `bias`, the bare generator's."""
-        config, situations, device = self.model.config, understanding.situations, self.model.device
-        if not config.replies or understanding.tracked is None:
+        design, inputs, situations = self.network.design, self.network.inputs, understanding.situations
+        if not design.replies or understanding.tracked is None:
             return [[] for _ in situations], [[] for _ in situations]
-        once = None if bias is None else self._policy.placeholders.to(device)
-        bias = None if bias is None else bias.to(device)
-        search = Search.of(config, **options | {"token_bias": bias, "once": once})
+        once = None if bias is None else self._policy.placeholders
+        search = Search.of(design, **options | {"token_bias": bias, "once": once})
         counts = [
             self.database.counts(record.state) | ({s.domain: s.matches.count} if s.matches else {})
             for record, s in zip(understanding.records, situations, strict=True)
         ]
-        places = {domain: place for place, domain in enumerate(self.model.schema.domains)}
-        focus = torch.tensor([places.get(situation.domain, 0) for situation in situations], device=device)
-        found, logits = self.model.respond(understanding.tracked, counts, search, focus)
-        acts = [[] if logits is None else self.processor.acts(logits[row]) for row in range(len(found))]
-        return [[(self.processor.template(h.ids), h.score) for h in hypotheses] for hypotheses in found], acts
+        places = {domain: place for place, domain in enumerate(inputs.schema.domains)}
+        focus = [places.get(situation.domain, 0) for situation in situations]
+        found = self.network.respond(understanding.tracked, counts, search, focus, wanted or [True] * len(focus))
+        acts = [[] if logits is None else inputs.acts(logits) for _, logits in found]
+        return [[(inputs.template(h.ids), h.score) for h in hypotheses] for hypotheses, _ in found], acts
 
     def _clerk(self, understanding: Understanding, row: int) -> Clerk:
         chat, today, metadata = understanding.conversations[row], understanding.today, understanding.metadata[row]
@@ -343,7 +355,7 @@ class Agent:
         )
 
     def _add_turn(self, record: ConversationRecord, message: str, reply: str) -> None:
-        record.turns = [*record.turns, (message, reply)][-self.model.config.max_history_turns :]
+        record.turns = [*record.turns, (message, reply)][-self.network.design.max_history_turns :]
 
 
 class Conversation:
@@ -376,67 +388,13 @@ class Conversation:
         user, system = _as_text(user), _as_text(system)
         if max(len(user), len(system)) > MAX_MESSAGE_CHARACTERS:
             raise UniConvError(f"A turn to observe has over {MAX_MESSAGE_CHARACTERS:,} characters; shorten it.")
-        with torch.inference_mode():
-            [self.record] = self.agent.follow(self.agent.understand([self], [user]), [system])
+        [self.record] = self.agent.follow(self.agent.understand([self], [user]), [system])
 
 
 def _saved_database(folder: Path, trained: Schema) -> Database:
     """A model's own tables are opened as they were saved, with nothing inferred."""
     schema = Schema.load(folder / SCHEMA_FILE) if (folder / SCHEMA_FILE).is_file() else trained
     return Database(read_tables(folder, schema) if sheet_files(folder) else {}, schema)
-
-
-def _turn(
-    situations: Sequence[Situation], record: ConversationRecord, wording: Wording, moves: list[Move], acts: list[str]
-) -> AgentTurn:
-    focus, message = situations[-1], record.turns[-1][0]
-    booked = next((s.booking for s in reversed(situations) if s.just_booked), None)
-    requested = {
-        s.domain: s.requested
-        + [REFERENCE] * any(isinstance(m, BookMove | Status) for m in s.moves if REFERENCE in s.spec.slots)
-        for s in situations
-    }
-    matches = focus.matches if record.domain else None
-    return AgentTurn(
-        reply=" ".join(filter(None, [wording.text, *wording.notes])),
-        state=deepcopy(record.state),
-        requested={domain: slots for domain, slots in requested.items() if slots},
-        acts=acts,
-        matches=matches.rows if matches else [],
-        match_count=matches.count if matches else None,
-        domain=focus.domain,
-        offered=focus.row if focus.domain in record.offers else None,
-        booking=dict(booked.values) if booked else None,
-        template=wording.template,
-        source=wording.source,
-        query=focus.query if matches else None,
-        moves=moves,
-        unclear=[text for move in moves if (text := _left_out(move, message, wording))],
-        awaiting=_awaiting(wording.acts),
-    )
-
-
-def _awaiting(acts: list[Act]) -> str | None:
-    for act in reversed(acts):
-        match act:
-            case Propose() | ProposeCancel() | Prompt(how="person") | Standing(booking=Booked(status="unknown")):
-                return "confirmation"
-            case Request():
-                return act.column
-            case AskContact():
-                return act.field
-            case Which():
-                return "booking"
-    return None
-
-
-def _left_out(move: Move, message: str, wording: Wording) -> str:
-    """The words of a move that changed nothing: it was not understood, or its column is one that the table lacks."""
-    if isinstance(move, Unclear):
-        return move.text
-    lacking = [(act.domain, column) for act in every(NotKnown, wording.acts) for column in act.columns]
-    is_unchecked = isinstance(move, Constrain) and (move.domain, move.condition.column) in lacking
-    return message[slice(*move.span)] if is_unchecked and move.span else ""
 
 
 def _as_date(day: date) -> date:

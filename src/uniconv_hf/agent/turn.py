@@ -1,8 +1,7 @@
 """What the agent returns for one message."""
 
 from dataclasses import dataclass, field
-
-from torch import Tensor
+from typing import Any
 
 from uniconv_hf.agent.moves import Move
 from uniconv_hf.dialogue import Requests, Row, State
@@ -42,5 +41,5 @@ class AgentTurn:
 class AttendedTurn(AgentTurn):
     """A turn that was asked for with `output_attentions`."""
 
-    attentions: dict[str, Tensor] = field(default_factory=dict, compare=False)
-    """Each [1, H, Q, memory] on the CPU, padded as its batch was. A refused message has none."""
+    attentions: dict[str, Any] = field(default_factory=dict, compare=False)
+    """Each a tensor [1, H, Q, memory] on the CPU, padded as its batch was. A refused message has none."""

@@ -23,6 +23,7 @@ def load_agent(
     handoff: str | None = None,
     contact: list[str] | None = None,
     ledger: Path | None = None,
+    runtime: str = "auto",
 ) -> "Agent":
     from uniconv_hf.agent.booking import confirmation, contact_fields
     from uniconv_hf.ledger import Ledger
@@ -39,8 +40,8 @@ def load_agent(
         options |= {"book": opened.book, "cancel": opened.cancel}
     from uniconv_hf.agent.agent import Agent
 
-    agent = Agent.from_pretrained(model, database, domains=domains or None, **options)
-    if not agent.model.config.tracks:
+    agent = Agent.from_pretrained(model, database, domains=domains or None, runtime=runtime, **options)
+    if not agent.network.design.tracks:
         raise UniConvError(f"{model} is a context-to-text model, which tracks no state; use an end_to_end one.")
     return agent
 

@@ -13,7 +13,19 @@ from rich.console import Console
 from rich.text import Text
 
 from uniconv_hf.cli.agent import load_agent
-from uniconv_hf.cli.options import Book, Cancel, Confirm, Contact, Domains, Handoff, Json, LedgerFile, Model, Tables
+from uniconv_hf.cli.options import (
+    Book,
+    Cancel,
+    Confirm,
+    Contact,
+    Domains,
+    Handoff,
+    Json,
+    LedgerFile,
+    Model,
+    Runtime,
+    Tables,
+)
 from uniconv_hf.query import Query, state_operator
 
 if TYPE_CHECKING:
@@ -36,9 +48,10 @@ def chat(
     handoff: Handoff = None,
     contact: Contact = None,
     ledger: LedgerFile = None,
+    runtime: Runtime = "auto",
 ) -> None:
     """Talk on the terminal, or answer lines from a pipe. /reset starts again and /quit leaves."""
-    agent = load_agent(model, database, book, domains, confirm, cancel, handoff, contact, ledger)
+    agent = load_agent(model, database, book, domains, confirm, cancel, handoff, contact, ledger, runtime)
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
     console, notes = Console(highlight=False, soft_wrap=True), Console(stderr=True, highlight=False, markup=False)

@@ -39,6 +39,9 @@ Confirm = Annotated[
         metavar="doubtful|always", help="Which bookings are stated, and wait for a yes, before they are made."
     ),
 ]
+Runtime = Annotated[
+    str, typer.Option(metavar="auto|torch|onnx", help="What runs the networks. auto takes ONNX Runtime where it can.")
+]
 Assignments = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Changes a setting or a field of the config.")
 ]

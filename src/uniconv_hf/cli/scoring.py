@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from uniconv_hf.cli.options import Data, Json, Model, Split, check_writable
+from uniconv_hf.cli.options import Data, Json, Model, Runtime, Split, check_writable
 from uniconv_hf.errors import UniConvError
 
 logger = logging.getLogger(__name__)
@@ -29,6 +29,7 @@ def evaluate(
     ] = False,
     bare: Annotated[bool, typer.Option(help="Also score the network without the agent, which takes longer.")] = True,
     as_json: Json = False,
+    runtime: Runtime = "torch",
 ) -> None:
     """Run a model over a split, and score it."""
     if predictions is not None:
@@ -60,8 +61,8 @@ def evaluate(
         _warn_of_known(corpus.withheld & processor.vocabulary.ids.keys(), data_config)
         _print(evaluate_tracker(tracker.to(device), processor, corpus, split, limit) | about, as_json)
         return
-    agent = evaluation.load_agent(folder, corpus, device)
-    _warn_of_known(corpus.withheld & agent.processor.tokenizer.get_vocab().keys(), data_config)
+    agent = evaluation.load_agent(folder, corpus, device, runtime)
+    _warn_of_known(corpus.withheld & agent.network.inputs.tokenizer.get_vocab().keys(), data_config)
     result = evaluation.evaluate(agent, corpus, split, limit, bare)
     _print(result.figures | about, as_json)
     if predictions is not None:

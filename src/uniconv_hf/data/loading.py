@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from pydantic import TypeAdapter, ValidationError
 
+from uniconv_hf.cache import cache_folder
 from uniconv_hf.data import oov
 from uniconv_hf.data.corpus import Corpus
 from uniconv_hf.data.delexicalise import Delexicaliser
@@ -19,7 +20,7 @@ from uniconv_hf.data.own.assembly import assemble
 from uniconv_hf.data.own.convlab import DIALOGUES, read_convlab
 from uniconv_hf.data.own.jsonl import SPLIT_NAMES, read_jsonl
 from uniconv_hf.data.own.schema_guided import PART, read_schema_guided
-from uniconv_hf.data.sources import OFFICIAL, cache_folder, locate, member_names, unpacked
+from uniconv_hf.data.sources import OFFICIAL, locate, member_names, unpacked
 from uniconv_hf.database import Database
 from uniconv_hf.dialogue import Dialogue
 from uniconv_hf.errors import UniConvError

@@ -1,6 +1,5 @@
 """Finds a corpus's files by name, in a folder, in a zip archive, or behind an official name or a Hub id."""
 
-import os
 import tempfile
 import urllib.request
 import zipfile
@@ -13,6 +12,7 @@ from pathlib import Path, PureWindowsPath
 from rich.console import Console
 from rich.progress import DownloadColumn, Progress
 
+from uniconv_hf.cache import cache_folder
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.hub import download
 
@@ -27,16 +27,6 @@ OFFICIAL = {
 MAX_FILE_BYTES = 2 << 30
 # zipfile raises RuntimeError for a password or an unknown compression, and EOFError for a member cut short.
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
-
-
-def cache_folder() -> Path:
-    default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "uniconv-hf"
-    folder = Path(os.environ.get("UNICONV_CACHE") or default).expanduser()
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise UniConvError(f"Cannot make the cache {folder} ({error.strerror}); set UNICONV_CACHE.") from None
-    return folder
 
 
 def locate(source: str | Path) -> Path:

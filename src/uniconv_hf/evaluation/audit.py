@@ -7,6 +7,8 @@ import operator
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from datetime import datetime
 
 from uniconv_hf.agent.booking import DEMO_NOTE
 from uniconv_hf.agent.turn import AgentTurn
@@ -34,6 +36,7 @@ _NO_MATCH = re.compile(
 _NOT_ABOUT_ROWS = re.compile(r"information|listed|\bfee\b|problem|no earlier search|like that which")
 _QUOTED = re.compile(r'"[^"]*"')
 """The user's own words, which a reply repeats to say that it could not use them."""
+_DATE = re.compile(r"(\w+day) \d{1,2} \w+ \d{4}")
 _TESTS = {"at_least": operator.ge, "more_than": operator.gt, "at_most": operator.le, "less_than": operator.lt}
 _CONFIRMATION = re.compile(
     r"(?<!have not )\b(?:booked|reserved|booking was successful|all set|reference (?:number )?is)\b"
@@ -73,6 +76,7 @@ class Audit:
         wishes = turn.state.get(domain, {})
         matches = self._meeting(turn.query) if turn.query else self._matches(domain, wishes)
         text = _QUOTED.sub("", turn.reply.removesuffix(DEMO_NOTE).strip())
+        text = _DATE.sub(_as_weekday, text)
         statements = [s.lower() for s in re.split(r"(?<=[.?!]) ", text) if not s.endswith("?")]
         repeated = [] if turn.booking else self._repeated(text, before)
         checks: dict[str, Callable[[], object]] = {
@@ -194,6 +198,14 @@ class Audit:
         booked = before[-1].booked.values() if before else ()
         cells = [cell for bookings in booked for booking in bookings for cell in booking.values()]
         return codes + [cell for cell in cells if cell.lower() in text.lower()]
+
+
+def _as_weekday(said: re.Match[str]) -> str:
+    """A state has only the weekday, so a date is left to be checked as that, if it does fall on it."""
+    with suppress(ValueError):
+        if datetime.strptime(said[0], "%A %d %B %Y").strftime("%A") == said[1]:
+            return said[1]
+    return said[0]
 
 
 def _amount(text: str) -> float | None:

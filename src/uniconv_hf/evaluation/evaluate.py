@@ -14,14 +14,13 @@ from uniconv_hf.agent.agent import Agent
 from uniconv_hf.agent.booking import demo_booking
 from uniconv_hf.data.corpus import Corpus
 from uniconv_hf.database import Database
-from uniconv_hf.dialogue import Dialogue
+from uniconv_hf.dialogue import DONTCARE, Dialogue, State, flatten, nest
 from uniconv_hf.evaluation.audit import Audit
 from uniconv_hf.evaluation.predict import Outcome, predict
 from uniconv_hf.evaluation.tracking import bare_predictions
 from uniconv_hf.metrics import Prediction, Predictions, score
-from uniconv_hf.models.folder import model_folder
-from uniconv_hf.models.modeling import UniConvForDialogue
-from uniconv_hf.models.processor import UniConvProcessor
+from uniconv_hf.metrics.state import count_states
+from uniconv_hf.runtime.network import load_network
 
 logger = logging.getLogger(__name__)
 
@@ -37,24 +36,22 @@ class Evaluation:
     outcomes: dict[str, list[Outcome]]
 
 
-def load_agent(model: str | Path, corpus: Corpus, device: str = "cpu") -> Agent:
+def load_agent(model: str | Path, corpus: Corpus, device: str = "cpu", runtime: str = "torch") -> Agent:
     """An agent on the corpus's own tables. It is not told the date, which is not the corpus's."""
-    folder = model_folder(model)
-    processor = UniConvProcessor.from_pretrained(folder)
-    if lacking := [" ".join(pair) for pair in corpus.schema.tracked_pairs if pair not in processor.schema.pairs]:
+    network = load_network(model, runtime, "cpu" if runtime == "onnx" else device)
+    schema = network.inputs.schema
+    if lacking := [" ".join(pair) for pair in corpus.schema.tracked_pairs if pair not in schema.pairs]:
         logger.warning("The model lacks the data's %s, and is wrong wherever that has a value.", ", ".join(lacking))
-    domains = processor.schema.domains
+    domains = schema.domains
     tables = {domain: rows for domain, rows in corpus.tables.items() if domain in domains and domains[domain].key}
-    database = Database(tables, processor.schema)
-    network = UniConvForDialogue.from_pretrained(folder).to(device)
-    return Agent(network, processor, database, demo_booking(processor.schema), today=None)
+    return Agent(network, None, Database(tables, schema), demo_booking(schema), today=None)
 
 
 def evaluate(
     agent: Agent, corpus: Corpus, split: str = "test", limit: int | None = None, bare: bool = True
 ) -> Evaluation:
     """`bare` adds the scores of the tracker without repairs and the generator without the policy, by second passes."""
-    config, dialogues = agent.model.config, [d for d in corpus.split(split)[:limit] if d.turns]
+    config, dialogues = agent.network.design, [d for d in corpus.split(split)[:limit] if d.turns]
     started = time.perf_counter()
     with Progress(console=Console(stderr=True), transient=True) as progress:
         task = progress.add_task(f"Predicting {split}", total=sum(len(dialogue.turns) for dialogue in dialogues))
@@ -81,15 +78,23 @@ def evaluate(
     figures = score(ours, dialogues, corpus.tables, corpus.schema, warn_of_left_out=False).as_dict()
     figures |= {"task": config.task, "split": split, "seconds": seconds}
     if config.tracks and bare:
-        tracked = bare_predictions(agent.model, agent.processor, dialogues)
+        tracked = bare_predictions(agent.network.in_torch().model, agent.processor, dialogues)
         own = score(tracked, dialogues, corpus.tables, corpus.schema, intervals=False, quiet=True)
         figures |= {f"bare_{name}": getattr(own, name) for name in _OF_STATES}
+        pairs = ((p.state or {}, t.state) for d in dialogues for p, t in zip(tracked[d.id], d.turns, strict=True))
+        counts = count_states(((_cared_for(ours), _cared_for(true)) for ours, true in pairs), corpus.schema)
+        figures["bare_joint_goal_accuracy_without_dontcare"] = counts.joint_goal_accuracy
     if config.tracks and config.replies:
         if bare and any(figures[name] is not None for name in _OF_REPLIES):
             own = score(predictions(bare=True), dialogues, corpus.tables, corpus.schema, intervals=False, quiet=True)
             figures |= {f"bare_{name}": getattr(own, name) for name in _OF_REPLIES}
         figures |= _grounding(outcomes, dialogues, agent, corpus)
     return Evaluation(figures, ours, outcomes)
+
+
+def _cared_for(state: State) -> State:
+    """As the UniConv paper's authors scored it."""
+    return nest({pair: value for pair, value in flatten(state).items() if value != DONTCARE})
 
 
 def _grounding(

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-import torch
-
 from uniconv_hf.agent.agent import Agent
 from uniconv_hf.agent.turn import AgentTurn
 from uniconv_hf.dialogue import Dialogue
@@ -35,13 +33,12 @@ def predict(
     return outcomes
 
 
-@torch.inference_mode()
 def _predict_batch(agent: Agent, dialogues: Sequence[Dialogue], bare: bool) -> Iterator[tuple[str, Outcome]]:
     """`dialogues` come longest first, so those still going are always the first few."""
     chats = [agent.conversation(id=dialogue.id) for dialogue in dialogues]
     for number in range(len(dialogues[0].turns)):
         turns = [dialogue.turns[number] for dialogue in dialogues if number < len(dialogue.turns)]
-        states = None if agent.model.config.tracks else [turn.state for turn in turns]
+        states = None if agent.network.design.tracks else [turn.state for turn in turns]
         understanding = agent.understand(chats[: len(turns)], [turn.user for turn in turns], states)
         answers, _ = agent.answer(understanding)
         unsteered = agent.candidates(understanding)[0] if bare else [[] for _ in turns]

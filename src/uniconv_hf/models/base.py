@@ -14,10 +14,9 @@ from transformers import PretrainedConfig, PreTrainedModel
 
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.models import folder as files
+from uniconv_hf.models.folder import FORMAT_VERSION, WEIGHTS
 from uniconv_hf.schema import Schema
 
-FORMAT_VERSION = 1
-_WEIGHTS = "model.safetensors"
 _LASTING_SECTIONS = ("Usage\n", "Licences\n", "Limits\n")
 
 
@@ -29,11 +28,7 @@ class BaseConfig(PretrainedConfig):
 
     def __post_init__(self, **kwargs: Any) -> None:
         super().__post_init__(**kwargs)
-        if self.format_version > FORMAT_VERSION:
-            raise UniConvError(
-                f"The model has format_version {self.format_version}, and this release reads up to {FORMAT_VERSION}; "
-                "upgrade uniconv-hf."
-            )
+        files.check_version(self.format_version)
         self.check()
 
     def check(self) -> None:
@@ -46,12 +41,7 @@ class BaseConfig(PretrainedConfig):
 
     @classmethod
     def check_type(cls, found: str | None) -> None:
-        if found not in (None, cls.model_type):
-            advice = {
-                "uniconv": "load it with AutoModel",
-                "uniconv_csg": "a CSG tracker cannot reply, so use it with `uniconv evaluate` or AutoModel",
-            }.get(found, "give one that uniconv-hf trained")
-            raise UniConvError(f"The model is of type {found!r}, and this needs {cls.model_type!r}; {advice}.")
+        files.check_type(found, cls.model_type)
 
     def save_pretrained(self, save_directory: Any, *args: Any, **kwargs: Any) -> None:
         """Adds the file that `trust_remote_code=True` runs, which only imports from the installed package."""
@@ -151,7 +141,7 @@ class BaseModel(PreTrainedModel):
         source = self.source_folder
         if source is None or (target / files.CARD).exists():
             return
-        old, new = source / _WEIGHTS, target / _WEIGHTS
+        old, new = source / WEIGHTS, target / WEIGHTS
         if all(file.is_file() for file in (source / files.CARD, old, new)) and filecmp.cmp(old, new, shallow=False):
             for name in (name for name in (files.CARD, files.CURVES) if (source / name).is_file()):
                 shutil.copyfile(source / name, target / name)

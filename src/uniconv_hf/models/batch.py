@@ -1,10 +1,18 @@
 """What the processor hands to the model, and the ids that both agree on."""
 
+from __future__ import annotations
+
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import TYPE_CHECKING
 
-from torch import Tensor
+import numpy as np
 
+if TYPE_CHECKING:
+    from torch import Tensor
+
+MAX_EXCHANGE_TOKENS = 512
 IGNORE = -100
 PAD, UNKNOWN, END, START = range(4)
 """The first rows of the value and reply vocabularies. In the value vocabulary, the fourth is `dontcare`."""
@@ -66,3 +74,8 @@ def given(tensor: Tensor | None) -> Tensor:
     if tensor is None:
         raise ValueError("The inputs lack a tensor that this model needs; make them with the model's own processor.")
     return tensor
+
+
+def padded(rows: Sequence[Sequence[int]], value: int, width: int = 1) -> np.ndarray:
+    width = max([width, *map(len, rows)])
+    return np.array([[*row, *[value] * (width - len(row))] for row in rows], dtype=np.int64).reshape(-1, width)

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from uniconv_hf.models.batch import PAD, SENTINELS, Batch
+from uniconv_hf.models.batch import MAX_EXCHANGE_TOKENS, PAD, SENTINELS, Batch
 from uniconv_hf.models.config import UniConvConfig
 from uniconv_hf.models.layers import (
     AgeBias,
@@ -23,12 +23,9 @@ from uniconv_hf.models.layers import (
     plain_memory,
     sinusoids,
 )
+from uniconv_hf.models.tracked import EncodingCache
 
-MAX_EXCHANGE_TOKENS = 512
 _BERT_EPSILON = 1e-12
-
-EncodingCache = dict[tuple[int, ...], Tensor]
-"""One conversation's encoded exchanges, by their token ids. It keeps only those still in view."""
 
 
 class FrozenEmbedding(nn.Module):
@@ -71,17 +68,21 @@ class EncoderLayer(nn.Module):
         self.output_norm = nn.LayerNorm(size, _BERT_EPSILON)
         self.dropout = Dropout(config.dropout)
 
-    def forward(self, hidden: Tensor, places: Tensor, bias: Tensor) -> Tensor:
-        """`places` says where each packed token lies in the padded [exchanges, longest]."""
-        exchanges, longest = bias.size(0), bias.size(3)
+    def forward(self, hidden: Tensor, places: Tensor | None = None, bias: Tensor | None = None) -> Tensor:
+        """`places` says where each packed token lies in the padded [exchanges, longest]. One exchange needs none."""
 
         def pad(packed: Tensor) -> Tensor:
+            if places is None or bias is None:
+                return packed[None]
+            exchanges, longest = bias.size(0), bias.size(3)
             padded = packed.new_zeros(exchanges * longest, packed.size(1)).index_copy_(0, places, packed)
             return padded.view(exchanges, longest, -1)
 
         memory = self.attention.split(pad(self.attention.key_value(hidden)))
         mixed, _ = self.attention.mix(pad(self.attention.query(hidden)), memory, bias, weigh=False)
-        update = self.attention.output(mixed.flatten(0, 1).index_select(0, places))
+        update = self.attention.output(
+            mixed[0] if places is None else mixed.flatten(0, 1).index_select(0, places)
+        )
         hidden = self.attention_norm(hidden + self.dropout(update))
         return self.output_norm(hidden + self.dropout(self.feed_forward(hidden)))
 
@@ -123,21 +124,17 @@ class Encoding:
 
     def words(self, batch: Batch, age_bias: AgeBias | None) -> Memory:
         """What a value can be copied from: each word as the mean of its tokens."""
-        dialogues, length = batch.word_ids.shape
-        owners = batch.token_words
-        flat = (owners + length * torch.arange(dialogues, device=owners.device)[:, None]).flatten()
-        sums = self.tokens.new_zeros(dialogues * length, self.tokens.size(2)).index_add(
-            0, flat, self.tokens.flatten(0, 1)
-        )
-        sizes = torch.bincount(flat, minlength=dialogues * length).clamp(min=1)
+        owners, empty = batch.token_words, torch.zeros_like(batch.word_ids)
+        sums = self.tokens.new_zeros(*empty.shape, self.tokens.size(2))
+        sums = sums.scatter_add(1, owners[..., None].expand_as(self.tokens), self.tokens)
+        states = sums / empty.scatter_add(1, owners, torch.ones_like(owners)).clamp(min=1)[..., None]
         bias = hide(self.visible)[:, None]
         if age_bias is not None:
             bias = bias + age_bias(self.ages, self.types)
         tokens = torch.arange(owners.size(1), device=owners.device).expand_as(owners)
-        last_token = torch.zeros_like(batch.word_ids).scatter_reduce(1, owners, tokens, "amax")
+        last_token = empty.scatter_reduce(1, owners, tokens, "amax")
         bias = bias.gather(3, last_token[:, None, None].expand(*bias.shape[:3], -1))
         bias = bias + hide(batch.word_ids != PAD)[:, None, None]
-        states = (sums / sizes[:, None]).view(dialogues, length, -1)
         return Memory("words", states[:, SENTINELS:], bias[..., SENTINELS:])
 
 
@@ -178,20 +175,36 @@ class Encoder(nn.Module):
             packed = self._encode_cached(ids, types, lengths, [caches[owner] for owner in owners])
         tokens = packed.new_zeros(*real.shape, packed.size(1))
         tokens[real] = packed
+        return self.view(batch, tokens)
+
+    def view(self, batch: Batch, tokens: Tensor) -> Encoding:
+        """The encoded `tokens` [B, L, D] as each turn sees them."""
         ages = batch.turns.clamp(min=0)[:, :, None] - batch.token_turns[:, None]
-        visible = real[:, None] & (ages >= 0) & (ages < self.max_history_turns)
+        visible = (batch.token_turns >= 0)[:, None] & (ages >= 0) & (ages < self.max_history_turns)
         domains, slots = self.names(batch.domain_name_ids), self.names(batch.slot_name_ids)
         return Encoding(tokens, batch.token_type_ids, ages, visible, domains, slots)
 
     def names(self, ids: Tensor) -> Tensor:
         """One vector for each name or value, from the embeddings of its tokens: [names, tokens] -> [names, D]"""
         total = (self.words(ids) * (ids != PAD)[..., None]).sum(1)
-        return self.name_to_hidden(F.layer_norm(total, total.shape[1:]))
+        return self.name_to_hidden(F.layer_norm(total, self.norm.normalized_shape))
 
     def state(self, name: str, ids: Tensor) -> Memory:
         """A state written as text, with embeddings and positions alone."""
         embedded = self._embed(ids, torch.arange(ids.size(1), device=ids.device))
         return plain_memory(name, self.name_to_hidden(self.dropout(self.norm(embedded))), ids != PAD)
+
+    def exchange(self, ids: Tensor, types: Tensor) -> Tensor:
+        """One exchange alone, which needs no padding: [tokens] -> [tokens, D]"""
+        hidden = self._begin(ids, types, torch.arange(ids.size(0), device=ids.device), (1 - types).sum())
+        for layer in self.layers:
+            hidden = layer(hidden)
+        return self.to_hidden(hidden)
+
+    def _begin(self, ids: Tensor, types: Tensor, offsets: Tensor, reply_lengths: Tensor) -> Tensor:
+        if self.types is None:  # The paper encodes reply and utterance apart, so each counts from zero.
+            return self.dropout(self.norm(self._embed(ids, offsets - types * reply_lengths)))
+        return self.dropout(self.norm(self._embed(ids, offsets) + self.types(types)))
 
     def _embed(self, ids: Tensor, positions: Tensor) -> Tensor:
         words = self.words(ids)
@@ -203,13 +216,9 @@ class Encoder(nn.Module):
         """Packed exchanges: [tokens] -> [tokens, D]"""
         exchanges = torch.repeat_interleave(lengths)
         offsets = torch.arange(len(ids), device=ids.device) - (lengths.cumsum(0) - lengths)[exchanges]
-        if self.types is None:  # The paper encodes reply and utterance apart, so each counts from zero.
-            hidden = self._embed(
-                ids, offsets - types * torch.zeros_like(lengths).index_add(0, exchanges, 1 - types)[exchanges]
-            )
-        else:
-            hidden = self._embed(ids, offsets) + self.types(types)
-        hidden = self.dropout(self.norm(hidden))
+        hidden = self._begin(
+            ids, types, offsets, torch.zeros_like(lengths).index_add(0, exchanges, 1 - types)[exchanges]
+        )
         longest = int(lengths.max())
         bias = hide(torch.arange(longest, device=ids.device) < lengths[:, None])[:, None, None]
         for layer in self.layers:
@@ -219,7 +228,7 @@ class Encoder(nn.Module):
     def _encode_cached(self, ids: Tensor, types: Tensor, lengths: Tensor, caches: list[EncodingCache]) -> Tensor:
         """`caches` has the cache of each exchange's dialogue."""
         keys = [tuple(part.tolist()) for part in ids.split(lengths.tolist())]
-        states = {key: cache[key] for key, cache in zip(keys, caches, strict=True) if key in cache}
+        states = {key: torch.as_tensor(cache[key]) for key, cache in zip(keys, caches, strict=True) if key in cache}
         new = torch.tensor([key not in states for key in keys], device=ids.device)
         if new.any():
             tokens = new.repeat_interleave(lengths)

@@ -104,8 +104,8 @@ class ActAndResponseGenerator(nn.Module):
             hidden = torch.cat([self.act_latent(ids.new_zeros(len(ids), 1)), hidden], 1)
         positions = torch.arange(seen + hidden.size(1), device=ids.device)
         hidden = hidden + sinusoids(positions[seen:], hidden.size(2)).to(hidden.dtype)
-        if conditions.focus is not None:
-            hidden = hidden + conditions.focus.repeat_interleave(len(ids) // len(conditions.focus), 0)
+        if (focus := conditions.focus) is not None:
+            hidden = hidden + (focus if len(focus) == 1 else focus.repeat_interleave(len(ids) // len(focus), 0))
         causal = hide(positions[seen:, None] >= positions)[None, None] if hidden.size(1) > 1 else None
         return self.stack(self.dropout(self.norm(hidden)), conditions.memories, maps, causal, caches)
 

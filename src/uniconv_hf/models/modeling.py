@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import torch
@@ -16,30 +16,26 @@ from uniconv_hf.errors import UniConvError
 from uniconv_hf.models.base import BaseModel
 from uniconv_hf.models.batch import IGNORE, PAD, START, Batch, Gate, given
 from uniconv_hf.models.config import UniConvConfig
-from uniconv_hf.models.decoding import Hypothesis, Search, beam_search, generation_options, sample
-from uniconv_hf.models.encoder import Encoder, Encoding, EncodingCache, age_bias
+from uniconv_hf.models.decoding import beam_search, sample
+from uniconv_hf.models.encoder import Encoder, Encoding, age_bias
 from uniconv_hf.models.generator import ActAndResponseGenerator, Conditions
 from uniconv_hf.models.layers import AgeBias, AttentionMaps, plain_memory
 from uniconv_hf.models.outputs import UniConvGeneration, UniConvOutput
-from uniconv_hf.models.targets import domain_counts, pad, state_marks
-from uniconv_hf.models.tracker import BiLevelStateTracker, Tracking
+from uniconv_hf.models.search import Hypothesis, Search, generation_options
+from uniconv_hf.models.targets import pad
+from uniconv_hf.models.tracked import (
+    EncodingCache,
+    Tracked,
+    Tracking,
+    domain_counts,
+    filled_pairs,
+    named_pairs,
+    state_marks,
+    update_chances,
+)
+from uniconv_hf.models.tracker import BiLevelStateTracker
 from uniconv_hf.models.transcript import StateReader
 from uniconv_hf.models.value_head import Source, ValueHead
-from uniconv_hf.schema import NAMED_KINDS
-
-
-@dataclass
-class Tracked:
-    """The first half of `generate()`: everything up to the database."""
-
-    batch: Batch
-    encoding: Encoding
-    tracking: Tracking | None
-    previous: list[State]
-    states: list[State]
-    updated: list[dict[Pair, float]]
-    """For each dialogue, the pairs that a slot gate opened, and how likely it found each update."""
-    maps: AttentionMaps | None = None
 
 
 class UniConvForDialogue(BaseModel):
@@ -64,6 +60,7 @@ class UniConvForDialogue(BaseModel):
                 config.num_value_layers,
                 config.dropout,
                 config.pointer_lookback,
+                tied=config.tie_value_embeddings,
             )
         self.generator = ActAndResponseGenerator(config) if config.replies else None
         self.post_init()
@@ -110,7 +107,7 @@ class UniConvForDialogue(BaseModel):
 
         losses = self._tracker_losses(batch, encoding, tracking) if tracking else {}
         if self.generator:
-            conditions = self._conditions(
+            conditions = self.conditions(
                 batch, encoding, tracking, given(batch.counts), batch.marks, batch.focus_labels
             )
             hidden = self.generator(F.pad(labels[:, :-1].clamp(min=PAD), (1, 0), value=START), conditions, maps)
@@ -182,25 +179,21 @@ class UniConvForDialogue(BaseModel):
             states = [deepcopy(reader.given or {}) for reader in readers]
             return Tracked(batch, encoding, None, previous, states, [{} for _ in readers], maps)
         tracking = self.tracker(batch, encoding, self.encoder, maps)
-        tracked = torch.tensor([self.schema.slot(*pair).tracked for pair in self.schema.pairs], device=self.device)
-        gates = self._gates(tracking, previous) * tracked
+        pairs, filled = len(self.schema.pairs), [filled_pairs(self.schema, state) for state in previous]
+        gates, chances = self.gates(tracking, torch.tensor(filled, device=self.device))
         rows = (gates == Gate.UPDATE).flatten().nonzero()[:, 0]
         values: list[dict[int, list[int]]] = [{} for _ in readers]
         if len(rows):
-            start, source = self._value_inputs(batch, encoding, tracking, rows)
+            start, source = self.value_inputs(batch, encoding, tracking, rows)
             if self.config.copy_names:
-                named = [self.schema.slot(*pair).kind in NAMED_KINDS for pair in self.schema.pairs]
-                source.said_only = torch.tensor(named, device=self.device)[rows % len(named)]
+                source.said_only = torch.tensor(named_pairs(self.schema), device=self.device)[rows % pairs]
             decoded = self.value_head.decode(start, source, self.config.max_value_length)
             for row, ids in zip(rows.tolist(), decoded, strict=True):
-                values[row // len(tracked)][row % len(tracked)] = ids
+                values[row // pairs][row % pairs] = ids
         states = [reader.read(gate, words) for reader, gate, words in zip(readers, gates.tolist(), values, strict=True)]
         updated: list[dict[Pair, float]] = [{} for _ in readers]
         if tracking.gate_logits is not None:
-            chances = tracking.gate_logits.softmax(2)[..., Gate.UPDATE].tolist()
-            updated = [
-                {self.schema.pairs[p]: row[p] for p in words} for row, words in zip(chances, values, strict=True)
-            ]
+            updated = [update_chances(self.schema, *own) for own in zip(gates.tolist(), chances.tolist(), strict=True)]
         return Tracked(batch, encoding, tracking, previous, states, updated, maps)
 
     @torch.no_grad()
@@ -213,7 +206,7 @@ class UniConvForDialogue(BaseModel):
         if focus is None and tracked.tracking and tracked.tracking.focus_logits is not None:
             focus = tracked.tracking.focus_logits.argmax(1)
         marks = [state_marks(self.schema, *states) for states in zip(tracked.previous, tracked.states, strict=True)]
-        conditions = self._conditions(
+        conditions = self.conditions(
             tracked.batch,
             tracked.encoding,
             tracked.tracking,
@@ -227,22 +220,25 @@ class UniConvForDialogue(BaseModel):
             self.generator(best.to(self.device), conditions, tracked.maps)
         return replies, self._act_logits(tracked.batch, latent)
 
-    def _gates(self, tracking: Tracking, previous: Sequence[State]) -> Tensor:
-        """[B, P]. Opening a filled slot's gate in error is cheap, as its value is then mostly decoded again."""
-        if tracking.gate_logits is None:
-            return torch.full_like(tracking.request_logits, Gate.UPDATE, dtype=torch.long)
-        filled = [[slot in state.get(domain, {}) for domain, slot in self.schema.pairs] for state in previous]
-        logits = tracking.gate_logits.clone()
-        logits[..., Gate.UPDATE] += self.config.change_bias * torch.tensor(filled, device=logits.device)
-        return logits.argmax(2)
+    def gates(self, tracking: Tracking, filled: Tensor) -> tuple[Tensor, Tensor]:
+        """Each pair's gate, and its chance of an update: [B, P] both.
+
+        Opening a `filled` slot's gate in error is cheap, as its value is then mostly decoded again.
+        """
+        tracked = torch.tensor([int(self.schema.slot(*pair).tracked) for pair in self.schema.pairs], device=self.device)
+        if (logits := tracking.gate_logits) is None:
+            return (tracked * Gate.UPDATE.value).expand_as(filled), torch.ones_like(tracking.request_logits)
+        bias = logits.new_tensor([self.config.change_bias * (gate == Gate.UPDATE) for gate in Gate])
+        return (logits + bias * filled[..., None]).argmax(2) * tracked, logits.softmax(2)[..., Gate.UPDATE.value]
 
     def _tracker_losses(self, batch: Batch, encoding: Encoding, tracking: Tracking) -> dict[str, Tensor]:
         assert self.value_head is not None
         rows, labels = given(batch.value_rows), given(batch.value_labels)
         if not len(rows):  # One ignored row keeps the head in the graph, which distributed training waits on.
             rows, labels = rows.new_zeros(1), labels.new_full((1, 2), IGNORE)
+        start, source = self.value_inputs(batch, encoding, tracking, rows)
         losses = {
-            "value_loss": self.value_head.loss(*self._value_inputs(batch, encoding, tracking, rows), labels),
+            "value_loss": self.value_head.loss(start, source, labels, smoothing=self.config.value_label_smoothing),
             "request_loss": _binary_cross_entropy(tracking.request_logits, given(batch.request_labels)),
         }
         if tracking.gate_logits is not None:
@@ -251,17 +247,21 @@ class UniConvForDialogue(BaseModel):
             losses["focus_loss"] = _cross_entropy(tracking.focus_logits, given(batch.focus_labels))
         return losses
 
-    def _value_inputs(
-        self, batch: Batch, encoding: Encoding, tracking: Tracking, rows: Tensor
-    ) -> tuple[Tensor, Source]:
+    def value_inputs(self, batch: Batch, encoding: Encoding, tracking: Tracking, rows: Tensor) -> tuple[Tensor, Source]:
+        """What the values of these `rows`, among N * P, start from and are copied from."""
         words = encoding.words(batch, self.word_age_bias)
         turns = rows // tracking.pairs.size(1)
         bias = words.bias[:, 0].flatten(0, 1)[turns]
-        return tracking.pairs.flatten(0, 1)[rows], Source(
-            words.states, batch.word_ids, turns // batch.turns.size(1), bias
-        )
+        source = Source(words.states, batch.word_ids, turns // batch.turns.size(1), bias)
+        return tracking.pairs.flatten(0, 1)[rows], replace(source, embeddings=self.tied_embeddings())
 
-    def _conditions(
+    def tied_embeddings(self) -> Tensor | None:
+        """Where they are tied, the value words are the first rows of the source vocabulary."""
+        if not self.config.tie_value_embeddings:
+            return None
+        return self.encoder.words.get_parameter("weight")[: self.config.value_vocab_size]
+
+    def conditions(
         self,
         batch: Batch,
         encoding: Encoding,

@@ -6,8 +6,9 @@ import torch
 from torch import Tensor
 
 from uniconv_hf.dialogue import DONTCARE, Pair, State, Turn, flatten
-from uniconv_hf.models.batch import END, IGNORE, SENTINELS, START, UNKNOWN, Gate, Mark
+from uniconv_hf.models.batch import END, IGNORE, SENTINELS, START, UNKNOWN, Gate, Mark, padded
 from uniconv_hf.models.config import UniConvConfig
+from uniconv_hf.models.tracked import domain_counts, state_marks
 from uniconv_hf.models.transcript import Example, Transcript
 from uniconv_hf.models.vocabulary import Vocabulary
 from uniconv_hf.schema import Schema
@@ -15,19 +16,7 @@ from uniconv_hf.text import split_template, value_keys
 
 
 def pad(rows: Sequence[Sequence[int]], value: int, width: int = 1) -> Tensor:
-    width = max([width, *map(len, rows)])
-    return torch.tensor([[*row, *[value] * (width - len(row))] for row in rows], dtype=torch.long).view(-1, width)
-
-
-def state_marks(schema: Schema, previous: State, state: State) -> list[int]:
-    before, after = flatten(previous), flatten(state)
-    marks = {pair: Mark.KEPT if before.get(pair) == value else Mark.NEW for pair, value in after.items()}
-    marks |= {pair: Mark.DONTCARE for pair, value in after.items() if value == DONTCARE}
-    return [marks.get(pair, Mark.EMPTY) for pair in schema.pairs]
-
-
-def domain_counts(schema: Schema, counts: dict[str, int]) -> list[int]:
-    return [counts.get(domain, -1) for domain in schema.domains]
+    return torch.from_numpy(padded(rows, value, width))
 
 
 class Targets:

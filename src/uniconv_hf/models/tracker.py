@@ -1,7 +1,5 @@
 """The Bi-level State Tracker (UniConv, section 3.2), up to the pair vectors that values are decoded from."""
 
-from dataclasses import dataclass
-
 import torch
 from torch import Tensor, nn
 
@@ -9,14 +7,7 @@ from uniconv_hf.models.batch import AGE_BUCKETS, Batch, Gate, given
 from uniconv_hf.models.config import UniConvConfig
 from uniconv_hf.models.encoder import Encoder, Encoding, age_bias
 from uniconv_hf.models.layers import AttentionMaps, Embedding, Stack
-
-
-@dataclass
-class Tracking:
-    pairs: Tensor  # [N, P, D]
-    request_logits: Tensor  # [N, P]
-    gate_logits: Tensor | None  # [N, P, 4]
-    focus_logits: Tensor | None  # [N, M]
+from uniconv_hf.models.tracked import Tracking
 
 
 class BiLevelStateTracker(nn.Module):
@@ -25,6 +16,7 @@ class BiLevelStateTracker(nn.Module):
         schema, size = config.read_schema(), config.hidden_size
         self.pair_domains = [list(schema.domains).index(domain) for domain, _ in schema.pairs]
         self.pair_slots = [schema.slot_names.index(slot) for _, slot in schema.pairs]
+        self.members = [[own == domain for domain in schema.domains] for own, _ in schema.pairs]
         self.merge, self.pairs_read_dialogue = config.merge_memories, config.pairs_read_dialogue
         self.reads_state_text = config.previous_state == "text"
         dialogue = 1 if self.merge else 2
@@ -65,7 +57,7 @@ class BiLevelStateTracker(nn.Module):
         gate_logits = None if self.gate is None else self.gate(pairs)
         focus_logits = None
         if self.focus is not None:
-            members = nn.functional.one_hot(torch.tensor(self.pair_domains, device=pairs.device)).to(pairs.dtype)
+            members = pairs.new_tensor(self.members)
             focus_logits = self.focus(pairs).squeeze(2) @ (members / members.sum(0))
         return Tracking(pairs, self.request(pairs).squeeze(2), gate_logits, focus_logits)
 

@@ -47,15 +47,24 @@ def name_texts(schema: Schema) -> tuple[list[str], list[str], list[str]]:
     )
 
 
+def slot_token(slot: str) -> str:
+    return f"<slot {slot}>"
+
+
 def word_tokenizer(
-    dialogues: Sequence[Dialogue], schema: Schema, min_count: int, withheld: Container[str] = ()
+    dialogues: Sequence[Dialogue],
+    schema: Schema,
+    min_count: int,
+    withheld: Container[str] = (),
+    reserved: Sequence[str] = (),
 ) -> Tokenizer:
-    """A word-level tokenizer, for a model without a pretrained encoder."""
+    """A word-level tokenizer, for a model without a pretrained encoder. `reserved` words follow [PAD] and [UNK]."""
     texts = (text for dialogue in dialogues for turn in dialogue.turns for text in (turn.user, turn.system or ""))
     counts = Counter(word.text.lower() for text in texts for word in split_words(text))
     closed = [value for pair in schema.pairs for value in schema.slot(*pair).values]
     always = [DONTCARE, *closed, *(name for names in name_texts(schema) for name in names)]
-    words = [*SOURCE_SPECIALS, *(word.text.lower() for text in always for word in split_words(text))]
+    words = [*SOURCE_SPECIALS[:2], *reserved, *SOURCE_SPECIALS[2:]]
+    words += [word.text.lower() for text in always for word in split_words(text)]
     vocabulary = Vocabulary(list(dict.fromkeys([*words, *_frequent(counts, min_count)]))).without(withheld)
     tokenizer = Tokenizer(models.WordLevel(vocabulary.ids, unk_token="[UNK]"))
     tokenizer.normalizer = normalizers.Lowercase()

@@ -19,7 +19,7 @@ from uniconv_hf.agent.booking import BookingRefused
 from uniconv_hf.agent.calls import within
 from uniconv_hf.agent.turn import AgentTurn
 from uniconv_hf.errors import UniConvError
-from uniconv_hf.models.encoder import EncodingCache
+from uniconv_hf.models.tracked import EncodingCache
 from uniconv_hf.serve.store import Store
 
 logger = logging.getLogger(__name__)

@@ -1,4 +1,4 @@
-"""An epoch's batches of whole dialogues, augmented. They depend on seed and epoch alone, so a run can resume."""
+"""An epoch's batches, augmented. They depend on seed and epoch alone, so a run can resume."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -33,11 +33,11 @@ def to_example(dialogue: Dialogue, first: int = 0) -> Example:
     return Example(corpus_exchanges(dialogue)[first:], priors, turns)
 
 
-def pieces(examples: Iterable[Example], history_turns: int) -> Iterator[Example]:
+def pieces(examples: Iterable[Example], history_turns: int, turns: int = _PIECE_TURNS) -> Iterator[Example]:
     """Memory grows with the square of an example's turns, so a long one is cut. Each turn keeps all that it sees."""
     for example in examples:
-        for first in range(0, len(example.priors), _PIECE_TURNS):
-            own = slice(first, first + _PIECE_TURNS)
+        for first in range(0, len(example.priors), turns):
+            own = slice(first, first + turns)
             exchanges = example.exchanges[max(first - history_turns + 1, 0) : own.stop]
             yield Example(exchanges, example.priors[own], example.turns and example.turns[own])
 
@@ -91,8 +91,12 @@ class Batches:
         simulated = [self._simulate(rng) for _ in range(round(self._settings.simulation_rate * len(self._dialogues)))]
         examples = [self._example(self._rename(dialogue, rng), rng) for dialogue in self._dialogues if dialogue.turns]
         examples += [self._example(dialogue, rng) for dialogue in simulated if dialogue.turns]
+        history_turns = self._processor.config.max_history_turns
+        if self._settings.shuffle_turns:
+            examples = list(pieces(examples, history_turns, turns=1))
         rng.shuffle(examples)
-        batches = group(list(pieces(examples, self._processor.config.max_history_turns)), self._settings.batch_turns)
+        cut = examples if self._settings.shuffle_turns else list(pieces(examples, history_turns))
+        batches = group(cut, self._settings.batch_turns)
         rng.shuffle(batches)
         return batches
 

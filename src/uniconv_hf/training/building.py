@@ -10,13 +10,13 @@ from transformers import AutoModel, AutoTokenizer
 
 from uniconv_hf.dialogue import Dialogue
 from uniconv_hf.errors import UniConvError
-from uniconv_hf.models.batch import PAD
+from uniconv_hf.models.batch import END, PAD
 from uniconv_hf.models.config import UniConvConfig
 from uniconv_hf.models.encoder import MAX_EXCHANGE_TOKENS, Encoder, FrozenEmbedding
 from uniconv_hf.models.modeling import UniConvForDialogue
 from uniconv_hf.models.processor import UniConvProcessor
 from uniconv_hf.models.reader.modeling import ReaderEncoder
-from uniconv_hf.models.vocabulary import reply_vocabulary, value_vocabulary, word_tokenizer
+from uniconv_hf.models.vocabulary import reply_vocabulary, slot_token, value_vocabulary, word_tokenizer
 from uniconv_hf.schema import Schema
 from uniconv_hf.text import split_template
 from uniconv_hf.training.settings import Settings
@@ -51,20 +51,23 @@ def build(
             "An oov config withholds words that a pretrained encoder or an --init model already knows; "
             "use a preset without one, such as trade or paper_dst."
         )
+    copies_times = config.value_head != "generate" and not config.tie_value_embeddings
+    values = value_vocabulary(dialogues, schema, settings.min_value_count, copies_times).without(withheld)
+    replies = reply_vocabulary(dialogues, schema, settings.min_reply_count).without(withheld)
     if start is not None:
         config.schema = _with_foreign_words(schema, start[1].schema, dialogues).model_dump(exclude_defaults=True)
-        if config.pretrained_encoder != start[0].config.pretrained_encoder:
-            raise UniConvError("--init keeps its model's pretrained_encoder; leave out one or the other.")
-        tokenizer = start[1].tokenizer
+        for name in ("pretrained_encoder", "slot_tokens", "tie_value_embeddings"):
+            if getattr(config, name) != getattr(start[0].config, name):
+                raise UniConvError(f"--init keeps its model's {name}; leave out one or the other.")
+        # A small corpus must not make the model forget the words that it lacks. Tied words have their rows already.
+        tokenizer, replies = start[1].tokenizer, start[1].replies.extended(replies)
+        values = start[1].values if config.tie_value_embeddings else start[1].values.extended(values)
     elif config.pretrained_encoder:
         bert, tokenizer = _load_bert(config)
     else:
-        tokenizer = word_tokenizer(dialogues, schema, settings.min_word_count, withheld)
-    values = value_vocabulary(dialogues, schema, settings.min_value_count, copies=config.value_head != "generate")
-    replies = reply_vocabulary(dialogues, schema, settings.min_reply_count)
-    values, replies = values.without(withheld), replies.without(withheld)
-    if start is not None:  # A small corpus must not make the model forget the words that it lacks.
-        values, replies = start[1].values.extended(values), start[1].replies.extended(replies)
+        reserved = values.words[END:] if config.tie_value_embeddings else []
+        reserved += map(slot_token, schema.slot_names if config.slot_tokens else ())
+        tokenizer = word_tokenizer(dialogues, schema, settings.min_word_count, withheld, reserved)
     config.vocab_size = tokenizer.get_vocab_size()
     config.value_vocab_size, config.reply_vocab_size = len(values), len(replies)
     model, processor = UniConvForDialogue(config), UniConvProcessor(config, tokenizer, values, replies)

@@ -39,6 +39,7 @@ class Settings(BaseModel):
     max_steps: PositiveInt | None = None
     train_dialogues: PositiveInt | None = None
     batch_turns: PositiveInt = 32
+    shuffle_turns: bool = False
     gradient_accumulation: PositiveInt = 1
     mixed_precision: Literal["auto", "no", "bf16", "fp16"] = "auto"
     loader_workers: int = Field(default=0, ge=0, le=64)

@@ -23,7 +23,7 @@ def talk(agent, requests):
         return Booking(f"REF{len(requests)}")
 
     def say(*messages, **options):
-        own = Agent(agent.model, agent.processor, agent.database, book, today=date(2027, 1, 4), **options)
+        own = Agent(agent.network, None, agent.database, book, today=date(2027, 1, 4), **options)
         return list(map(own.conversation().say, messages))
 
     return say

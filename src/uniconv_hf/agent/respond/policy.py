@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from statistics import fmean
 
-import torch
+import numpy as np
 
 from uniconv_hf.agent.acts import Confirm, Offer, Prompt
 from uniconv_hf.agent.decide.situation import Situation
@@ -34,16 +34,16 @@ class Policy:
     def __init__(self, database: Database, replies: Vocabulary) -> None:
         self._database, self._replies = database, replies
         schema = database.schema
-        self.placeholders = torch.tensor([bool(PLACEHOLDER.fullmatch(word)) for word in replies.words])
+        self.placeholders = np.array([bool(PLACEHOLDER.fullmatch(word)) for word in replies.words])
         # A fact may reach the user through a placeholder only, so the generator may not spell one out.
         slots = [slot for pair in schema.pairs if (slot := schema.slot(*pair)).kind != "boolean"]
         values = {value for slot in slots for value in slot.values} - set(schema.domains)
         facts = {value + ending for value in values for ending in ("", "s", "ly", "ern")}
         facts |= {*schema.local_words, *schema.variants, *NUMBERS, "[", "]"} - {"one"}
-        spelt_out = torch.tensor([word in facts or any(map(str.isdigit, word)) for word in replies.words])
-        self._forbidden = torch.zeros(len(replies)).masked_fill(spelt_out | self.placeholders, -math.inf)
+        spelt_out = np.array([word in facts or any(map(str.isdigit, word)) for word in replies.words])
+        self._forbidden = np.where(spelt_out | self.placeholders, -np.inf, 0).astype(np.float32)
 
-    def token_bias(self, situation: Situation) -> torch.Tensor:
+    def token_bias(self, situation: Situation) -> np.ndarray:
         """Forbids the placeholders that cannot be filled, and favours those that the reply owes the user."""
         slots, key = situation.spec.slots, situation.spec.key
         fillable = {**situation.wishes, **situation.facts}.keys() & {s for s in slots if slots[s].kind != "boolean"}
@@ -53,7 +53,7 @@ class Policy:
             bonuses[key] = ANSWER_BONUS if has(Offer, situation.acts) else NAME_BONUS
         if has(Confirm, situation.acts):
             bonuses |= dict.fromkeys(to_restate(situation) & fillable, BOOKED_BONUS)
-        bias = self._forbidden.clone()
+        bias = self._forbidden.copy()
         for slot, bonus in bonuses.items():
             if (id := self._replies.ids.get(f"[{slot}]")) is not None:
                 bias[id] = bonus

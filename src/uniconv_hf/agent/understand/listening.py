@@ -2,97 +2,77 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date
+from functools import partial
 from itertools import pairwise
 
 from uniconv_hf.agent.acts import Act, Confirm
 from uniconv_hf.agent.moves import Ask, Compare, Constrain, Drop, Move, Search, Sort, Summarise
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.understand.clauses import Meaning
+from uniconv_hf.agent.understand.hearing import Hearing
 from uniconv_hf.agent.understand.observation import acts_of_reply
 from uniconv_hf.agent.understand.reader import Reader
 from uniconv_hf.agent.understand.resolving import Resolver
 from uniconv_hf.agent.understand.tables.listening import TableListener
 from uniconv_hf.agent.understand.tracking import TrackedListener
 from uniconv_hf.database import Database
-from uniconv_hf.dialogue import State
-from uniconv_hf.models.encoder import EncodingCache
-from uniconv_hf.models.layers import AttentionMaps
-from uniconv_hf.models.modeling import Tracked, UniConvForDialogue
-from uniconv_hf.models.processor import UniConvProcessor
+from uniconv_hf.models.tracked import Tracked
 from uniconv_hf.query import Query
+from uniconv_hf.runtime.network import Network
 from uniconv_hf.schema import Schema
 from uniconv_hf.text import value_keys
 
 
 class Listener:
     def __init__(
-        self,
-        model: UniConvForDialogue,
-        processor: UniConvProcessor,
-        reader: Reader,
-        database: Database,
-        schema: Schema | None,
-        offered: Sequence[str],
+        self, network: Network, reader: Reader, database: Database, schema: Schema | None, offered: Sequence[str]
     ) -> None:
         """`schema` is the part of the database's that the tracker knows."""
         self._database, self._schema = database, schema
-        self._tracked = TrackedListener(model, processor, reader, database, schema) if schema else None
-        self._trained = set(model.schema.domains)
+        self._tracked = TrackedListener(network, reader, database, schema) if schema else None
+        self._trained = set(network.inputs.schema.domains)
         self._tables = TableListener(reader, database)
         self._unknown = set(database.schema.pairs) - set(schema.pairs if schema else ())
         if self._unknown:
             self._tables.catalogues(offered)
 
-    def __call__(
-        self,
-        records: Sequence[ConversationRecord],
-        messages: Sequence[str],
-        offered: list[str],
-        today: date | None,
-        contact: Sequence[str],
-        caches: list[EncodingCache],
-        states: Sequence[State] | None = None,
-        maps: AttentionMaps | None = None,
-    ) -> tuple[Tracked | None, list[Meaning]]:
-        """Only a context-to-text model is given the true `states`, and then the messages are not read."""
-        tracked, meanings = self._read(records, messages, offered, today, contact, caches, states, maps)
+    def __call__(self, hearing: Hearing) -> tuple[Tracked | None, list[Meaning]]:
+        tracked, meanings = self._read(hearing)
 
         def read_again(message: str, record: ConversationRecord, domain: str) -> Meaning:
             there = record.model_copy(
                 update={"domain": domain, "acts": [Confirm(domain=domain, row=None, details={}, values={})]}
             )
-            return self._read([there], [message], [domain], today, contact, [{}])[1][0]
+            return self._read(hearing.alone(message, there, domain))[1][0]
 
         domain_of = self._tracked.values.domain_of if self._tracked else lambda _: None
-        resolver = Resolver(self._database.schema, offered, today, domain_of, read_again)
-        return tracked, list(map(resolver, meanings, messages, records))
+        resolver = Resolver(self._database.schema, hearing.offered, hearing.today, domain_of, read_again)
+        return tracked, list(map(resolver, meanings, hearing.messages, hearing.records))
 
-    def _read(
-        self,
-        records: Sequence[ConversationRecord],
-        messages: Sequence[str],
-        offered: list[str],
-        today: date | None,
-        contact: Sequence[str],
-        caches: list[EncodingCache],
-        states: Sequence[State] | None = None,
-        maps: AttentionMaps | None = None,
-    ) -> tuple[Tracked | None, list[Meaning]]:
-        known = [domain for domain in offered if self._schema and domain in self._schema.domains]
+    def _read(self, hearing: Hearing) -> tuple[Tracked | None, list[Meaning]]:
+        known = [domain for domain in hearing.offered if self._schema and domain in self._schema.domains]
         if self._tracked is None or not known:
-            meanings = self._tables(records, messages, offered, today, contact)
-            return None, [self._or_elsewhere(*pair, offered) for pair in zip(meanings, messages, strict=True)]
-        tracked, meanings = self._tracked(records, messages, known, today, contact, caches, states, maps)
-        if tracked.tracking is None or not (self._unknown or any(meaning.is_untrained for meaning in meanings)):
+            pairs = zip(self._tables(hearing), hearing.messages, strict=True)
+            return None, [self._or_elsewhere(*pair, hearing.offered) for pair in pairs]
+        tracked, meanings = self._tracked(replace(hearing, offered=known))
+        if tracked.tracking is None:
             return tracked, meanings
-        others = self._tables(records, messages, offered, today, contact)
-        return tracked, [
-            other
-            if (own.is_untrained and other.domain in self._database.domains) or self._is_beyond(other, record)
-            else replace(own, is_untrained=False)
-            for own, other, record in zip(meanings, others, records, strict=True)
-        ]
+        return tracked, list(map(partial(self._better, hearing), meanings, hearing.messages, hearing.records))
+
+    def _better(self, hearing: Hearing, own: Meaning, message: str, record: ConversationRecord) -> Meaning:
+        """The tracker's reading, unless the tables have something of the message that it knows nothing of."""
+        if not (self._unknown or own.is_untrained):
+            return own
+        assert self._schema is not None
+        [other] = self._tables(replace(hearing, records=[record], messages=[message]))
+        turns_elsewhere = own.domain not in (record.domain, other.domain) and other.domain == record.domain
+        if turns_elsewhere and other.domain in self._schema.domains:  # Among its domains, the tracker hears that best.
+            if own.domain not in self._database.domains:
+                return replace(own, is_untrained=False)
+            [other] = self._tables(hearing.alone(message, record, own.domain))
+        if (own.is_untrained and other.domain in self._database.domains) or self._is_beyond(other, record):
+            return other
+        return replace(own, is_untrained=False)
 
     def observed(self, reply: str, record: ConversationRecord, domain: str, query: Query | None) -> list[Act]:
         """The acts of a reply that someone else gave."""

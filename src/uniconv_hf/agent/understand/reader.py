@@ -1,20 +1,19 @@
 """Runs the reader, and cuts its labels into clauses and spans."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache
 from itertools import groupby
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
-import torch
-from torch import Tensor
 
 from uniconv_hf.models.folder import READER, pretrained_path
-from uniconv_hf.models.reader.modeling import ReaderForUnderstanding
 from uniconv_hf.models.reader.processor import Question, ReaderProcessor
 from uniconv_hf.reading import Context, Intent, Role
+from uniconv_hf.runtime.network import as_reader_network, load_reader_network
 from uniconv_hf.text import Word
 
 _NEW_CLAUSE_COST, _NEW_CLAUSE_COST_AT_A_STOP = 3.0, 0.5
@@ -88,51 +87,52 @@ class Reading:
 
 
 class Reader:
-    def __init__(self, model: ReaderForUnderstanding, processor: ReaderProcessor) -> None:
-        self.model, self.processor = model, processor
-        self._answer_words = {"", *(model.config.answer_words or ())}
-        self._yes_words = {"", *(model.config.yes_words or ())}
-        self._vectors: dict[str, Tensor] = {}
+    def __init__(self, model: Any, processor: ReaderProcessor) -> None:
+        """`model` is a `ReaderForUnderstanding`, or a `ReaderNetwork`."""
+        self._network, self.processor = as_reader_network(model), processor
+        self._answer_words = {"", *(self._network.config.get("answer_words") or ())}
+        self._yes_words = {"", *(self._network.config.get("yes_words") or ())}
+        self._vectors: dict[str, np.ndarray] = {}
 
     @classmethod
-    def from_pretrained(cls, folder: str | Path) -> Self:
-        return cls(ReaderForUnderstanding.from_pretrained(folder), ReaderProcessor.from_pretrained(folder))
+    def from_pretrained(cls, folder: str | Path, runtime: str = "torch") -> Self:
+        return cls(load_reader_network(folder, runtime), ReaderProcessor.from_pretrained(folder))
 
     @classmethod
-    def beside(cls, model_folder: Path | None) -> "Reader":
+    def beside(cls, model_folder: Path | None, runtime: str = "torch") -> "Reader":
         """The reader that was saved with a model, or else the packaged one."""
         if model_folder is None or model_folder == pretrained_path() or not (model_folder / READER).is_dir():
-            return _packaged()
-        return cls.from_pretrained(model_folder / READER)
+            return _packaged(runtime)
+        return cls.from_pretrained(model_folder / READER, runtime)
+
+    @property
+    def model(self) -> Any:
+        return self._network.model
 
     def save_pretrained(self, folder: Path) -> None:
         self.model.save_pretrained(folder)
         self.processor.save_pretrained(folder)
 
-    @torch.inference_mode()
-    def embed(self, texts: Sequence[str]) -> Tensor:
+    def embed(self, texts: Sequence[str]) -> np.ndarray:
         known = {text: vector for text in texts if (vector := self._vectors.get(text)) is not None}
         if new := [text for text in dict.fromkeys(texts) if text not in known]:
-            known |= zip(new, self.model.embed(self.processor.phrases(new)), strict=True)
+            known |= zip(new, self._network.embed(self.processor.phrases(new)), strict=True)
             self._vectors = (self._vectors if len(self._vectors) < _CACHED_PHRASES else {}) | known
-        return torch.stack([known[text] for text in texts])
+        return np.stack([known[text] for text in texts])
 
-    @torch.inference_mode()
     def read(
         self, messages: Sequence[str], words: Sequence[list[Word]], questions: Sequence[Question]
     ) -> list[Reading]:
-        inputs = self.processor(questions, self.embed)
-        output, readings = self.model(**inputs), []
-        for row, message in enumerate(messages):
+        inputs, readings = self.processor(questions, self.embed), []
+        for row, (message, output) in enumerate(zip(messages, self._network.label(inputs), strict=True)):
             seen = words[row][: int(inputs["token_words"][row].max()) + 1]
-            clauses = _clauses(seen, output.intent_logits[row, : len(seen)].log_softmax(1).numpy())
-            roles, starts = output.role_logits[row].softmax(1).numpy(), (output.start_logits[row] > 0).tolist()
-            intents = output.intent_logits[row, : len(seen)].softmax(1).numpy()
-            width = 1 + len(questions[row].columns)
-            labels = Labels(seen, roles[: len(seen)], output.column_logits[row, : len(seen), :width].numpy(), intents)
+            scores, starts = _log_softmax(output.intent_logits[: len(seen)]), (output.start_logits > 0).tolist()
+            clauses, intents = _clauses(seen, scores), np.exp(scores)
+            roles, width = np.exp(_log_softmax(output.role_logits[: len(seen)])), 1 + len(questions[row].columns)
+            labels = Labels(seen, roles, output.column_logits[: len(seen), :width], intents)
             spans = _spans(message, labels, clauses, starts)
             doubt = float(intents[:, _DOUBTS].sum(1).max())
-            consent = min(float(output.consent_logits[row].sigmoid()), 1 - doubt / 2)
+            consent = min(math.exp(-np.logaddexp(0, -float(output.consent_logits))), 1 - doubt / 2)
             if len(seen) < len(words[row]):  # What did not fit may have taken the request back.
                 clauses, consent = [*clauses, Clause(Intent.OTHER, seen[-1].end, len(message), 1.0)], 0.0
             told = [c for c in clauses if c.intent not in (Intent.ASK, Intent.THANKS, Intent.STATUS)]
@@ -146,9 +146,13 @@ class Reader:
         return readings
 
 
-@lru_cache(1)
-def _packaged() -> Reader:
-    return Reader.from_pretrained(pretrained_path() / READER)
+@cache
+def _packaged(runtime: str) -> Reader:
+    return Reader.from_pretrained(pretrained_path() / READER, runtime)
+
+
+def _log_softmax(logits: np.ndarray) -> np.ndarray:
+    return logits - np.logaddexp.reduce(logits, 1, keepdims=True)
 
 
 def _clauses(words: list[Word], scores: np.ndarray) -> list[Clause]:

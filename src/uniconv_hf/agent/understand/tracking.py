@@ -1,10 +1,8 @@
 """Runs the tracker and the reader over a batch of messages about the domains that the tracker knows."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date
 
-from accelerate.utils import send_to_device
+import numpy as np
 
 from uniconv_hf.agent.acts import Request
 from uniconv_hf.agent.moves import Search
@@ -14,6 +12,7 @@ from uniconv_hf.agent.understand.clauses import Meaning
 from uniconv_hf.agent.understand.contacts import with_contact, without_contact
 from uniconv_hf.agent.understand.date_grammar import as_weekdays
 from uniconv_hf.agent.understand.days import apart_from_dates
+from uniconv_hf.agent.understand.hearing import Hearing
 from uniconv_hf.agent.understand.meaning import meaning_of, sums_up
 from uniconv_hf.agent.understand.reader import Reader
 from uniconv_hf.agent.understand.scene import Scene, Tracks, context_of
@@ -22,23 +21,19 @@ from uniconv_hf.agent.understand.tracker import checked_changes, prior_of
 from uniconv_hf.agent.understand.values import Values
 from uniconv_hf.data.mentions import Mention
 from uniconv_hf.database import Database
-from uniconv_hf.dialogue import State, changed_domain, flatten, nest
-from uniconv_hf.models.encoder import EncodingCache
-from uniconv_hf.models.layers import AttentionMaps
-from uniconv_hf.models.modeling import Tracked, UniConvForDialogue
-from uniconv_hf.models.processor import UniConvProcessor
+from uniconv_hf.dialogue import changed_domain, flatten, nest
 from uniconv_hf.models.reader.processor import Question
+from uniconv_hf.models.tracked import Tracked
 from uniconv_hf.models.transcript import Example
 from uniconv_hf.reading import hint_keys, word_hints
+from uniconv_hf.runtime.network import Network
 from uniconv_hf.schema import Schema
 from uniconv_hf.text import Word, split_words, value_keys
 
 
 class TrackedListener:
-    def __init__(
-        self, model: UniConvForDialogue, processor: UniConvProcessor, reader: Reader, database: Database, schema: Schema
-    ) -> None:
-        self._model, self._processor, self._reader = model, processor, reader
+    def __init__(self, network: Network, reader: Reader, database: Database, schema: Schema) -> None:
+        self._network, self._reader = network, reader
         self._values = Values(database, reader, schema)
 
     @property
@@ -48,29 +43,19 @@ class TrackedListener:
             self._values = Values(self._values.database, self._reader, self._values.schema)
         return self._values
 
-    def __call__(
-        self,
-        records: Sequence[ConversationRecord],
-        messages: Sequence[str],
-        offered: list[str],
-        today: date | None,
-        contact: Sequence[str],
-        caches: list[EncodingCache],
-        states: Sequence[State] | None = None,
-        maps: AttentionMaps | None = None,
-    ) -> tuple[Tracked, list[Meaning]]:
+    def __call__(self, hearing: Hearing) -> tuple[Tracked, list[Meaning]]:
+        messages, offered, today, contact = hearing.messages, hearing.offered, hearing.today, hearing.contact
         values, examples = self.values, []
-        records = [_as_known(record, values.schema) for record in records]
+        records = [_as_known(record, values.schema) for record in hearing.records]
         for number, (record, message) in enumerate(zip(records, messages, strict=True)):
             replies = ["", *(reply for _, reply in record.turns)]
             users = [*(user for user, _ in record.turns), values.corrected(message)]
             exchanges = [(reply, as_weekdays(user, today)) for reply, user in zip(replies, users, strict=True)]
-            given = states[number] if states else None
+            given = hearing.states[number] if hearing.states else None
             examples.append(
-                Example(exchanges[-self._model.config.max_history_turns :], [prior_of(record)], state=given)
+                Example(exchanges[-self._network.design.max_history_turns :], [prior_of(record)], state=given)
             )
-        inputs = send_to_device(self._processor.collate(examples), self._model.device)
-        tracked = self._model.track(**inputs, caches=caches, maps=maps)
+        tracked = self._network.track(examples, hearing.caches, hearing.maps)
         if tracked.tracking is None:
             domains = [
                 changed_domain(r.state, s, r.domain) or offered[0] for r, s in zip(records, tracked.states, strict=True)
@@ -99,12 +84,14 @@ class TrackedListener:
         domains = self.values.schema.domains
         decoded = {domain: slots for domain, slots in tracked.states[row].items() if domain in domains}
         changes = checked_changes(tracked.previous[row], decoded, chances, texts, self.values)
-        focus = [] if tracking.focus_logits is None else tracking.focus_logits[row].float().softmax(0).tolist()
-        requested = {
-            d: own for d, own in self._processor.requests(tracking.request_logits[row]).items() if d in domains
-        }
-        chances_of = {d: chance for d, chance in zip(self._model.schema.domains, focus, strict=False) if d in domains}
-        known, said = self._processor.values.ids, " ".join(texts).lower()
+        inputs, logits = (
+            self._network.inputs,
+            [] if tracking.focus_logits is None else tracking.focus_logits[row].tolist(),
+        )
+        focus = np.exp(np.array(logits) - np.logaddexp.reduce(logits)).tolist()
+        requested = {d: own for d, own in inputs.requests(tracking.request_logits[row]).items() if d in domains}
+        chances_of = {d: chance for d, chance in zip(inputs.schema.domains, focus, strict=False) if d in domains}
+        known, said = inputs.values.ids, " ".join(texts).lower()
         familiar = {pair for pair, value in changes.items() if all(key in known for key in value_keys(value))}
         unsaid = {pair for pair, value in changes.items() if value[:4] not in said}
         return Tracks(changes, requested, chances_of, familiar, unsaid)

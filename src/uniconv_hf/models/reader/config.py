@@ -2,13 +2,13 @@
 
 from transformers import PretrainedConfig
 
-FORMAT_VERSION = 1
+from uniconv_hf.models.folder import READER_FORMAT_VERSION, UNICONV_READER
 
 
 class ReaderConfig(PretrainedConfig):
-    model_type = "uniconv_reader"
+    model_type = UNICONV_READER
 
-    format_version: int = FORMAT_VERSION
+    format_version: int = READER_FORMAT_VERSION
     pretrained_encoder: str | None = None
     vocab_size: int = 30522
     pad_token_id: int = 0

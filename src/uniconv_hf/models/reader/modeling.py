@@ -7,6 +7,7 @@ Shapes: B messages, W words, C columns, D the hidden size.
 """
 
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -22,23 +23,13 @@ from transformers.utils import ModelOutput
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.models.batch import PAD
 from uniconv_hf.models.encoder import MAX_EXCHANGE_TOKENS, EncoderLayer, FrozenEmbedding
-from uniconv_hf.models.folder import hub_options, model_folder, model_type
+from uniconv_hf.models.folder import ROW_SCALES, WEIGHTS, hub_options, reader_folder
 from uniconv_hf.models.layers import Dropout, hide
-from uniconv_hf.models.reader.config import FORMAT_VERSION, ReaderConfig
+from uniconv_hf.models.reader.config import ReaderConfig
+from uniconv_hf.models.reader.processor import Columns
 from uniconv_hf.reading import Hint, Intent, Kind
 
-_WEIGHTS, _SCALES = "model.safetensors", ".row_scales"
 _COSINE_SCALE = 8.0
-
-
-@dataclass
-class Columns:
-    """The columns that a batch's messages may speak of."""
-
-    labels: Tensor  # [B, C, D]
-    cells: Tensor  # [B, C, D]
-    label_ids: Tensor  # [B, C, tokens]
-    traits: Tensor  # [B, C]: the kind, and whether it is a booking's detail and was asked for; -1 pads
 
 
 @dataclass
@@ -66,12 +57,23 @@ class ReaderEncoder(nn.Module):
         """[B, tokens] -> [B, tokens, D], with zeros for padding."""
         real = ids != PAD
         places = real.flatten().nonzero()[:, 0]
-        hidden = self.words(ids[real]) + self.positions(places % ids.size(1)) + self.types(types[real])
-        hidden = self.dropout(self.norm(hidden + self.hints(hints[real])))
+        hidden = self._begin(ids[real], places % ids.size(1), types[real], hints[real])
         bias = hide(real)[:, None, None]
         for layer in self.layers:
             hidden = layer(hidden, places, bias)
         return hidden.new_zeros(ids.numel(), hidden.size(1)).index_copy(0, places, hidden).view(*ids.shape, -1)
+
+    def message(self, ids: Tensor, types: Tensor, hints: Tensor) -> Tensor:
+        """One message alone, which needs no padding: [tokens] -> [tokens, D]"""
+        hidden = self._begin(ids, torch.arange(ids.size(0), device=ids.device), types, hints)
+        for layer in self.layers:
+            hidden = layer(hidden)
+        return hidden
+
+    def _begin(self, ids: Tensor, positions: Tensor, types: Tensor, hints: Tensor) -> Tensor:
+        return self.dropout(
+            self.norm(self.words(ids) + self.positions(positions) + self.types(types) + self.hints(hints))
+        )
 
 
 class ColumnLinker(nn.Module):
@@ -89,11 +91,13 @@ class ColumnLinker(nn.Module):
         """`overlap` [B, W, C] is how nearly each word is a word of each label."""
         described = self.describe(torch.cat([columns.labels, columns.cells], 2) * _COSINE_SCALE)
         keys = self.key(F.gelu(described + self.traits(columns.traits.clamp(min=0)) * _COSINE_SCALE))
-        learned = self.query(words) @ keys.mT * keys.size(2) ** -0.5
-        by_label = F.normalize(words + self.to_label(words), dim=2) @ columns.labels.mT
-        by_cells = F.normalize(words + self.to_cells(words), dim=2) @ columns.cells.mT
+        learned = self.query(words) @ keys.transpose(1, 2) * keys.size(2) ** -0.5
+        by_label = F.normalize(words + self.to_label(words), dim=2) @ columns.labels.transpose(1, 2)
+        by_cells = F.normalize(words + self.to_cells(words), dim=2) @ columns.cells.transpose(1, 2)
         asking, asked = self.neighbours(words).chunk(2, 2)
-        by_neighbours = (asking @ asked.mT * asked.size(2) ** -0.5 + hide(real)[:, None]).softmax(2) @ overlap
+        by_neighbours = (asking @ asked.transpose(1, 2) * asked.size(2) ** -0.5 + hide(real)[:, None]).softmax(
+            2
+        ) @ overlap
         none, weights = self.weights(words).split([1, 3], 2)
         likeness = (torch.stack([by_label, by_cells, by_neighbours], 3) * (1 + weights[:, :, None])).sum(3)
         return torch.cat([none + 2, learned + _COSINE_SCALE * likeness + hide(columns.traits >= 0)[:, None]], 2)
@@ -119,17 +123,22 @@ class ReaderForUnderstanding(PreTrainedModel):
             init.zeros_(module.bias)
 
     def forward(
-        self, input_ids: Tensor, token_type_ids: Tensor, hints: Tensor, token_words: Tensor, columns: Columns
+        self, input_ids: Any, token_type_ids: Any, hints: Any, token_words: Any, columns: Columns
     ) -> ReaderOutput:
-        """`token_words` has each token's word, or -1 outside the message. Every message has a word."""
-        tokens = self.encoder(input_ids, token_type_ids, hints)
-        numbers = torch.arange(int(token_words.max()) + 1, device=tokens.device)
+        """Takes tensors or arrays. `token_words` has each token's word, or -1 outside the message, which has one."""
+        tensor = partial(torch.as_tensor, device=self.device)
+        tokens = self.encoder(tensor(input_ids), tensor(token_type_ids), tensor(hints))
+        return self.label(tokens, tensor(input_ids), tensor(token_words), Columns(*map(tensor, vars(columns).values())))
+
+    def label(self, tokens: Tensor, input_ids: Tensor, token_words: Tensor, columns: Columns) -> ReaderOutput:
+        """All that follows the encoder."""
+        numbers = torch.arange(token_words.max() + 1, device=tokens.device)  # type: ignore[call-overload]
         owns = (token_words[:, None] == numbers[:, None]).to(tokens.dtype)  # [B, W, tokens]
         real = owns.any(2)
         words = owns @ tokens / owns.sum(2, keepdim=True).clamp(min=1)
         spelt = F.normalize(owns @ self.encoder.words(input_ids), dim=2)
         labels = F.normalize(self.encoder.words(columns.label_ids), dim=3) * (columns.label_ids != PAD)[..., None]
-        overlap = torch.einsum("bwd,bctd->bwct", spelt, labels).amax(3)
+        overlap = (spelt @ labels.flatten(1, 2).transpose(1, 2)).view(*spelt.shape[:2], *labels.shape[1:3]).amax(3)
         whole = torch.cat([tokens[:, 0], (words + hide(real)[..., None]).amax(1)], 1)
         return ReaderOutput(
             intent_logits=self.intent(words),
@@ -139,9 +148,14 @@ class ReaderForUnderstanding(PreTrainedModel):
             consent_logits=self.consent(whole)[:, 0],
         )
 
-    def embed(self, ids: Tensor) -> Tensor:
+    def embed(self, ids: Any) -> Tensor:
         """Short phrases as unit vectors, which lie close where the phrases mean the same: [B, tokens] -> [B, D]"""
-        return F.normalize(self.encoder(ids, torch.zeros_like(ids), torch.zeros_like(ids)).sum(1), dim=1)
+        ids = torch.as_tensor(ids, device=self.device)
+        return self.pool(self.encoder(ids, torch.zeros_like(ids), torch.zeros_like(ids)))
+
+    @staticmethod
+    def pool(tokens: Tensor) -> Tensor:
+        return F.normalize(tokens.sum(1), dim=1)
 
     def save_pretrained(self, save_directory: str | Path, **_: Any) -> None:  # type: ignore[override]
         """The encoder's matrices are stored in eight bits with a scale for each row, which keeps the wheel small."""
@@ -149,28 +163,22 @@ class ReaderForUnderstanding(PreTrainedModel):
         for name, weight in self.state_dict().items():
             weight = weight.cpu()
             if name.startswith(("encoder.layers.", "encoder.positions.")) and weight.dim() == 2:
-                scales = stored[name + _SCALES] = (weight.abs().amax(1, keepdim=True) / 127).clamp(min=1e-8)
+                scales = stored[name + ROW_SCALES] = (weight.abs().amax(1, keepdim=True) / 127).clamp(min=1e-8)
                 weight = (weight / scales).round().to(torch.int8)
             stored[name] = weight.half() if name.startswith("linker.") else weight
         self.config.save_pretrained(save_directory)
-        save_file(stored, Path(save_directory) / _WEIGHTS, {"format": "pt"})
+        save_file(stored, Path(save_directory) / WEIGHTS, {"format": "pt"})
 
     @classmethod
     def from_pretrained(cls, pretrained_model_name_or_path: Any, *_: Any, **options: Any) -> Self:
-        folder = model_folder(pretrained_model_name_or_path, "config.json", _WEIGHTS, **hub_options(options))
-        if (found := model_type(folder)) != ReaderConfig.model_type:
-            raise UniConvError(f"{folder} holds a model of type {found!r}; give a reader's folder.")
+        folder = reader_folder(pretrained_model_name_or_path, **hub_options(options))
         config = ReaderConfig.from_pretrained(folder)
-        if config.format_version > FORMAT_VERSION:
-            raise UniConvError(
-                f"The reader in {folder} has format_version {config.format_version}; upgrade uniconv-hf."
-            )
         with torch.device("meta"):
             model = cls(config)
         try:
-            stored = load_file(folder / _WEIGHTS)
+            stored = load_file(folder / WEIGHTS)
             weights = {
-                name: stored[name].to(empty.dtype) * stored.get(name + _SCALES, 1)
+                name: stored[name].to(empty.dtype) * stored.get(name + ROW_SCALES, 1)
                 for name, empty in model.state_dict().items()
             }
             model.load_state_dict(weights, assign=True)

@@ -1,4 +1,4 @@
-"""Messages and columns as the reader's tensors."""
+"""Messages and columns as the reader's arrays."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -6,16 +6,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
-import torch
+import numpy as np
 from tokenizers import Tokenizer
-from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from uniconv_hf.errors import UniConvError
-from uniconv_hf.models.batch import PAD
-from uniconv_hf.models.encoder import MAX_EXCHANGE_TOKENS
-from uniconv_hf.models.reader.modeling import Columns
-from uniconv_hf.models.targets import pad
+from uniconv_hf.models.batch import MAX_EXCHANGE_TOKENS, PAD, padded
 from uniconv_hf.reading import Column, Context, Hint, Kind
 from uniconv_hf.text import split_words
 
@@ -36,12 +31,22 @@ class Question:
     """The column that the assistant asked for."""
 
 
+@dataclass
+class Columns:
+    """The columns that a batch's messages may speak of, as arrays or as tensors."""
+
+    labels: Any  # [B, C, D]
+    cells: Any  # [B, C, D]
+    label_ids: Any  # [B, C, tokens]
+    traits: Any  # [B, C]: the kind, and whether it is a booking's detail and was asked for; -1 pads
+
+
 class ReaderProcessor:
     def __init__(self, tokenizer: Tokenizer) -> None:
         tokenizer.no_padding()
         tokenizer.no_truncation()
         self.tokenizer = tokenizer
-        self._open, self._close, unknown = (tokenizer.get_vocab()[mark] for mark in ("[CLS]", "[SEP]", "[UNK]"))
+        self._open, self._close, unknown = (tokenizer.token_to_id(mark) for mark in ("[CLS]", "[SEP]", "[UNK]"))
         self._ids = lru_cache(1 << 15)(
             lambda word: tokenizer.encode(word.translate(_QUOTES), add_special_tokens=False).ids or [unknown]
         )
@@ -56,18 +61,18 @@ class ReaderProcessor:
     def save_pretrained(self, folder: str | Path) -> None:
         self.tokenizer.save(str(Path(folder) / _TOKENIZER), pretty=False)
 
-    def phrases(self, texts: Sequence[str]) -> Tensor:
+    def phrases(self, texts: Sequence[str]) -> np.ndarray:
         """The input of `embed`."""
-        return pad([[self._open, *self._phrase(text), self._close] for text in texts], PAD)
+        return padded([[self._open, *self._phrase(text), self._close] for text in texts], PAD)
 
-    def __call__(self, questions: Sequence[Question], embed: Callable[[Sequence[str]], Tensor]) -> dict[str, Any]:
+    def __call__(self, questions: Sequence[Question], embed: Callable[[Sequence[str]], np.ndarray]) -> dict[str, Any]:
         """The inputs of `forward`. The words that do not fit the encoder are left out."""
         ids, types, hints, owners = zip(*map(self._tokens, questions), strict=True)
         return {
-            "input_ids": pad(ids, PAD),
-            "token_type_ids": pad(types, 0),
-            "hints": pad(hints, Hint.NONE),
-            "token_words": pad(owners, -1),
+            "input_ids": padded(ids, PAD),
+            "token_type_ids": padded(types, 0),
+            "hints": padded(hints, Hint.NONE),
+            "token_words": padded(owners, -1),
             "columns": self._columns(questions, embed),
         }
 
@@ -89,19 +94,18 @@ class ReaderProcessor:
             owners += [number] * len(pieces)
         return [*ids, self._close], [0] * lead + [1] * (len(ids) + 1 - lead), [*hints, Hint.NONE], [*owners, -1]
 
-    def _columns(self, questions: Sequence[Question], embed: Callable[[Sequence[str]], Tensor]) -> Columns:
+    def _columns(self, questions: Sequence[Question], embed: Callable[[Sequence[str]], np.ndarray]) -> Columns:
         distinct = list(dict.fromkeys(column for question in questions for column in question.columns))
         texts = list(dict.fromkeys(text for column in distinct for text in (column.label, *column.cells)))
-        vectors = dict(zip(texts, embed(texts).cpu(), strict=True))
-        labels = torch.stack([vectors[column.label] for column in distinct])
-        cells = pad_sequence(
-            [torch.stack([vectors[cell] for cell in column.cells or [column.label]]) for column in distinct], True
-        ).sum(1)
+        vectors = dict(zip(texts, embed(texts), strict=True))
+        labels = np.stack([vectors[column.label] for column in distinct])
+        cells = np.stack([sum(vectors[cell] for cell in column.cells or [column.label]) for column in distinct])
+        cells /= np.linalg.norm(cells, axis=1, keepdims=True)
         place = {column: number for number, column in enumerate(distinct)}
-        rows = pad([[place[column] for column in question.columns] for question in questions], 0)
+        rows = padded([[place[column] for column in question.columns] for question in questions], 0)
         traits = [
             [c.kind + len(Kind) * (c.is_detail + 2 * (n == question.asked)) for n, c in enumerate(question.columns)]
             for question in questions
         ]
-        label_ids = pad([self._phrase(column.label) for column in distinct], PAD)
-        return Columns(labels[rows], torch.nn.functional.normalize(cells)[rows], label_ids[rows], pad(traits, -1))
+        label_ids = padded([self._phrase(column.label) for column in distinct], PAD)
+        return Columns(labels[rows], cells[rows], label_ids[rows], padded(traits, -1))

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
+import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer
@@ -61,9 +62,7 @@ def new_reader(encoder: str) -> tuple[ReaderForUnderstanding, ReaderProcessor]:
 def _embed(model: ReaderForUnderstanding, processor: ReaderProcessor, texts: Iterable[str]) -> dict[str, Tensor]:
     listed, was_training = sorted(set(texts), key=lambda text: (len(text), text)), model.training
     model.eval()
-    vectors = [
-        model.embed(processor.phrases(listed[at : at + 256]).to(model.device)) for at in range(0, len(listed), 256)
-    ]
+    vectors = [model.embed(processor.phrases(listed[at : at + 256])) for at in range(0, len(listed), 256)]
     model.train(was_training)
     return dict(zip(listed, torch.cat(vectors) if listed else (), strict=True))
 
@@ -102,9 +101,9 @@ def train_reader(
     pools = [list(pool.items()) for pool in phrases]
     vectors: dict[str, Tensor] = {}
 
-    def embed(texts: Sequence[str]) -> Tensor:
+    def embed(texts: Sequence[str]) -> np.ndarray:
         vectors.update(_embed(model, processor, set(texts) - vectors.keys()))
-        return torch.stack([vectors[text] for text in texts])
+        return torch.stack([vectors[text] for text in texts]).cpu().numpy()
 
     model.train()
     totals: Counter[str] = Counter()

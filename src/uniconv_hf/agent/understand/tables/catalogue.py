@@ -152,9 +152,9 @@ class Catalogue:
         """The closest in meaning; its cosine; its lead over the next; and its own cosine with its closest neighbour."""
         cells = list(self.cells[name].spellings.values())
         if name not in self._vectors:
-            self._vectors[name] = self.reader.embed([cell.lower() for cell in cells]).numpy()
+            self._vectors[name] = self.reader.embed([cell.lower() for cell in cells])
         vectors = self._vectors[name]
-        cosines = vectors @ self.reader.embed([text.lower()])[0].numpy()
+        cosines = vectors @ self.reader.embed([text.lower()])[0]
         best = int(cosines.argmax())
         second, kinship = (float(np.delete(own, best).max(initial=0.3)) for own in (cosines, vectors @ vectors[best]))
         return cells[best], float(cosines[best]), float(cosines[best]) - second, kinship

@@ -1,16 +1,15 @@
 """Runs the reader over a batch of messages, each beside the one table that it is about."""
 
 from collections.abc import Sequence
-from datetime import date
 
 from uniconv_hf.agent import english
 from uniconv_hf.agent.acts import Invite, Prompt, Request
 from uniconv_hf.agent.picking import last
 from uniconv_hf.agent.questions import question_act
-from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.understand.clauses import Meaning
 from uniconv_hf.agent.understand.contacts import with_contact, without_contact
 from uniconv_hf.agent.understand.days import apart_from_dates
+from uniconv_hf.agent.understand.hearing import Hearing
 from uniconv_hf.agent.understand.reader import Reader
 from uniconv_hf.agent.understand.scene import Heard, context_of
 from uniconv_hf.agent.understand.tables.catalogue import Catalogue
@@ -41,15 +40,9 @@ class TableListener:
     def observer(self, domain: str) -> "Observer":
         return Observer(self.catalogues([domain])[domain])
 
-    def __call__(
-        self,
-        records: Sequence[ConversationRecord],
-        messages: Sequence[str],
-        offered: list[str],
-        today: date | None,
-        contact: Sequence[str],
-    ) -> list[Meaning]:
-        catalogues, chosen, questions = self.catalogues(offered), [], []
+    def __call__(self, hearing: Hearing) -> list[Meaning]:
+        records, messages, today, contact = hearing.records, hearing.messages, hearing.today, hearing.contact
+        catalogues, chosen, questions = self.catalogues(hearing.offered), [], []
         words = [split_words(message) or [Word("?", "", 0, 1)] for message in messages]
         for record, message, own in zip(records, messages, words, strict=True):
             spelt = {domain: catalogue.spelt(message) for domain, catalogue in catalogues.items()}
