@@ -204,7 +204,7 @@ def simulate(base: Agent, count: int, split: str, shows_failures: bool = False) 
     venues = {domain: [row["name"] for row in base.database.rows(domain)] for domain in NEEDS}
     with TemporaryDirectory() as folder:
         ledger, size = Ledger(Path(folder) / "ledger"), min(BATCH, (count + 1) // 2)
-        parts = base.model, base.processor, base.database, ledger.book
+        parts = base.network, None, base.database, ledger.book
         agents = [
             Agent(*parts, today=TODAY, reader=base.reader, cancel=ledger.cancel, contact=c)
             for c in ((), ("name", "phone"))
@@ -241,12 +241,13 @@ def main() -> None:
     parser.add_argument("--conversations", type=int, default=1000)
     parser.add_argument("--split", choices=["validation", "test"], default="test")
     parser.add_argument("--failures", action="store_true", help="Of the validation split alone.")
+    parser.add_argument("--runtime", default="auto", help="auto, torch or onnx")
     parser.add_argument("--reader", help="Default: the packaged one.")
     options = parser.parse_args()
     if options.failures and options.split == "test":
         parser.error("The test split's failures are not shown, so that nothing is tuned on them.")
-    base = Agent.from_pretrained()
-    base.reader = Reader.from_pretrained(options.reader) if options.reader else base.reader
+    base = Agent.from_pretrained(runtime=options.runtime)
+    base.reader = Reader.from_pretrained(options.reader, base.runtime) if options.reader else base.reader
     print(json.dumps(simulate(base, options.conversations, options.split, options.failures)))
 
 

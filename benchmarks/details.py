@@ -146,15 +146,16 @@ def main() -> None:
     parser.add_argument("--split", choices=["validation", "test"], default="test")
     parser.add_argument("--failures", action="store_true", help="Of the validation split alone.")
     parser.add_argument("--only", choices=["restaurant8k", "nlupp"])
+    parser.add_argument("--runtime", default="auto", help="auto, torch or onnx")
     parser.add_argument("--reader", help="Default: the packaged one.")
     options = parser.parse_args()
     if options.failures and options.split == "test":
         parser.error("The test split's failures are not shown, so that nothing is tuned on them.")
     with ZipFile(options.data / "utterances.zip") as files:
         calls, hotels = (json.loads(files.read(name)) for name in ("restaurant8k/train.json", "nlupp/hotels.json"))
-    is_test, base = options.split == "test", Agent.from_pretrained()
-    reader = Reader.from_pretrained(options.reader) if options.reader else base.reader
-    parts = base.model, base.processor, base.database
+    is_test, base = options.split == "test", Agent.from_pretrained(runtime=options.runtime)
+    reader = Reader.from_pretrained(options.reader, base.runtime) if options.reader else base.reader
+    parts = base.network, None, base.database
     if options.only != "nlupp":
         calls = calls[::HELD_OUT]
         agent = Agent(*parts, reader=reader)

@@ -83,7 +83,7 @@ def main() -> None:
     base = Agent.from_pretrained()
 
     def opened(file: Path) -> Agent:
-        return Agent(base.model, base.processor, Database.open(file), reader=base.reader)
+        return Agent(base.network, None, Database.open(file), reader=base.reader)
 
     with TemporaryDirectory() as folder:
         files = {count: Path(folder) / f"cars {count}.csv" for count in (100, rows // 4, rows // 2, rows)}

@@ -60,7 +60,7 @@ def foreign_facts(case: Case, turn: AgentTurn, rows: dict[str, dict[str, str]]) 
 
 
 def score(suite: Suite, base: Agent, reader: Reader, shows_failures: bool) -> dict[str, float]:
-    agent = Agent(base.model, base.processor, Database.open(suite.file), today=suite.today, reader=reader)
+    agent = Agent(base.network, None, Database.open(suite.file), today=suite.today, reader=reader)
     rows, tally = suite.rows, Counter()
     for case in suite.cases:
         chat = agent.conversation()
@@ -84,13 +84,14 @@ def main() -> None:
     parser.add_argument("--split", choices=["validation", "test"], default="test")
     parser.add_argument("--only", choices=["questions", "conversations"])
     parser.add_argument("--failures", action="store_true", help="Of the validation split alone.")
+    parser.add_argument("--runtime", default="auto", help="auto, torch or onnx")
     parser.add_argument("--reader", help="Default: the packaged one.")
     options = parser.parse_args()
     if options.failures and options.split == "test":
         parser.error("The test split's failures are not shown, so that nothing is tuned on them.")
     logging.getLogger("uniconv_hf").setLevel(logging.ERROR)
-    base = Agent.from_pretrained()
-    reader = Reader.from_pretrained(options.reader) if options.reader else base.reader
+    base = Agent.from_pretrained(runtime=options.runtime)
+    reader = Reader.from_pretrained(options.reader, base.runtime) if options.reader else base.reader
     with TemporaryDirectory() as folder:
         parts = {part: published(options.data / f"table-{part}") for part in ("questions", "conversations")}
         if options.split == "validation":

@@ -94,7 +94,7 @@ class Desk:
 
     def __init__(self) -> None:
         packaged = Agent.from_pretrained(book=self.book)
-        parts = packaged.model, packaged.processor, packaged.database
+        parts = packaged.network, None, packaged.database
         self.agent = Agent(*parts, self.book, today=lambda: date(2027, 1, 4))
         self.requests: dict[str, BookingRequest] = {}
         self.numbers = itertools.count(1)

@@ -63,6 +63,7 @@ class Audit:
             for slot, spec in schema.domains[domain].slots.items()
             if spec.kind not in ("time", "count", "boolean")
             for value in {row[slot] for row in rows if slot in row} - set(schema.domains)
+            if not value.isdecimal()  # Numbers are checked apart, and a row's id may be any count.
         ]
         self._lexicon = Lexicon(schema, entries)
 
@@ -131,6 +132,10 @@ class Audit:
         name, slots = condition.column, self._schema.domains[domain].slots
         if name not in keys:
             return False
+        if condition.operator in ("has_words", "lacks_words"):
+            said = (value.lower().split() for value in condition.values)
+            holds = any(all(word.removesuffix("s") in row[name].lower() for word in words) for words in said)
+            return holds == (condition.operator == "has_words")
         wanted = [self._schema.canonical(domain, name, value) for value in condition.values]
         if condition.operator not in _TESTS:
             is_amount = not slots[name].tracked and _amount(row[name]) in map(_amount, condition.values)

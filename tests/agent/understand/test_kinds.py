@@ -181,5 +181,5 @@ def test_a_saved_agent_keeps_its_reader(agent, tmp_path):
     assert loaded.reader is not agent.reader
     assert loaded.conversation().say("no Thai food").moves == agent.conversation().say("no Thai food").moves
     (tmp_path / "reader" / "model.safetensors").write_bytes(b"cut short")
-    with pytest.raises(UniConvError, match=r"reader .* is damaged"):
+    with pytest.raises(UniConvError, match=r"reader.* damaged"):
         Agent.from_pretrained(tmp_path)

@@ -97,10 +97,16 @@ class Listener:
         """Whether a message, or the search that it goes on with, has a domain or a column that the tracker lacks."""
         assert self._schema is not None
         domain, order = meaning.domain, record.sorts.get(meaning.domain)
-        columns = [column for move in meaning.moves for column in _columns(move)]
+        columns = [column for move in meaning.moves if not self._is_idle(move) for column in _columns(move)]
         columns += [*record.state.get(domain, ()), *(c.column for c in record.conditions.get(domain, ()))]
         columns += [order.column] if order else []
         return domain not in self._schema.domains or any((domain, column) in self._unknown for column in columns)
+
+    def _is_idle(self, move: Move) -> bool:
+        """Whether it is a wish that every row meets, as when a column of kinds says "restaurant" throughout."""
+        if not isinstance(move, Constrain) or not self._database.has_cells(move.domain, move.condition.column):
+            return False
+        return self._database.count(move.domain, [move.condition]) == self._database.count(move.domain, [])
 
 
 def _columns(move: Move) -> list[str | None]:
