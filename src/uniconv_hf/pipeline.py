@@ -41,7 +41,9 @@ class DialoguePipeline(Pipeline):
         confirm: Confirmation = "doubtful",
         **options: Any,
     ) -> None:
-        own = {name: options.pop(name) for name in ("today", "cancel", "handoff", "contact") if name in options}
+        own = {
+            name: options.pop(name) for name in ("today", "cancel", "handoff", "contact", "wording") if name in options
+        }
         for name in ("local_files_only", "trust_remote_code"):  # `pipeline()` has used these already.
             options.pop(name, None)
         super().__init__(model, **options)

@@ -198,7 +198,7 @@ Reason = Literal[
     "off_topic", "no_table", "no_booking", "no_cancel", "no_change", "no_person", "no_undo", "no_other", "no_such_row",
     "too_few", "no_further", "not_booked", "no_availability", "declined", "cleared", "capabilities", "afresh",
     "no_more", "no_such_booking", "kept", "handoff_failed", "needs_reference", "none_booked", "may_stand",
-    "one_at_a_time",
+    "one_at_a_time", "gone",
 ]  # fmt: skip
 
 

@@ -1,10 +1,10 @@
 """The one path from a user's words to a reply, for chat and evaluation alike."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from copy import deepcopy
+from copy import copy, deepcopy
 from dataclasses import dataclass, replace
 from datetime import date, datetime
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -27,7 +27,8 @@ from uniconv_hf.agent.decide.situation import Situation
 from uniconv_hf.agent.moves import Move
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.reporting import report
-from uniconv_hf.agent.respond.filling import fill
+from uniconv_hf.agent.respond.filling import fill_all
+from uniconv_hf.agent.respond.phrasebook import Phrasebook, fixed, read_phrasebook
 from uniconv_hf.agent.respond.plain import capabilities
 from uniconv_hf.agent.respond.policy import Policy
 from uniconv_hf.agent.respond.wording import needs_generator, word
@@ -88,6 +89,7 @@ class Agent:
         cancel: Cancel | None = None,
         handoff: Handoff | None = None,
         contact: Collection[str] | None = None,
+        wording: Phrasebook | str | Path | None = None,
     ) -> None:
         """`domains` narrows what it offers. Without `today`, a word like "tomorrow" fills no slot.
 
@@ -98,10 +100,14 @@ class Agent:
         self.today = (lambda: today) if isinstance(today, date) else today
         self.book, self.handoff, self.contact = book or demo_booking(database.schema), handoff, contact_fields(contact)
         self.cancel = cancel or (None if book else demo_cancel)
-        self._offered = partial(offered_domains, database, book is not None, domains)
+        self.phrasebook, self._chosen, self._earlier = read_phrasebook(wording), domains, list[str]()
         if not self.domains:
             raise UniConvError("No domain has the table that it needs; give a database with rows and those columns.")
         self.reader = reader or Reader.beside(self.network.folder, self.runtime)
+        self._prepare()
+
+    def _prepare(self) -> None:
+        database = self.database
         self._known = tracked_schema(database, self.network.inputs.schema)
         self._listen = Listener(self.network, self.reader, database, self._known, self.domains)
         self._policy = Policy(database, self.network.inputs.replies)
@@ -121,6 +127,7 @@ class Agent:
         handoff: Handoff | None = None,
         contact: Collection[str] | None = None,
         runtime: str = "auto",
+        wording: Phrasebook | str | Path | None = None,
         **options: Any,
     ) -> Self:
         """`name` is a folder or a Hub id, by default the packaged model. `options` are such as `dtype` and `token`.
@@ -138,6 +145,7 @@ class Agent:
             cancel=cancel,
             handoff=handoff,
             contact=contact,
+            wording=wording,
         )
 
     @classmethod
@@ -154,6 +162,7 @@ class Agent:
         cancel: Cancel | None = None,
         handoff: Handoff | None = None,
         contact: Collection[str] | None = None,
+        wording: Phrasebook | str | Path | None = None,
     ) -> Self:
         """The processor and the database default to those in the folder that the model was loaded from."""
         network = as_network(model, processor)
@@ -164,7 +173,17 @@ class Agent:
         if not isinstance(database, Database):
             database = Database.open(str(database), trained=network.inputs.schema)
         return cls(
-            network, None, database, book, domains, today, confirm, cancel=cancel, handoff=handoff, contact=contact
+            network,
+            None,
+            database,
+            book,
+            domains,
+            today,
+            confirm,
+            cancel=cancel,
+            handoff=handoff,
+            contact=contact,
+            wording=wording,
         )
 
     def save_pretrained(self, folder: str | Path) -> None:
@@ -194,12 +213,29 @@ class Agent:
 
     @property
     def domains(self) -> list[str]:
-        """The domains that it offers: those that have what they need."""
-        return self._offered()
+        """The domains that it offers: those that have what they need, or had it before their table was emptied."""
+        emptied = [d for d in self._earlier if d in self.database.domains and not self.database.has_rows(d)]
+        return self._earlier if emptied else offered_domains(self.database, chosen=self._chosen)
+
+    @property
+    def title(self) -> str:
+        return fixed("title", self.phrasebook)
 
     @property
     def greeting(self) -> str:
-        return fill(capabilities(self.domains, self.database.schema), "", self.database)
+        return fill_all(
+            [capabilities(self.domains, self.database.schema, "greeting")], "", self.database, self.phrasebook
+        )
+
+    def refreshed(self) -> Self:
+        """An agent on the tables as they now are at their source: this one, unless they have changed and are sound."""
+        latest = self.database.source.latest() if self.database.source else self.database
+        if latest is self.database:
+            return self
+        agent = copy(self)
+        agent.database, agent._earlier = latest, self.domains
+        agent._prepare()
+        return agent
 
     def conversation(self, record: ConversationRecord | str | None = None, id: str | None = None) -> "Conversation":
         """A new conversation, or one that goes on from a record or its JSON."""
@@ -222,14 +258,17 @@ class Agent:
         messages: Sequence[str],
         *,
         metadata: Sequence[Any] | None = None,
+        moves: Sequence[Sequence[Move] | None] | None = None,
         **search: Any,
     ) -> list[AgentTurn]:
         """One turn in each of several conversations, as one batch.
 
-        `metadata` has a value for each, which its callbacks get. `search` takes the options of `generate()`.
+        `metadata` has a value for each, which its callbacks get. `moves` has for each what its message means, where
+        that is known, as for a button. `search` takes the options of `generate()`.
         """
         if metadata is not None and (isinstance(metadata, Mapping | str) or len(metadata) != len(conversations)):
             raise UniConvError("In a batch, metadata must be a list with one value for each conversation.")
+        meant = dict(zip(conversations, moves or (), strict=False))
         extras = dict(zip(conversations, metadata or (), strict=False))
         if len(set(conversations)) < len(conversations):
             raise UniConvError("A conversation is in the batch twice; give its messages one after another.")
@@ -237,10 +276,16 @@ class Agent:
         search = generation_options(**search)
         maps: dict[str, Any] | None = {} if search.pop("output_attentions", None) else None
         kind = AgentTurn if maps is None else AttendedTurn
-        turns = {chat: kind(refusal, chat.state) for chat, text in texts.items() if (refusal := _refusal(text))}
+        turns = {
+            chat: kind(refusal, chat.state)
+            for chat, text in texts.items()
+            if (refusal := _refusal(text, self.phrasebook))
+        }
         Search.of(self.network.design, **search)  # A bad option is refused before anything is booked.
         if going := [chat for chat in conversations if chat not in turns]:
-            understanding = self.understand(going, [texts[chat] for chat in going], maps=maps)
+            understanding = self.understand(
+                going, [texts[chat] for chat in going], None, maps, list(map(meant.get, going))
+            )
             answers = self.answer(replace(understanding, metadata=[extras.get(chat) for chat in going]), **search)
             for row, (chat, turn, record) in enumerate(zip(going, *answers, strict=True)):
                 turns[chat], chat.record = turn, record
@@ -255,6 +300,7 @@ class Agent:
         messages: Sequence[str],
         states: Sequence[State] | None = None,
         maps: dict[str, Any] | None = None,
+        meant: Sequence[Sequence[Move] | None] = (),
     ) -> Understanding:
         """Reads each message and runs its searches. Only a context-to-text model is given the true `states`.
 
@@ -267,6 +313,9 @@ class Agent:
         offered, caches = self.domains, [conversation.cache for conversation in conversations]
         today = _as_date(self.today()) if self.today else None
         tracked, meanings = self._listen(Hearing(records, messages, offered, today, self.contact, caches, states, maps))
+        for row, given in enumerate(meant):
+            if given:
+                meanings[row] = replace(meanings[row], domain=given[-1].domain, moves=list(given))
         untrained = self.database.schema.domains.keys() - (self._known.domains if self._known else ())
         situations = []
         for row, (record, meaning) in enumerate(zip(records, meanings, strict=True)):
@@ -312,7 +361,7 @@ class Agent:
             candidates, acts = self.candidates(understanding, bias, wanted, **search)
         turns = []
         for row, (situations, record) in enumerate(zip(groups, records, strict=True)):
-            wording = word(situations, candidates[row], record.last_reply, self._policy, self.database)
+            wording = word(situations, candidates[row], record.last_reply, self._policy, self.database, self.phrasebook)
             remember(record, situations, wording.acts)
             self._add_turn(record, understanding.messages[row], wording.text)
             own = acts[row] if wanted[row] else []
@@ -401,10 +450,10 @@ def _as_date(day: date) -> date:
     return day.date() if isinstance(day, datetime) else day
 
 
-def _refusal(message: str) -> str | None:
+def _refusal(message: str, phrasebook: Phrasebook) -> str | None:
     if len(message) > MAX_MESSAGE_CHARACTERS:
-        return f"That message is too long: please keep to {MAX_MESSAGE_CHARACTERS:,} characters."
-    return None if message else "I didn't catch that. What can I help you with?"
+        return fixed("long_message", phrasebook, limit=f"{MAX_MESSAGE_CHARACTERS:,}")
+    return None if message else fixed("empty_message", phrasebook)
 
 
 def _as_text(message: str) -> str:

@@ -40,11 +40,11 @@ def report(
         query=focus.query if matches else None,
         moves=moves,
         unclear=[text for move in moves if (text := _left_out(move, message, wording))],
-        awaiting=_awaiting(wording.acts),
+        awaiting=awaited(wording.acts),
     )
 
 
-def _awaiting(acts: list[Act]) -> str | None:
+def awaited(acts: list[Act]) -> str | None:
     for act in reversed(acts):
         match act:
             case Propose() | ProposeCancel() | Prompt(how="person") | Standing(booking=Booked(status="unknown")):

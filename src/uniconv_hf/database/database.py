@@ -5,7 +5,7 @@ import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Self, cast
 
 import numpy as np
 from rapidfuzz import fuzz, process
@@ -14,13 +14,16 @@ from uniconv_hf.database.cells import Cells
 from uniconv_hf.database.column import Column, is_bounded
 from uniconv_hf.database.fitting import fit
 from uniconv_hf.database.opening import open_tables
+from uniconv_hf.database.postgres import PostgresTables
 from uniconv_hf.database.sheet import Sheet
+from uniconv_hf.database.source import Source
 from uniconv_hf.database.table import Table
 from uniconv_hf.database.tables import write_tables
 from uniconv_hf.dialogue import DONTCARE, Row, State
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.query import BOUNDS, LOWER_BOUNDS, Condition, Order, Query, state_operator
 from uniconv_hf.schema import Schema, multiwoz_schema
+from uniconv_hf.sql import is_postgres
 from uniconv_hf.text import value_keys
 
 logger = logging.getLogger(__name__)
@@ -50,6 +53,8 @@ class Database:
         self.schema, sheets = (schema, sheets) if schema else fit(list(sheets.values()), multiwoz_schema())
         self.revision = 0
         """Grows whenever rows are added."""
+        self.source: Source | None = None
+        """Set if it was opened from files or a server."""
         self._lock = threading.Lock()
         self._tables: dict[str, Table] = {}
         for domain, sheet in sheets.items():
@@ -59,19 +64,37 @@ class Database:
                 raise UniConvError(f"The schema has no table called {domain!r}; use one of {tabled}.")
             self._tables[domain] = Table.of(self.schema, domain, sheet)
             searched = [name for name, slot in spec.slots.items() if slot.filters and not slot.hidden]
-            if missing := [name for name in searched if not self.has_cells(domain, name)]:
+            if len(sheet) and (missing := [name for name in searched if not self.has_cells(domain, name)]):
                 logger.warning(
                     "The %s table has no %s, so it cannot be searched by that.", domain, " or ".join(missing)
                 )
 
     @classmethod
-    def open(cls, path: str | Path, schema: Schema | None = None, *, trained: Schema | None = None) -> Self:
-        """Opens a file or a folder of them, and infers what no schema says of its tables.
+    def open(
+        cls,
+        path: str | Path,
+        schema: Schema | None = None,
+        *,
+        trained: Schema | None = None,
+        schema_file: str | Path | None = None,
+    ) -> Self:
+        """Opens a file, a folder of them or a PostgreSQL URL, and infers what no schema says of its tables.
 
-        Without `schema`, a schema.yaml in or beside it is used, over the `trained` one, which defaults to MultiWOZ's.
+        Without `schema`, the `schema_file` or else a schema.yaml in or beside the path is used, over the `trained`
+        one, which defaults to MultiWOZ's.
         """
-        found, sheets = open_tables(Path(path).expanduser(), schema or trained or multiwoz_schema(), schema is None)
-        return cls(sheets, found)
+        place = PostgresTables(str(path)) if is_postgres(path) else Path(path).expanduser()
+        file = Path(schema_file).expanduser() if schema_file else None
+
+        def read() -> Self:
+            found, sheets = open_tables(place, schema or trained or multiwoz_schema(), schema is None, file)
+            return cls(sheets, found)
+
+        return cast(Self, Source(place, file, read).database)
+
+    def with_rows_of(self, other: "Database | None") -> "Database":
+        """This schema, with another's rows. A table that the other lacks is empty."""
+        return Database({d: other.rows(d) if other and other.has_rows(d) else [] for d in self.domains}, self.schema)
 
     def save(self, folder: Path) -> None:
         write_tables({domain: self.rows(domain) for domain in self.domains}, folder)

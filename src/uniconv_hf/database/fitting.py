@@ -28,6 +28,10 @@ _PRICE_STEPS = {
 }
 
 
+class NoRows(UniConvError):
+    """Every table is empty."""
+
+
 @dataclass(frozen=True)
 class Stated:
     """A builder's schema.yaml, in which any field may be missing."""
@@ -55,7 +59,7 @@ def fit(sheets: Sequence[Sheet], trained: Schema, stated: Stated | None = None) 
         uses_trained |= is_trained
         domains[name], tables[name] = _domain(sheet, name, trained if is_trained else None, own, stated.place)
     if sheets and not tables:
-        raise UniConvError(f"{sheets[0].place or 'The database'} has no rows to answer from; give a table with some.")
+        raise NoRows(f"{sheets[0].place or 'The database'} has no rows to answer from; give a table with some.")
     fields = trained.model_dump(exclude_defaults=True) if uses_trained else {"domains": {}}
     is_new = any(fields["domains"].get(name) != domain for name, domain in domains.items())
     if not is_new and not stated.variants:

@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from uniconv_hf.database.fitting import Stated, fit
+from uniconv_hf.database.postgres import PostgresTables
 from uniconv_hf.database.sheet import Sheet
 from uniconv_hf.database.sheets import DATABASES, SUFFIXES, WORKBOOKS, read_sheets
 from uniconv_hf.database.sqlite_file import read_sqlite_sheets, table_names
@@ -52,15 +53,29 @@ class _Outline(BaseModel):
     local_words: list[str] = []
 
 
-def open_tables(path: Path, trained: Schema, reads_schema: bool = True) -> tuple[Schema, dict[str, Sheet]]:
-    if not path.exists():
-        raise UniConvError(f"No folder of tables at {str(path)!r}, and no file; give a table or a folder of them.")
-    places = (path, path.absolute().parent) if reads_schema else ()
-    file = next((file for place in places if (file := place / SCHEMA_FILE).is_file()), None)
+def open_tables(
+    place: Path | PostgresTables, trained: Schema, reads_schema: bool = True, schema_file: Path | None = None
+) -> tuple[Schema, dict[str, Sheet]]:
+    if isinstance(place, Path) and not place.exists():
+        raise UniConvError(f"No folder of tables at {str(place)!r}, and no file; give a table or a folder of them.")
+    if schema_file and not schema_file.is_file():
+        raise UniConvError(f"No schema at {str(schema_file)!r}; give the {SCHEMA_FILE} that `uniconv init` wrote.")
+    file = schema_file or (schema_beside(place) if reads_schema and isinstance(place, Path) else None)
     trained, stated = _read_schema(file, trained) if file else (trained, Stated())
     known = [*stated.domains, *(name for name, spec in trained.domains.items() if spec.key)]
     known += [str(own["table"]) for own in stated.domains.values() if "table" in own]
-    return fit(find_sheets(path, known), trained, stated)
+    if isinstance(place, Path):
+        return fit(find_sheets(place, known), trained, stated)
+    wanted = place.read or _wanted(place.place, place.names(), known, only_known=file is not None)
+    if not 0 < len(wanted) <= MAX_TABLES:
+        problem = f"over {MAX_TABLES} tables" if wanted else "no table"
+        raise UniConvError(f"{place.place} has {problem} that this user may read; grant SELECT on those to offer.")
+    place.read = wanted
+    return fit(place.sheets(), trained, stated)
+
+
+def schema_beside(path: Path) -> Path | None:
+    return next((file for place in (path, path.absolute().parent) if (file := place / SCHEMA_FILE).is_file()), None)
 
 
 def table_paths(path: Path) -> list[Path]:
@@ -92,12 +107,15 @@ def find_sheets(path: Path, known: Collection[str]) -> list[Sheet]:
 
 
 def _stored(file: Path, known: Collection[str], only_known: bool) -> list[Sheet]:
+    return read_sqlite_sheets(file, _wanted(file, table_names(file), known, only_known).__contains__)
+
+
+def _wanted(place: object, names: list[str], known: Collection[str], only_known: bool) -> list[str]:
     """A program's database holds more than its users should see. So where some tables are known, the rest stay out."""
-    names = table_names(file)
     wanted = [name for name in names if domain_of(name, known)] or ([] if only_known else names)
     if others := [name for name in names if name not in wanted]:
-        logger.warning("%s also has %s; to use a table, list it in %s.", file, ", ".join(others), SCHEMA_FILE)
-    return read_sqlite_sheets(file, wanted.__contains__)
+        logger.warning("%s also has %s; to use a table, list it in %s.", place, ", ".join(others), SCHEMA_FILE)
+    return wanted
 
 
 def _read_schema(file: Path, trained: Schema) -> tuple[Schema, Stated]:

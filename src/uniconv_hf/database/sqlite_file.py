@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from uniconv_hf.database.sheet import MAX_ROWS, Sheet
@@ -23,10 +23,21 @@ def _connected(file: Path) -> Iterator[sqlite3.Connection]:
         ) from None
 
 
-def table_names(file: Path) -> list[str]:
+def application_id(file: Path) -> int:
     with _connected(file) as connection:
-        if connection.execute("PRAGMA application_id").fetchone()[0] in (STORE_ID, LEDGER_ID):
-            return []
+        return connection.execute("PRAGMA application_id").fetchone()[0]
+
+
+def is_own_file(file: Path) -> bool:
+    with suppress(UniConvError):
+        return application_id(file) in (STORE_ID, LEDGER_ID)
+    return False
+
+
+def table_names(file: Path) -> list[str]:
+    if is_own_file(file):
+        return []
+    with _connected(file) as connection:
         names = connection.execute("SELECT name FROM sqlite_master WHERE type IN ('table', 'view') ORDER BY name")
         return [name for (name,) in names if not name.startswith("sqlite_")]
 

@@ -80,9 +80,7 @@ class EncoderLayer(nn.Module):
 
         memory = self.attention.split(pad(self.attention.key_value(hidden)))
         mixed, _ = self.attention.mix(pad(self.attention.query(hidden)), memory, bias, weigh=False)
-        update = self.attention.output(
-            mixed[0] if places is None else mixed.flatten(0, 1).index_select(0, places)
-        )
+        update = self.attention.output(mixed[0] if places is None else mixed.flatten(0, 1).index_select(0, places))
         hidden = self.attention_norm(hidden + self.dropout(update))
         return self.output_norm(hidden + self.dropout(self.feed_forward(hidden)))
 

@@ -27,7 +27,7 @@ WORDINGS = [
     (a.Listing(count=5, rows=[ALBA, BASIL]), "There are 5 matches: Alba, Basil and 3 more."),
     (
         a.Listing(count=3, rows=[ALBA, BASIL], first=1, columns=["area"]),
-        "Next are Alba (area centre) and Basil (area north).",
+        "Next are: Alba (area centre) and Basil (area north).",
     ),
     (a.Comparison(rows=[ALBA, DUNE], columns=["phone"]), "Alba: phone number 101. Dune: phone number unknown."),
     (

@@ -63,7 +63,9 @@ class Clerk:
             return result or ""
         if not (isinstance(result, Booking) and result.reference):
             if outcome.status == "done":
-                logger.error("The booking callback returned %r; return a Booking with a reference.", result)
+                logger.error(
+                    "The booking callback returned a %s; return a Booking with a reference.", type(result).__name__
+                )
             return attempt
         given = result.fields if isinstance(result.fields, Mapping) else {}
         values = {slot: _text(value) for slot, value in given.items() if slot in spec.slots and value}

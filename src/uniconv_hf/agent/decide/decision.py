@@ -86,6 +86,7 @@ def _consider(
             [],
             [Notice(domain=domain, reason="one_at_a_time")],
         )  # Whose details are which?
+    _note_gone(situation, record, database)
     situation.moves = within_bounds(situation, today)
     search(situation, record, database)
     if situation.spec.booking is not None:
@@ -103,6 +104,16 @@ def _consider(
     situation.booking = same if same and same.stands else None
     answer(situation, record, database)
     note_replaced(situation, record)
+
+
+def _note_gone(situation: Situation, record: ConversationRecord, database: Database) -> None:
+    """The table may have changed since a row was offered. "It" then means no other row, until that is shown."""
+    domain, offer = situation.domain, record.offers.get(situation.domain)
+    if offer and not database.find(domain, [], offer.get(str(situation.spec.key), "")):
+        del record.offers[domain]
+        if not has(m.Cancel | m.Status | m.Close, situation.moves):
+            situation.acts.append(Notice(domain=domain, reason="gone"))
+            situation.has_loose_end = True
 
 
 def _asks_nothing(move: m.Move, is_goodbye: bool) -> bool:

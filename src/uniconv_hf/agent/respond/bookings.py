@@ -5,27 +5,14 @@ from uniconv_hf.agent.booked import Booked
 from uniconv_hf.agent.decide.details import limits
 from uniconv_hf.agent.decide.situation import Situation
 from uniconv_hf.agent.respond.describing import Writer, listed
-from uniconv_hf.agent.respond.filling import fill
+from uniconv_hf.agent.respond.filling import fill_part
 from uniconv_hf.agent.respond.sentence import Sentence
 from uniconv_hf.database import Database
 from uniconv_hf.dates import in_words
 from uniconv_hf.schema import REFERENCE
 
-_ASKING = {
-    "name": "what name should i put it under ?",
-    "phone": "what is your phone number ?",
-    "email": "what is your email address ?",
-}
-_STANDING = {
-    ("booked", True): "sorry , i could not cancel {} , so that booking still stands .",
-    ("booked", False): "i have booked {} .",
-    ("cancelled", True): "i have cancelled {} .",
-    ("cancelled", False): "{} is cancelled .",
-    ("unknown", True): "sorry , i could not confirm the booking of {} : i don't know whether it was made .",
-    ("unknown", False): "i don't know whether {} was booked , as the result is unknown .",
-    ("cancel_unknown", True): "sorry , i don't know whether {} was cancelled , so it may still stand .",
-    ("cancel_unknown", False): "i don't know whether {} was cancelled , so it may still stand .",
-}
+_STANDING = {("booked", True): "cancel_failed", ("booked", False): "booked"}
+"""The other sentences are named after the status."""
 
 
 class BookingWords:
@@ -37,24 +24,28 @@ class BookingWords:
         write = self._write
         match act:
             case a.AskContact():
-                return [write.sentence(_ASKING[act.field])]
+                return [write.say(f"ask_{act.field}")]
             case a.Which():
-                options = " , or ".join(map(self._earlier, act.bookings))
-                return [write.sentence(f"which booking would you like to {act.purpose} : {options} ?")]
+                return [
+                    write.say(
+                        "which_booking", purpose=act.purpose, bookings=" , or ".join(map(self._earlier, act.bookings))
+                    )
+                ]
             case a.ProposeCancel():
-                return [write.sentence(f"shall i cancel {' , and '.join(map(self._earlier, act.bookings))} ?")]
+                return [write.say("propose_cancel", bookings=" , and ".join(map(self._earlier, act.bookings)))]
             case a.Handed():
-                return [] if act.note else [write.sentence("i have passed you to a person .")]
+                return [] if act.note else [write.say("handed")]
             case a.Standing():
-                text = _STANDING[act.booking.status, act.is_new].format(self._earlier(act.booking))
-                again = "a retry will not book it twice , so shall i try again ?" * (act.booking.status == "unknown")
-                parts = (text, write.verbatim(act.reason.rstrip(". ")) + " ." if act.reason.strip(". ") else "", again)
-                return [write.sentence(part) for part in parts if part]
+                status, reason = act.booking.status, act.reason.rstrip(". ")
+                name = _STANDING.get((status, act.is_new), status + "_now" * act.is_new)
+                sentences = [write.say(name, booking=self._earlier(act.booking))]
+                sentences += [write.sentence(f"{write.verbatim(reason)} .")] if reason.strip(". ") else []
+                return sentences + [write.say("retry")] * (status == "unknown")
 
     def booked(self, act: a.Confirm) -> Sentence:
         write = Writer(act.domain, self._database)
         subject, told = self._subject(write, act, f"your {write.schema.noun(act.domain)}")
-        sentence = write.sentence(f"i have booked {subject} .", told if act.domain == self._situation.domain else ())
+        sentence = write.say("booked", told if act.domain == self._situation.domain else (), booking=subject)
         sentence.confirms, sentence.domain = True, act.domain
         return sentence
 
@@ -63,37 +54,31 @@ class BookingWords:
         subject, told = self._subject(write, act, f"a {write.schema.noun(act.domain)}")
         if act.replaces:
             old = act.replaces.values.get(REFERENCE)
-            return [
-                write.sentence(f"shall i change your booking {write.verbatim(old) if old else ''} to {subject} ?", told)
-            ]
-        warning = write.sentence("this would be a further booking , and any earlier one would still stand .")
-        return [*[warning] * act.has_earlier, write.sentence(f"shall i book {subject} ?", told)]
+            return [write.say("propose_change", told, reference=write.verbatim(old) if old else "", booking=subject)]
+        return [*[write.say("further_booking")] * act.has_earlier, write.say("propose", told, booking=subject)]
 
     def fault(self, act: a.NotUnderstood) -> list[Sentence]:
         """Why a booking cannot have a value, or what it can have."""
         write, slot = self._write, self._write.slots.get(act.column or "")
         said, (least, most) = write.verbatim(act.text), map(write.verbatim, limits(slot))
         if act.fault == "past":
-            return [write.sentence(f"{said} is in the past .")]
+            return [write.say("past", said=said)]
         if act.fault == "two_dates":
-            quoted = write.verbatim(f'"{act.text}"')
-            return [write.sentence(f"the day and the date in {quoted} do not agree .")]
+            return [write.say("two_dates", words=write.verbatim(f'"{act.text}"'))]
         if slot and act.column and slot.filter == "none" and slot.kind in ("count", "time"):
-            rule = f"the {write.label(act.column)} must be from {least} to {most} ."
-            return [write.sentence(f"i cannot book {said} : {rule}" if act.fault else rule)]
-        return (
-            [write.sentence(f"i cannot book {said} : it must be from {least} to {most} days ahead .")]
-            if act.fault
-            else []
-        )
+            name = "out_of_bounds" if act.fault else "bounds"
+            return [write.say(name, said=said, label=write.label(act.column), least=least, most=most)]
+        return [write.say("too_far_ahead", said=said, least=least, most=most)] if act.fault else []
+
+    def described(self, booked: Booked) -> str:
+        """A booking of any domain, with its reference, as finished text."""
+        write = Writer(booked.domain, self._database)
+        text, _ = self._subject(write, booked, f"your {write.schema.noun(booked.domain)}")
+        text += f" ( reference {write.verbatim(booked.values[REFERENCE])} )" if REFERENCE in booked.values else ""
+        return fill_part(write.sentence(text), text, booked.domain, self._database)
 
     def _earlier(self, booked: Booked) -> str:
-        """A placeholder for a booking of any domain, with its reference."""
-        write = Writer(booked.domain, self._database)
-        subject, _ = self._subject(write, booked, f"your {write.schema.noun(booked.domain)}")
-        reference = f" ( reference {write.verbatim(booked.values[REFERENCE])} )" if REFERENCE in booked.values else ""
-        text = fill(write.sentence(f"x {subject}{reference} ."), booked.domain, self._database)
-        return self._write.verbatim(text[2:-1])
+        return self._write.verbatim(self.described(booked))
 
     def _subject(self, write: Writer, booking: a.Propose | a.Confirm | Booked, otherwise: str) -> tuple[str, list[str]]:
         """A booking's row and every detail, and the slots that this tells."""

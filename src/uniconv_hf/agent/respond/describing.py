@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from itertools import pairwise
 
+from uniconv_hf.agent.respond.phrasebook import standard, with_parts
 from uniconv_hf.agent.respond.sentence import VERBATIM, Sentence
 from uniconv_hf.amounts import with_amount
 from uniconv_hf.database import Database
@@ -56,6 +57,12 @@ class Writer:
     def sentence(self, text: str, tells: Iterable[str] = ()) -> Sentence:
         values = {name: self._values[name] for name in PLACEHOLDER.findall(text) if name in self._values}
         return Sentence(" ".join(split_template(text)), values, set(tells), is_generated=False)
+
+    def say(self, name: str, tells: Iterable[str] = (), /, **parts: str) -> Sentence:
+        """A sentence of the phrasebook, with these templates in its places."""
+        sentence = self.sentence(with_parts(standard()[name], parts.__getitem__), tells)
+        sentence.name, sentence.parts = name, parts
+        return sentence
 
     def label(self, slot: str) -> str:
         return self.schema.label(self.domain, slot).replace("[", "(").replace("]", ")")

@@ -1,11 +1,14 @@
 """Writes a grounded sentence as a person would read it."""
 
 import re
+from dataclasses import replace
 
 from uniconv_hf.agent import english
+from uniconv_hf.agent.respond.phrasebook import Phrasebook, with_parts
 from uniconv_hf.agent.respond.sentence import VERBATIM, Sentence, slot_of
 from uniconv_hf.database import Database
 from uniconv_hf.schema import COUNT, NAMED_KINDS, REFERENCE
+from uniconv_hf.text import split_template
 
 _SPACING = [
     (re.compile(old), new)
@@ -26,8 +29,24 @@ _UNITS = {"people": "person", "nights": "night", "days": "day", "stars": "star",
 _UNITS |= {"guests": "guest"}
 
 
-def fill_all(sentences: list[Sentence], domain: str, database: Database) -> str:
-    return " ".join(fill(sentence, domain, database) for sentence in sentences)
+def fill_all(sentences: list[Sentence], domain: str, database: Database, phrasebook: Phrasebook | None = None) -> str:
+    """A builder's wording stands as it was typed, around the parts that it names."""
+
+    def text(sentence: Sentence) -> str:
+        if not phrasebook or sentence.name not in phrasebook:
+            return fill(sentence, domain, database)
+        own = with_parts(
+            phrasebook[sentence.name], lambda part: fill_part(sentence, sentence.parts[part], domain, database)
+        )
+        return _capital(own) if phrasebook[sentence.name].startswith("{") and own.partition(" ")[0].islower() else own
+
+    return " ".join(map(text, sentences))
+
+
+def fill_part(sentence: Sentence, part: str, domain: str, database: Database) -> str:
+    """Some of a sentence's words, with no capital to start them and no stop of their own."""
+    template = " ".join(["x", *split_template(part), "x ."])
+    return fill(replace(sentence, template=template), domain, database)[1:-3].lstrip()
 
 
 def fill(sentence: Sentence, domain: str, database: Database) -> str:

@@ -7,6 +7,7 @@ from uniconv_hf.agent import acts as a
 from uniconv_hf.agent.decide.situation import Situation
 from uniconv_hf.agent.respond.bookings import BookingWords
 from uniconv_hf.agent.respond.describing import Writer, listed
+from uniconv_hf.agent.respond.phrasebook import standard, with_parts
 from uniconv_hf.agent.respond.sentence import Sentence
 from uniconv_hf.amounts import cell_amount, is_money, with_amount
 from uniconv_hf.database import Database
@@ -19,45 +20,14 @@ from uniconv_hf.text import split_template
 _MOST_CHOICES = 12
 _CLOSED = ("choice", "category", "list")
 _MAX_QUOTED = 60
-_NOTICES: dict[a.Reason, str] = {
-    "off_topic": "sorry , i don't know about that and can't help with it .",
-    "no_table": "sorry , i cannot look up a {noun} here .",
-    "no_booking": "sorry , i cannot book a {noun} .",
-    "no_cancel": "sorry , i cannot cancel a booking .",
-    "no_change": "sorry , i cannot change a booking .",
-    "no_person": "sorry , i cannot put you through to a person .",
-    "no_undo": "there is no earlier search to go back to .",
-    "no_other": "{name} is the only {noun} that matches .",
-    "no_such_row": "that {noun} is not among those that match .",
-    "no_further": "i found no {noun} like that which meets your other wishes .",
-    "too_few": "i need two to compare .",
-    "not_booked": "i have not booked a {noun} for you .",
-    "no_availability": "i can't see availability until i try to book .",
-    "declined": "all right , i won't book it .",
-    "cleared": "i have cleared the search .",
-    "capabilities": "",
-    "no_such_booking": "i have made no such booking in this conversation .",
-    "needs_reference": "i can cancel a booking only once i have its reference .",
-    "none_booked": "nothing is booked now .",
-    "may_stand": "all right , i won't try again , but it may have been booked all the same .",
-    "one_at_a_time": "i can book only one {noun} at a time , so please ask for the first by itself .",
-    "kept": "your booking stands as it was .",
-    "handoff_failed": "sorry , i could not reach a person just now .",
-    "afresh": "none of the earlier matches fits , so i started a new search .",
-    "no_more": "i have shown you all that match .",
-}
-_PROMPTS = {
-    "open": "what are you looking for ?",
-    "more": "is there anything else i can help you with ?",
-    "goodbye": "goodbye .",
-    "change": "what would you like to change ?",
-    "person": "would you like me to pass you to a person ?",
-}
 
 
-def capabilities(domains: list[str], schema: Schema) -> Sentence:
-    things = listed([f"a {schema.noun(domain)}" for domain in domains], "or")
-    return Sentence(" ".join(split_template(f"i can help you find {things} .")), is_generated=False)
+def capabilities(domains: list[str], schema: Schema, name: str = "capabilities") -> Sentence:
+    parts = {
+        "things": listed([f"a {schema.noun(domain)}" for domain in domains], "or").replace("[", "(").replace("]", ")")
+    }
+    template = " ".join(split_template(with_parts(standard()[name], parts.__getitem__)))
+    return Sentence(template, is_generated=False, name=name, parts=parts)
 
 
 class Plain:
@@ -82,7 +52,7 @@ class Plain:
                 return [self._summary(act)]
             case a.Gloss():
                 meaning = self._write.conditions(act.conditions).removeprefix("with ")
-                return [self._write.sentence(f"i take {self._quoted(act.text)} to mean {meaning} .")]
+                return [self._write.say("meaning", words=self._quoted(act.text), meaning=meaning)]
             case a.Inform():
                 return self._inform(act, is_named)
             case a.Differs():
@@ -90,7 +60,7 @@ class Plain:
             case a.Request():
                 return self._request(act)
             case a.Invite():
-                return [self._write.sentence("would you like me to book it ?")]
+                return [self._write.say("invite")]
             case a.Propose():
                 return self._bookings.proposal(act)
             case a.Confirm():
@@ -108,17 +78,18 @@ class Plain:
             case a.Notice():
                 return self._notice(act)
             case a.Prompt():
-                return [self._write.sentence(_PROMPTS[act.how])]
+                return [self._write.say(act.how)]
 
     def loosen(self, act: a.NoMatch) -> Sentence:
-        other = f"a different {self._write.labels(act.loosen[:2], 'or')}" if act.loosen else "something else"
-        return self._write.sentence(f"would you like to try {other} ?")
+        return self._write.say(
+            "try_other" if act.loosen else "try_else", labels=self._write.labels(act.loosen[:2], "or")
+        )
 
     def subject(self) -> Sentence:
-        return self._write.sentence(f"i have looked for a {self._noun} .")
+        return self._write.say("looked_for", noun=self._noun)
 
     def try_again(self) -> Sentence:
-        return self._write.sentence("would you like to try different details ?")
+        return self._write.say("try_again")
 
     def choices(self, act: a.NoMatch) -> list[Sentence]:
         """Where the user names a place that the table lacks, and it has only a few."""
@@ -136,32 +107,32 @@ class Plain:
         parts: list[tuple[str, list[str]]] = []
         for answer, verb, conjunction in (("yes", "has", "and"), ("no", "does not have", "or")):
             if own := [s for s in slots if write.slots[s].kind == "boolean" and facts.get(s) == answer]:
-                parts.append((f"{name if name and not parts else 'it'} {verb} {write.labels(own, conjunction)} .", own))
+                parts.append((f"{name if name and not parts else 'it'} {verb} {write.labels(own, conjunction)}", own))
         if known := [slot for slot in slots if slot in facts and write.slots[slot].kind != "boolean"]:
             owners = [f" for {name}" if name and not parts else "", *[""] * len(known)]
             told = [
                 f"the {write.label(slot)}{owner} {self._verb(slot)} {write.value(slot, facts[slot])}"
                 for slot, owner in zip(known, owners, strict=False)
             ]
-            parts.append((f"{listed(told)} .", known))
+            parts.append((listed(told), known))
         if unknown := [slot for slot in slots if slot not in facts]:
             owner = f" for {name}" if name and not parts else ""
-            parts.append((f"i don't know the {write.labels(unknown, 'or')}{owner} .", unknown))
+            parts.append((f"i don't know the {write.labels(unknown, 'or')}{owner}", unknown))
         named = [str(key)] if name else []
-        return [write.sentence(text if at else lead + text, own + named) for at, (text, own) in enumerate(parts)]
+        return [
+            write.say("facts", own + named, facts=text if at else lead + text) for at, (text, own) in enumerate(parts)
+        ]
 
     def booked(self, act: a.Confirm) -> Sentence:
         return self._bookings.booked(act)
 
     def reference(self, value: str) -> Sentence:
-        sentence = self._write.sentence(
-            f"your reference number is {self._write.value(REFERENCE, value)} .", [REFERENCE]
-        )
+        sentence = self._write.say("reference", [REFERENCE], reference=self._write.value(REFERENCE, value))
         sentence.confirms = True
         return sentence
 
     def earlier_stands(self) -> Sentence:
-        return self._write.sentence("your earlier booking still stands .")
+        return self._write.say("earlier_stands")
 
     def _offer(self, act: a.Offer) -> list[Sentence]:
         """The row, with its times, whatever the user left open that they must know, and how it meets a range."""
@@ -179,33 +150,31 @@ class Plain:
         details = f" , with {listed([write.cell(slot, row) for slot in slots])}" if slots else ""
         if order:
             value = write.value(order.column, row[order.column])
-            return [
-                write.sentence(
-                    f"{self._name(row)} has the {write.extreme(order)} ( {value} ){details} .",
-                    [key, order.column, *slots],
-                )
-            ]
-        lead = "i have found" if key in situation.constraints else "that is" if situation.is_picked else "i suggest"
-        return [write.sentence(f"{lead} {self._name(row)}{details} .", [key, *slots])]
+            parts = {"row": self._name(row), "extreme": write.extreme(order), "value": value, "details": details}
+            return [write.say("best", [key, order.column, *slots], **parts)]
+        name = "found" if key in situation.constraints else "picked" if situation.is_picked else "suggest"
+        return [write.say(name, [key, *slots], row=self._name(row) + details)]
 
     def _listing(self, act: a.Listing) -> Sentence:
-        write, count = self._write, self._write.value(COUNT, str(act.count))
+        write, situation = self._write, self._situation
+        matches = f"{write.value(COUNT, str(act.count))} {'match' if act.count == 1 else 'matches'}"
         wishes = (
-            "" if self._situation.is_in_state else f" for a {self._noun} {write.conditions(self._situation.conditions)}"
+            "" if situation.is_in_state or act.rows else f"for a {self._noun} {write.conditions(situation.conditions)}"
         )
-        lead = f"there is {count} match" if act.count == 1 else f"there are {count} matches"
-        if not act.rows:
-            return write.sentence(f"{lead}{wishes} .")
         items = [self._with_cells(row, act.columns) for row in act.rows]
         rest = act.count - act.first - len(act.rows)
         items += [f"{write.verbatim(str(rest))} more"] if rest else []
-        return write.sentence(f"{'next are' if act.first else f'{lead} :'} {listed(items)} .")
+        return self._list(act, matches=matches, wishes=wishes, rows=listed(items))
+
+    def _list(self, act: a.Listing, **parts: str) -> Sentence:
+        name = ("list" if act.rows else "count") + "_one" * (act.count == 1)
+        return self._write.say("list_next" if act.rows and act.first else name, **parts)
 
     def _comparison(self, act: a.Comparison) -> list[Sentence]:
         write = self._write
         if act.order is None:
             return [
-                write.sentence(f"{self._name(row)} : {' , '.join(write.cell(c, row) for c in act.columns)} .")
+                write.say("compare", name=self._name(row), cells=" , ".join(write.cell(c, row) for c in act.columns))
                 for row in act.rows
             ]
         column = act.order.column
@@ -213,18 +182,15 @@ class Plain:
         tied = [row for row in act.rows if row[column] == cell] if act.is_tie else act.rows[:1]
         rest = listed([f"{write.value(column, row[column])} for {self._name(row)}" for row in act.rows[len(tied) :]])
         what = f"same {write.label(column)}" if not rest else write.extreme(act.order, len(act.rows) == 2)
-        names, against = listed([self._name(row) for row in tied]), f" , against {rest}" if rest else ""
-        return [
-            write.sentence(
-                f"{names} {'have' if tied[1:] else 'has'} the {what} : {write.value(column, cell)}{against} ."
-            )
-        ]
+        parts = {"names": listed([self._name(row) for row in tied]), "has": "have" if tied[1:] else "has"}
+        others = f" , against {rest}" if rest else ""
+        return [write.say("compare_order", extreme=what, value=write.value(column, cell), others=others, **parts)]
 
     def _summary(self, act: a.Summary) -> Sentence:
         write, matches = self._write, self._situation.matches
         label, wishes = write.label(act.column), write.conditions(self._situation.conditions)
         if not act.count:
-            return write.sentence(f"i don't know the {label} of any {self._noun} {wishes} .")
+            return write.say("sum_unknown", label=label, noun=self._noun, wishes=wishes)
         how = "average" if act.how == "mean" else "total"
         if act.values:
             values = [
@@ -234,11 +200,11 @@ class Plain:
             values += [f"{write.verbatim(f'{act.count - len(values):,}')} more"] * (act.count > len(values))
             count = f"{write.verbatim(f'{act.count:,}')} {'value' if act.count == 1 else 'values'}"
             what = f"the {how} {label} by {write.label(act.by)} is" if act.by else f"{label} has {count} :"
-            return write.sentence(f"for {plural(self._noun)} {wishes} , {what} {listed(values)} .")
+            return write.say("sum_values", nouns=plural(self._noun), wishes=wishes, what=what, values=listed(values))
         gaps = (matches.count if matches else 0) - act.count
         rest = f" , leaving out {write.verbatim(f'{gaps:,}')} without one" if gaps > 0 else ""
-        number = write.number(act.column, act.number or 0)
-        return write.sentence(f"the {how} {label} of the {self._counted(act.count)} {wishes} is {number}{rest} .")
+        number, counted = write.number(act.column, act.number or 0), self._counted(act.count)
+        return write.say("sum", how=how, label=label, matches=counted, wishes=wishes, number=number, gaps=rest)
 
     def _counted(self, count: int) -> str:
         return f"{self._write.verbatim(f'{count:,}')} {self._noun if count == 1 else plural(self._noun)}"
@@ -249,9 +215,7 @@ class Plain:
         for cell in (row[column] for column in act.columns if act.quantity and is_money(row.get(column, ""))):
             total = self._write.verbatim(with_amount(cell, (cell_amount(cell) or 0) * (act.quantity or 1)))
             sentences.append(
-                self._write.sentence(
-                    f"at that price each , {self._write.verbatim(str(act.quantity))} come to {total} ."
-                )
+                self._write.say("price_for", quantity=self._write.verbatim(str(act.quantity)), total=total)
             )
         return sentences
 
@@ -259,23 +223,26 @@ class Plain:
         situation, write = self._situation, self._write
         plainly = [slot for slot in act.columns if slot not in situation.facts or write.slots[slot].kind == "boolean"]
         labels = write.labels(slot for slot in act.columns if slot not in plainly)
-        text = f"{self._name(act.row)} differs in {labels} from what you asked for ."
-        known = [write.sentence(text, [str(situation.spec.key)])] if labels else []
+        known = (
+            [write.say("differs", [str(situation.spec.key)], name=self._name(act.row), labels=labels)] if labels else []
+        )
         return known + self.facts(plainly, is_named=bool(known))
 
     def _request(self, act: a.Request) -> list[Sentence]:
         write = self._write
         if act.dates:
-            return [
-                write.sentence(f"do you mean {listed([write.verbatim(in_words(day)) for day in act.dates], 'or')} ?")
-            ]
+            return [write.say("which_date", dates=listed([write.verbatim(in_words(day)) for day in act.dates], "or"))]
         if act.guess:
-            return [write.sentence(f"did you mean {write.value(act.column, act.guess.values[0])} ?")]
+            return [write.say("did_you_mean", value=write.value(act.column, act.guess.values[0]))]
         questions = write.slots[act.column].questions
-        question = write.sentence(questions[0] if questions else f"what {write.label(act.column)} would you like ?")
+        question = (
+            write.say("ask_own", question=questions[0])
+            if questions
+            else write.say("ask", label=write.label(act.column))
+        )
         question.asks = {act.column}
         if self._situation.values.get(act.column) and act.column not in self._situation.wishes:
-            return [write.sentence(f"i need the exact {write.label(act.column)} to book ."), question]
+            return [write.say("need_exact", label=write.label(act.column)), question]
         is_unread = any(other.kind == "NotUnderstood" and other.column == act.column for other in self._situation.acts)
         return [
             *(self._choices(act.column) if is_unread and write.slots[act.column].kind in _CLOSED else ()),
@@ -292,45 +259,45 @@ class Plain:
             key=lambda v: (order.index(v.lower()) if v.lower() in order else len(order), v),
         )
         values = listed([write.verbatim(value) for value in known], "or")
-        return [write.sentence(f"the {write.label(column)} can be {values} .")] if values else []
+        return [write.say("choices", label=write.label(column), values=values)] if values else []
 
     def _confirmation(self, act: a.Confirm) -> list[Sentence]:
         own = self._situation.booking
         fields = [slot for slot in act.values if slot != REFERENCE and own and own.values == act.values]
         reference = [self.reference(act.values[REFERENCE])] if REFERENCE in act.values else []
         if not act.values:
-            return [self._write.sentence("i don't know the booking reference .")]
+            return [self._write.say("no_reference")]
         booked = [self.booked(act)] if act.row or act.details else []
         return [*booked, *self.facts(fields, is_named=True), *reference, *[self.earlier_stands()] * act.has_earlier]
 
     def _failure(self, act: a.Failure) -> list[Sentence]:
         write, row, reason = self._write, self._situation.row, act.reason.strip()
-        sentences = [write.sentence(f"sorry , i could not book {self._name(row) if row else f'your {self._noun}'} .")]
+        sentences = [write.say("failed", name=self._name(row) if row else f"your {self._noun}")]
         stop = reason[-1] if reason.endswith((".", "?", "!")) else "."
         return sentences + [write.sentence(f"{write.verbatim(reason.removesuffix(stop))} {stop}")] * bool(reason)
 
     def _no_match(self, act: a.NoMatch) -> list[Sentence]:
-        sentence = self._write.sentence(f"sorry , i found no {self._noun} {self._write.conditions(act.conditions)} .")
+        sentence = self._write.say("no_match", noun=self._noun, wishes=self._write.conditions(act.conditions))
         sentence.denies_match = True
         return [sentence, *self.choices(act)]
 
     def _not_known(self, act: a.NotKnown) -> Sentence:
         if act.columns:
-            return self._write.sentence(f"i have no information on {self._write.labels(act.columns, 'or')} .")
-        return self._write.sentence(f"i don't know about {self._quoted(act.topic)} , as i have no information on it .")
+            return self._write.say("no_column", labels=self._write.labels(act.columns, "or"))
+        return self._write.say("no_topic", words=self._quoted(act.topic))
 
     def _not_understood(self, act: a.NotUnderstood) -> Sentence:
         if act.column:
-            return self._write.sentence(
-                f"i didn't understand {self._quoted(act.text)} as the {self._write.label(act.column)} ."
-            )
-        return self._write.sentence(f"i have no information on {self._quoted(act.text)} , so i left that out .")
+            return self._write.say("not_understood", words=self._quoted(act.text), label=self._write.label(act.column))
+        return self._write.say("left_out", words=self._quoted(act.text))
 
     def _notice(self, act: a.Notice) -> list[Sentence]:
         situation = self._situation
         name = self._name(situation.row) if situation.row else "that"
-        text = _NOTICES[act.reason].format(noun=self._noun, name=name)
-        sentences = [self._write.sentence(text, [str(situation.spec.key)] * (act.reason == "no_other"))] if text else []
+        told = [str(situation.spec.key)] * (act.reason == "no_other")
+        sentences = (
+            [] if act.reason == "capabilities" else [self._write.say(act.reason, told, noun=self._noun, name=name)]
+        )
         is_alone = all(other.kind in ("Notice", "Prompt") for other in situation.acts) and not situation.changed
         if act.reason in ("no_table", "capabilities") or (act.reason == "off_topic" and is_alone):
             sentences.append(capabilities(situation.offered_domains, self._database.schema))

@@ -28,6 +28,10 @@ class Sentence:
     is_generated: bool = True
     domain: str | None = None
     """Set where it may speak of another domain than the turn's."""
+    name: str = ""
+    """A plain sentence's, among those of the phrasebook."""
+    parts: dict[str, str] = field(default_factory=dict)
+    """The templates that stand in its named places."""
 
     @property
     def is_remark(self) -> bool:

@@ -36,8 +36,11 @@ class TableWords(Plain):
         told += [f"i don't know the {write.labels(unknown, 'or')}"] if unknown else []
         name = "" if is_named or not row else f"for {self._with_cells(row, self._apart(slots))} , "
         lead = "" if all(write.slots[slot].kind == "boolean" for slot in slots) else lead
-        text = f"{lead}{name}{listed(told)} ."
-        return [write.sentence(text, [*slots, str(self._situation.spec.key)])] if told else []
+        return (
+            [write.say("facts", [*slots, str(self._situation.spec.key)], facts=f"{lead}{name}{listed(told)}")]
+            if told
+            else []
+        )
 
     def _offer(self, act: a.Offer) -> list[Sentence]:
         situation, write, key = self._situation, self._write, str(self._situation.spec.key)
@@ -48,44 +51,32 @@ class TableWords(Plain):
         ]
         is_told = any(len(other.columns) > len(situation.requested) for other in every(a.Inform, situation.acts))
         row = self._with_cells(act.row, [] if is_told else columns)
+        parts = {"row": row, "wishes": wishes, "noun": self._noun, "matches": self._counted(count)}
         if act.order:
-            among = f"of the {self._counted(count)} {wishes} , " if count > 1 else f"the only {self._noun} {wishes} , "
-            ties = (
-                f" , as {'does' if act.ties == 1 else 'do'} {write.verbatim(f'{act.ties:,}')} more" if act.ties else ""
-            )
-            value = write.value(act.order.column, act.row[act.order.column])
-            if count == 1:
-                return [
-                    write.sentence(
-                        f"{among.removesuffix(', ')} is {row} , with {write.label(act.order.column)} {value} .", [key]
-                    )
-                ]
-            return [write.sentence(f"{among}{row} has the {write.extreme(act.order)} , {value}{ties} .", [key])]
+            verb, column = "does" if act.ties == 1 else "do", act.order.column
+            parts["ties"] = f" , as {verb} {write.verbatim(f'{act.ties:,}')} more" if act.ties else ""
+            parts |= {"value": write.value(column, act.row[column]), "label": write.label(column)}
+            return [
+                write.say("only_match" if count == 1 else "best_of", [key], extreme=write.extreme(act.order), **parts)
+            ]
         if count == 1 and situation.is_searched and not situation.conditions_on([key]):
-            return [write.sentence(f"there is {self._counted(1)} {wishes} : {row} .", [key])]
-        return [write.sentence(f"{'that is' if situation.is_picked else 'i have found'} {row} .", [key])]
+            return [write.say("one_match", [key], **parts)]
+        return [write.say("picked" if situation.is_picked else "found", [key], **parts)]
 
     def _listing(self, act: a.Listing) -> Sentence:
-        write = self._write
-        lead = f"there {'is' if act.count == 1 else 'are'} {self._counted(act.count)} "
-        lead += write.conditions(self._situation.conditions)
-        if not act.rows:
-            return write.sentence(f"{lead} .")
+        write, wishes = self._write, self._write.conditions(self._situation.conditions)
         columns, order = self._columns(act.columns), self._situation.query and self._situation.query.sort
         items = [f"{write.verbatim(f'({at})')} {self._with_cells(row, columns)}" for at, row in enumerate(act.rows, 1)]
         rest = 0 if act.is_as_asked else act.count - act.first - len(act.rows)
         items += [f"and {write.verbatim(f'{rest:,}')} more"] if rest else []
-        if order:
-            lead += (
-                f" , and these have the {write.extreme(order)}"
-                if act.is_as_asked
-                else f" , {write.extreme(order)} first"
-            )
-        return write.sentence(f"{'next are' if act.first else lead} : {' ; '.join(items)} .")
+        if order and act.rows:
+            extreme = write.extreme(order)
+            wishes += f" , and these have the {extreme}" if act.is_as_asked else f" , {extreme} first"
+        return self._list(act, matches=self._counted(act.count), wishes=wishes, rows=" ; ".join(items))
 
     def _differences(self, act: a.Differs) -> list[Sentence]:
         name = self._write.name(act.row)
-        differs = self._write.sentence(f"{name} is not quite what you asked for .", [str(self._situation.spec.key)])
+        differs = self._write.say("not_quite", [str(self._situation.spec.key)], name=name)
         return [differs, *self.facts([c for c in act.columns if c not in self._situation.requested], is_named=True)]
 
     def _notice(self, act: a.Notice) -> list[Sentence]:
@@ -99,14 +90,14 @@ class TableWords(Plain):
         )
         return [
             *sentences,
-            self._write.sentence(f"i have {self._counted(rows)}{f' , with their {labels}' * bool(labels)} ."),
+            self._write.say("table_columns" if labels else "table_size", matches=self._counted(rows), labels=labels),
         ]
 
     def _not_understood(self, act: a.NotUnderstood) -> Sentence:
         slot = self._write.slots[act.column] if act.column else None
         if act.column and slot and slot.filters and slot.kind not in ("date", "time"):
             what = "called" if act.column == self._situation.spec.key else f"with {self._write.label(act.column)}"
-            return self._write.sentence(f"i found no {self._noun} {what} {self._quoted(act.text)} .")
+            return self._write.say("no_such_value", noun=self._noun, wishes=f"{what} {self._quoted(act.text)}")
         return super()._not_understood(act)
 
     def _columns(self, asked: Sequence[str]) -> list[str]:

@@ -16,6 +16,7 @@ from uniconv_hf.reading import Intent
 from uniconv_hf.schema import Schema
 
 _WISHES = m.Constrain | m.When | m.Select | m.Drop | m.Search | m.Sort | m.List
+_OF_COLUMNS = m.Ask | m.Compare | m.Summarise
 _STEP = re.compile(
     r"(?i)\b(?:more(?! than)|extra|additional|another \w+ (?:night|people)|(?P<down>fewer|less)(?! than))\b"
 )
@@ -135,6 +136,7 @@ class Resolver:
             )
         targets = [booked for booked in record.bookings if move.bookings and booked.key in move.bookings]
         domain = self._domain(targets[-1], meaning) if targets else meaning.domain
+        kept = [other for other in kept if other.domain in ("", domain) or not isinstance(other, _OF_COLUMNS)]
         return replace(meaning, domain=domain, moves=[replace(other, domain=domain) for other in kept])
 
     def _domain(self, booked: Booked, meaning: Meaning) -> str:
