@@ -134,3 +134,25 @@ def browser():
             pytest.skip("install Chromium, or run `playwright install chromium`")
         with playwright.chromium.launch(executable_path=path) as chromium:
             yield chromium
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    from postgres_server import programs, running
+
+    if not programs():
+        pytest.skip("install PostgreSQL")
+    with running() as server:
+        yield server
+
+
+@pytest.fixture
+def url(postgres):
+    """Of an empty database."""
+    return postgres.new_database()
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def place(request, tmp_path):
+    """For a store or a ledger."""
+    return request.getfixturevalue("url") if request.param == "postgres" else str(tmp_path / "own.sqlite")

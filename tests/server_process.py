@@ -3,7 +3,8 @@
 import re
 import subprocess
 import sys
-from contextlib import contextmanager
+import threading
+from contextlib import contextmanager, suppress
 
 
 @contextmanager
@@ -19,9 +20,21 @@ def serving(folder, *options):
                 lines.append(line)
             else:
                 raise AssertionError("".join(lines))
+            process.log = lines
+            threading.Thread(target=_drain, args=[process], daemon=True).start()
             yield process, found[1]
         finally:
             process.kill()
+
+
+def _drain(process):
+    with suppress(ValueError):
+        for line in process.stderr:
+            process.log.append(line)
+
+
+def eventually(condition):
+    assert any(condition() or threading.Event().wait(0.05) for _ in range(1200))
 
 
 def ask(page, message):
@@ -30,6 +43,7 @@ def ask(page, message):
 
     replies = page.locator("#chat [data-testid=bot]")
     expect(replies.first).to_be_visible(timeout=30_000)
+    expect(page.locator("#status")).to_be_empty(timeout=30_000)
     before = replies.count()
     page.get_by_placeholder("Type a message").fill(message)
     page.keyboard.press("Enter")

@@ -12,7 +12,7 @@ ROOT = Path(__file__).parents[1]
 SOURCE = ROOT / "src" / "uniconv_hf"
 LAYERS = [
     {"cli"},
-    {"serve", "study"},
+    {"serve", "study", "trials"},
     {"training"},
     {"evaluation"},
     {"agent"},

@@ -51,14 +51,17 @@ class Entry:
 class Ledger:
     """`book` and `cancel` are ready callbacks. Threads and processes may share the file or the database."""
 
-    def __init__(self, path: str | Path) -> None:
+    def __init__(self, path: str | Path, *, must_exist: bool = False) -> None:
         """`path` is a SQLite file, or a PostgreSQL URL."""
         self._shared = Postgres(str(path)) if is_postgres(path) else None
         if self._shared:
-            self._shared.prepare(
-                "ledger", FORMAT_VERSION, [_TABLE.format(", rowid BIGINT GENERATED ALWAYS AS IDENTITY")]
-            )
+            table = _TABLE.format(", rowid BIGINT GENERATED ALWAYS AS IDENTITY")
+            self._shared.prepare("ledger", FORMAT_VERSION, [table], must_exist)
             return
+        if "://" in str(path):
+            raise UniConvError("A ledger's URL must start with postgresql://; for SQLite, give the path of a file.")
+        if must_exist and not Path(path).expanduser().is_file():
+            raise UniConvError(f"No ledger at {str(path)!r}; give the file that --ledger named.")
         self.path = Path(path).expanduser().absolute()
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)

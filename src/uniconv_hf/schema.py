@@ -264,10 +264,20 @@ class Schema(_Record):
         return value
 
 
-def read_yaml(path: Path) -> Any:
-    """Scalars stay text: otherwise YAML reads `no` as false and `10:00` as 600."""
+class _StrictLoader(yaml.BaseLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
+        seen = set()
+        for key, _ in node.value:
+            if (name := str(key.value).lower()) in seen:
+                raise yaml.MarkedYAMLError(problem=f"{name!r} is given twice", problem_mark=key.start_mark)
+            seen.add(name)
+        return super().construct_mapping(node, deep)
+
+
+def read_yaml(path: Path, is_strict: bool = False) -> Any:
+    """Scalars stay text: otherwise YAML reads `no` as false and `10:00` as 600. A strict file repeats no key."""
     try:
-        return yaml.load(path.read_bytes(), yaml.BaseLoader)
+        return yaml.load(path.read_bytes(), _StrictLoader if is_strict else yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError) as error:
         raise UniConvError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
 

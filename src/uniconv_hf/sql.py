@@ -98,18 +98,23 @@ class Postgres:
         cursor = self._connection.execute(f"{statement} LIMIT {limit}")
         return [column.name for column in cursor.description], cursor.fetchall()
 
-    def prepare(self, part: str, version: int, tables: Sequence[str]) -> None:
+    def prepare(self, part: str, version: int, tables: Sequence[str], must_exist: bool = False) -> None:
         """Makes our tables for a part of the product, once, however many servers start together."""
 
         def work(run: Run) -> int:
             run("SELECT pg_advisory_xact_lock(0, hashtext(?))", OWN_SCHEMA)
+            has_formats = run("SELECT to_regclass('formats')")[0][0]
+            if has_formats and (known := run("SELECT version FROM formats WHERE part = ?", part)):
+                return known[0][0]
+            if must_exist:
+                raise UniConvError(f"{shown(self._url)} has no {part}; give the URL that --{part} named.")
             if not run("SELECT 1 FROM pg_namespace WHERE nspname = ?", OWN_SCHEMA):
                 run(f"CREATE SCHEMA {OWN_SCHEMA}")
             run("CREATE TABLE IF NOT EXISTS formats (part TEXT PRIMARY KEY, version INTEGER NOT NULL)")
-            if run("INSERT INTO formats VALUES (?, ?) ON CONFLICT DO NOTHING RETURNING 1", part, version):
-                for statement in tables:
-                    run(statement)
-            return run("SELECT version FROM formats WHERE part = ?", part)[0][0]
+            run("INSERT INTO formats VALUES (?, ?)", part, version)
+            for statement in tables:
+                run(statement)
+            return version
 
         if (found := self.transact(work)) > version:
             raise UniConvError(f"The {part} in {shown(self._url)} has format version {found}; upgrade uniconv-hf.")

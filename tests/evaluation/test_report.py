@@ -61,6 +61,24 @@ def test_the_wrong_turns_can_be_filtered_in_a_browser(uniconv, make_model, small
     assert uniconv("evaluate", "--model", untrained, "--data", small_archive, "--report", tmp_path)[0] == 0
     page = browser.new_page()
     page.goto((tmp_path / "index.html").as_uri())
-    assert page.locator("#turns details:visible").count() > 0
-    page.fill("#filter", "no such words")
-    assert page.locator("#turns details:visible").count() == 0
+    for box, items in (("#filter", "turns"), ("#failed-filter", "failed")):
+        for words, has_any in (("", True), ("hotel", True), ("no such words", False)):
+            page.fill(box, words)
+            count = page.locator(f"#{items} details:visible").count()
+            assert (count > 0, page.inner_text(f"#{items}-count")) == (has_any, str(count))
+
+
+def test_a_failed_dialogue_says_why(small_corpus):
+    dialogues = small_corpus.splits["test"]
+    predictions = {
+        d.id: [Prediction("[name] [phone] [address] [postcode] [ref] [id]", t.state) for t in d.turns]
+        for d in dialogues
+    }
+    hotel = dialogues[1]
+    reasons = []
+    for response in ("hello", "[name]"):
+        predictions[hotel.id] = [Prediction(response, turn.state) for turn in hotel.turns]
+        failed = {d.id: own for d, own in Breakdown(predictions, dialogues, small_corpus).failed_dialogues()}
+        reasons.append([(failure.of_inform, failure.reason.partition(" (")[0]) for failure in failed[hotel.id]])
+    lacking = (False, "no reply gave the ref")
+    assert reasons == [[(True, "no reply gave a name while the state matched a row"), lacking], [lacking]]

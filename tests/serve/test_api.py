@@ -146,7 +146,7 @@ def test_another_models_conversation_is_refused_until_it_is_erased(serve, tmp_pa
 @pytest.mark.parametrize(
     ("script", "named"),
     [
-        ("PRAGMA user_version = 2", "version 2"),
+        ("PRAGMA user_version = 3", "version 3"),
         ("PRAGMA application_id = 0", "another program's"),
         ("", "Another server"),
     ],

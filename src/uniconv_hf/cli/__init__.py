@@ -11,11 +11,16 @@ from uniconv_hf.cli.bookings import bookings
 from uniconv_hf.cli.chat import chat
 from uniconv_hf.cli.data import check, example, prepare
 from uniconv_hf.cli.init import init
+from uniconv_hf.cli.mcp import mcp
 from uniconv_hf.cli.push import push
+from uniconv_hf.cli.review import review
 from uniconv_hf.cli.scoring import evaluate, score
 from uniconv_hf.cli.serve import serve
+from uniconv_hf.cli.stores import forget, migrate
 from uniconv_hf.cli.study import study
+from uniconv_hf.cli.test import test
 from uniconv_hf.cli.train import train
+from uniconv_hf.cli.wording import wording
 from uniconv_hf.errors import UniConvError
 
 app = typer.Typer(
@@ -25,7 +30,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (chat, serve, init, bookings, example, check, train, evaluate, score, prepare, study, push):
+_FOR_BUILDERS = (chat, serve, mcp, init, wording, test, review, bookings, migrate, forget)
+for command in (*_FOR_BUILDERS, example, check, train, evaluate, score, prepare, study, push):
     app.command()(command)
 
 

@@ -1,4 +1,4 @@
-"""The agent that `uniconv chat` and `uniconv serve` talk through."""
+"""The agent that `uniconv chat`, `serve`, `mcp` and `test` talk through."""
 
 import inspect
 import pkgutil
@@ -22,28 +22,38 @@ def load_agent(
     cancel: str | None = None,
     handoff: str | None = None,
     contact: list[str] | None = None,
-    ledger: Path | None = None,
+    ledger: str | Path | None = None,
     runtime: str = "auto",
+    schema: Path | None = None,
+    wording: Path | None = None,
 ) -> "Agent":
     from uniconv_hf.agent.booking import confirmation, contact_fields
+    from uniconv_hf.agent.respond.phrasebook import read_phrasebook
     from uniconv_hf.ledger import Ledger
 
     if ledger and (book or cancel):
         raise UniConvError("--ledger books and cancels by itself; leave it out, or leave out --book and --cancel.")
     if cancel and not book:
         raise UniConvError("--cancel needs --book: the demo's bookings are not yours to cancel.")
+    if schema and not database:
+        raise UniConvError("--schema describes your tables; give them as --database.")
     names = {"book": book, "cancel": cancel, "handoff": handoff}
     options: dict[str, Any] = {"confirm": confirmation(confirm), "contact": contact_fields(contact)}
     options |= {option: _callback(option, name) for option, name in names.items() if name is not None}
+    options["wording"] = read_phrasebook(wording)
     if ledger:
         opened = Ledger(ledger)
         options |= {"book": opened.book, "cancel": opened.cancel}
     from uniconv_hf.agent.agent import Agent
+    from uniconv_hf.database import Database
+    from uniconv_hf.models.folder import pretrained_path
+    from uniconv_hf.runtime.network import load_network
 
-    agent = Agent.from_pretrained(model, database, domains=domains or None, runtime=runtime, **options)
-    if not agent.network.design.tracks:
+    network = load_network(pretrained_path() if model is None else model, runtime)
+    if not network.design.tracks:
         raise UniConvError(f"{model} is a context-to-text model, which tracks no state; use an end_to_end one.")
-    return agent
+    tables = None if database is None else Database.open(database, trained=network.inputs.schema, schema_file=schema)
+    return Agent.from_model(network, None, tables, domains=domains or None, **options)
 
 
 def _callback(option: str, name: str) -> Callable[[Any], Any]:

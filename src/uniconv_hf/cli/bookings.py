@@ -2,12 +2,9 @@
 
 import csv
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-
-from uniconv_hf.errors import UniConvError
 
 if TYPE_CHECKING:
     from uniconv_hf.ledger import Entry
@@ -17,15 +14,13 @@ _FIRST = ("reference", "status", "domain", "what", "date")
 
 
 def bookings(
-    file: Annotated[Path, typer.Argument(help="A ledger.")],
+    file: Annotated[str, typer.Argument(envvar="UNICONV_LEDGER", help="A ledger's file or PostgreSQL URL.")],
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV, for a spreadsheet.")] = False,
 ) -> None:
     """List a ledger's bookings, oldest first."""
     from uniconv_hf.ledger import Ledger
 
-    if not file.expanduser().is_file():
-        raise UniConvError(f"No ledger at {str(file)!r}; give the file that --ledger named.")
-    rows = [_cells(entry) for entry in Ledger(file).entries()]
+    rows = [_cells(entry) for entry in Ledger(file, must_exist=True).entries()]
     if as_csv:
         columns = list(dict.fromkeys([*_FIRST, *(column for row in rows for column in row)]))
         lines = [columns, *([row.get(column, "") for column in columns] for row in rows)]

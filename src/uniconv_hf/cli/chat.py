@@ -24,17 +24,19 @@ from uniconv_hf.cli.options import (
     LedgerFile,
     Model,
     Runtime,
+    SchemaFile,
     Tables,
+    Wording,
 )
-from uniconv_hf.query import Query, state_operator
+from uniconv_hf.errors import UniConvError
+from uniconv_hf.query import Query, in_signs, state_operator
 
 if TYPE_CHECKING:
+    from uniconv_hf.agent.agent import Agent, Conversation
     from uniconv_hf.agent.turn import AgentTurn
     from uniconv_hf.schema import Schema
 
 _NAMES_SHOWN = 4
-_SIGNS = {"in": "=", "not_in": "!=", "at_least": ">=", "more_than": ">", "at_most": "<=", "less_than": "<"}
-_SIGNS |= {"has_words": "~", "lacks_words": "!~"}
 
 
 def chat(
@@ -49,9 +51,13 @@ def chat(
     contact: Contact = None,
     ledger: LedgerFile = None,
     runtime: Runtime = "auto",
+    schema: SchemaFile = None,
+    wording: Wording = None,
 ) -> None:
     """Talk on the terminal, or answer lines from a pipe. /reset starts again and /quit leaves."""
-    agent = load_agent(model, database, book, domains, confirm, cancel, handoff, contact, ledger, runtime)
+    agent = load_agent(
+        model, database, book, domains, confirm, cancel, handoff, contact, ledger, runtime, schema, wording
+    )
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
     console, notes = Console(highlight=False, soft_wrap=True), Console(stderr=True, highlight=False, markup=False)
@@ -62,6 +68,8 @@ def chat(
         command = line.strip().removeprefix("\ufeff").lower()
         if command in ("/quit", "/exit"):
             break
+        if (latest := agent.refreshed()) is not agent:
+            agent, conversation = latest, _carried_on(conversation, latest, notes)
         if command == "/reset":
             conversation = agent.conversation()
             notes.print("Starting again.")
@@ -69,6 +77,15 @@ def chat(
             print(json.dumps(asdict(conversation.say(line))), flush=True)
         else:
             console.print(_shown(conversation.say(line), agent.database.schema))
+
+
+def _carried_on(conversation: "Conversation", agent: "Agent", notes: Console) -> "Conversation":
+    try:
+        return agent.conversation(conversation.record)
+    except UniConvError:
+        notes.print("The schema has changed, so the search starts again.")
+        kept = {name: getattr(conversation.record, name) for name in ("id", "bookings", "contact")}
+        return agent.conversation(type(conversation.record)(**kept))
 
 
 def _lines() -> Iterator[str]:
@@ -89,7 +106,7 @@ def _beyond_the_state(query: Query, values: dict[str, str], schema: "Schema") ->
         or c.operator != state_operator(schema.slot(query.domain, c.column))
     ]
     order = [f"sorted by {query.sort.column}{', descending' * query.sort.descending}"] if query.sort else []
-    return [f"{c.column}{_SIGNS[c.operator]}{'|'.join(c.values)}" for c in others] + order
+    return [*map(in_signs, others), *order]
 
 
 def _shown(turn: "AgentTurn", schema: "Schema") -> Text:

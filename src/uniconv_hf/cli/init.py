@@ -7,12 +7,13 @@ from typing import Annotated
 
 import typer
 
-from uniconv_hf.cli.options import check_writable
+from uniconv_hf.cli.options import TABLES, check_writable
 from uniconv_hf.errors import UniConvError
+from uniconv_hf.sql import is_postgres
 
 
 def init(
-    tables: Annotated[Path, typer.Argument(help="A CSV, TSV, JSON, Excel or SQLite file, or a folder of them.")],
+    tables: Annotated[str, typer.Argument(help=TABLES)],
     output: Annotated[
         Path | None, typer.Option(help="The folder to write to, which gets a copy of the tables. Default: their own.")
     ] = None,
@@ -23,21 +24,20 @@ def init(
     from uniconv_hf.database.schema_file import schema_text
     from uniconv_hf.schema import multiwoz_schema
 
-    tables = tables.expanduser()
-    home = tables if tables.is_dir() else tables.parent
-    folder = (output or home).expanduser()
+    path = None if is_postgres(tables) else Path(tables).expanduser()
+    home = path and (path if path.is_dir() else path.parent)
+    folder = (output or home or Path()).expanduser()
     file = folder / SCHEMA_FILE
-    if existing := next((path for path in (file, home / SCHEMA_FILE) if path.exists()), None):
+    if existing := next((own for own in (file, (home or folder) / SCHEMA_FILE) if own.exists()), None):
         raise UniConvError(f"{existing} exists already; edit it, or move it away to infer the schema again.")
     check_writable(file, "the schema")
     database = Database.open(tables, multiwoz_schema())
-    is_elsewhere = folder.resolve() != home.resolve()
-    copies = [path for path in table_paths(tables) if is_elsewhere]
-    if taken := next((folder / path.name for path in copies if (folder / path.name).exists()), None):
+    copies = table_paths(path) if path and home and folder.resolve() != home.resolve() else []
+    if taken := next((folder / own.name for own in copies if (folder / own.name).exists()), None):
         raise UniConvError(f"{taken} exists already; give another folder as --output.")
     folder.mkdir(parents=True, exist_ok=True)
-    for path in copies:
-        shutil.copyfile(path, folder / path.name)
+    for own in copies:
+        shutil.copyfile(own, folder / own.name)
     file.write_text(schema_text(database), encoding="utf-8")
     for domain in database.domains:
         kinds = [
@@ -46,5 +46,6 @@ def init(
             if database.has_cells(domain, name)
         ]
         print(f"{domain}: {database.count(domain, {}):,} rows of {', '.join(kinds)}")
-    print(f"Wrote {file}{', beside a copy of the tables' * is_elsewhere}.")
-    print(f"Next: uniconv chat --database {shlex.quote(str(folder if is_elsewhere else tables))}")
+    print(f"Wrote {file}{', beside a copy of the tables' * bool(copies)}.")
+    place = shlex.quote(str(folder if copies else path)) if path else f"URL --schema {shlex.quote(str(file))}"
+    print(f"Next: uniconv chat --database {place}")

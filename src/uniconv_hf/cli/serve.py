@@ -3,27 +3,34 @@
 import logging
 import os
 import socket
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from uniconv_hf.cli import options as o
 from uniconv_hf.cli.agent import load_agent
-from uniconv_hf.cli.options import Book, Cancel, Confirm, Contact, Domains, Handoff, LedgerFile, Model, Tables
+from uniconv_hf.cli.logs import keep_messages_out
 from uniconv_hf.errors import UniConvError
+from uniconv_hf.sql import is_postgres, shown
 
 logger = logging.getLogger(__name__)
 
 
 def serve(
-    model: Model = None,
-    database: Tables = None,
+    model: o.Model = None,
+    database: o.Tables = None,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 5005,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
-    store: Annotated[Path, typer.Option(help="The SQLite file of conversations.")] = Path("conversations.sqlite"),
-    book: Book = None,
-    domains: Domains = None,
+    store: Annotated[
+        str,
+        typer.Option(
+            metavar="FILE|URL",
+            envvar="UNICONV_STORE",
+            help="Where conversations are kept: a SQLite file, or a PostgreSQL URL that several servers may share.",
+        ),
+    ] = "conversations.sqlite",
+    book: o.Book = None,
+    domains: o.Domains = None,
     token: Annotated[
         str | None, typer.Option(envvar="UNICONV_TOKEN", help="A secret that the API and the page then require.")
     ] = None,
@@ -32,37 +39,50 @@ def serve(
         typer.Option("--cors", metavar="ORIGIN", help="A site that may call the API; may be repeated."),
     ] = None,
     page: Annotated[bool, typer.Option(help="Also serve the chat page.")] = True,
-    confirm: Confirm = "doubtful",
-    cancel: Cancel = None,
-    handoff: Handoff = None,
-    contact: Contact = None,
-    ledger: LedgerFile = None,
-    callback_seconds: Annotated[float, typer.Option(min=0.1, max=600, help="How long a callback may take.")] = 15.0,
+    confirm: o.Confirm = "doubtful",
+    cancel: o.Cancel = None,
+    handoff: o.Handoff = None,
+    contact: o.Contact = None,
+    ledger: o.LedgerFile = None,
+    callback_seconds: o.CallbackSeconds = 15.0,
+    runtime: o.Runtime = "auto",
+    schema: o.SchemaFile = None,
+    wording: o.Wording = None,
+    embed: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ORIGIN", help="A site that may frame /chat/, which is then public; may be repeated."),
+    ] = None,
+    keep_days: Annotated[
+        float | None, typer.Option(min=0.01, max=36500, help="Erase a conversation so many days after its last turn.")
+    ] = None,
+    log_messages: o.LogMessages = False,
 ) -> None:
     """Serve Rasa's REST channel and a chat page."""
-    if lacking := [name for name in ("fastapi", "uvicorn", *["gradio"] * page) if not find_spec(name)]:
-        raise UniConvError(f"Serving needs {lacking[0]}; install the package with its extra, as uniconv-hf[serve].")
-    if (
-        os.environ.get("UNICONV_TOKEN") == "" and token is None
-    ):  # A secret that failed to load must not open the server.
+    o.check_extra("fastapi", "uvicorn", "prometheus_client")
+    if token is None and os.environ.get("UNICONV_TOKEN") == "":  # A secret that failed to load must not open it.
         raise UniConvError("UNICONV_TOKEN is set but empty; give it a secret, or unset it.")
-    os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
+    if is_postgres(store) and ledger and not is_postgres(ledger):
+        logger.warning("The ledger is a file; unless every server has that very file, give --ledger the URL too.")
     import uvicorn
 
     from uniconv_hf.serve.api import create_app
 
-    with _bound(host, port) as listener:
-        agent = load_agent(model, database, book, domains, confirm, cancel, handoff, contact, ledger)
-        app = create_app(agent, store, token, origins or (), page, callback_seconds)
+    with _bound(host, port) as listener, keep_messages_out(not log_messages):
+        agent = load_agent(
+            model, database, book, domains, confirm, cancel, handoff, contact, ledger, runtime, schema, wording
+        )
+        app = create_app(
+            agent, store, token, origins or (), page, callback_seconds, embed=embed or (), keep_days=keep_days
+        )
         address, port = listener.getsockname()[:2]
         if token is None and not (address.startswith("127.") or address == "::1"):
             logger.warning("There is no --token, so whoever reaches %s can read and erase conversations.", host)
         listener.listen()
-        logger.info(
-            "Serving on http://%s:%d, with conversations in %s.", f"[{host}]" if ":" in host else host, port, store
-        )
+        name = f"[{host}]" if ":" in host else host
+        logger.info("Serving on http://%s:%d, with conversations in %s.", name, port, shown(store))
         grace = round(2 * callback_seconds) + 5  # A change books, and then cancels.
-        uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=grace)).run([listener])
+        config = uvicorn.Config(app, log_config=None, log_level="warning", timeout_graceful_shutdown=grace)
+        uvicorn.Server(config).run([listener])
 
 
 def _bound(host: str, port: int) -> socket.socket:

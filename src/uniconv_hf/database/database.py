@@ -86,7 +86,7 @@ class Database:
         place = PostgresTables(str(path)) if is_postgres(path) else Path(path).expanduser()
         file = Path(schema_file).expanduser() if schema_file else None
 
-        def read() -> Self:
+        def read() -> Database:
             found, sheets = open_tables(place, schema or trained or multiwoz_schema(), schema is None, file)
             return cls(sheets, found)
 

@@ -77,7 +77,7 @@ class Source:
                 logger.info("The tables were read again.")
 
     def _whole(self, schema_changed: bool) -> "Database":
-        """A file that lost all its rows, or a column, is likelier cut short than meant. A database means it."""
+        """A file that lost all its rows is likelier cut short than meant. A database means it."""
         old, place = self.database, self._place
         is_stored = isinstance(place, PostgresTables) or place.suffix.lower() in DATABASES
         try:
@@ -88,14 +88,18 @@ class Source:
             return old.with_rows_of(None)
         if schema_changed:
             return new
-        emptied = [domain for domain in old.domains if old.has_rows(domain) and not new.has_rows(domain)]
-        if is_stored and not all(map(new.has_rows, old.domains)):
-            return old.with_rows_of(new)
-        if emptied:
+        if not is_stored and (emptied := [d for d in old.domains if old.has_rows(d) and not new.has_rows(d)]):
             raise UniConvError(f"The {emptied[0]} table has lost all its rows; restart if that is meant.")
-        if lost := [pair for pair in old.schema.pairs if pair not in new.schema.pairs]:
-            raise UniConvError("The {} table has lost its column {}; restart if that is meant.".format(*lost[0]))
-        return new
+        keys = {domain: old.schema.domains[domain].key for domain in old.domains}
+        is_alike = all(
+            new.has_rows(d) and new.schema.domains[d].key == key for d, key in keys.items() if old.has_rows(d)
+        )
+        if is_alike and {*old.schema.pairs} <= {*new.schema.pairs}:
+            return new
+        for domain in filter(new.has_rows, keys):
+            if keys[domain] not in new.schema.domains[domain].slots:
+                raise UniConvError(f"The {domain} table has lost its column {keys[domain]}; restart if that is meant.")
+        return old.with_rows_of(new)  # Conversations under way speak of the old columns.
 
     def _check_end(self, file: Path, now: _File) -> None:
         before = self._good.get(file)

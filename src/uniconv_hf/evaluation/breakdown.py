@@ -8,6 +8,8 @@ from uniconv_hf.data.corpus import Corpus
 from uniconv_hf.dialogue import Dialogue, Pair, Turn, flatten
 from uniconv_hf.metrics import Prediction, Predictions, Scores, score, wrong_slots
 from uniconv_hf.metrics.state import StateCounts, count_states
+from uniconv_hf.metrics.success import Failure, failures
+from uniconv_hf.metrics.venues import Venues
 
 LAST_TURN = 12
 """Later turns are counted with this one."""
@@ -66,6 +68,12 @@ class Breakdown:
             for number, (ours, true) in enumerate(self._turns([dialogue]))
             if ours.state is not None and (wrong := wrong_slots(ours.state, true.state, self._schema))
         ]
+
+    def failed_dialogues(self) -> list[tuple[Dialogue, list[Failure]]]:
+        """Those that fail Inform or Success, which the data must allow to be scored."""
+        venues = Venues(self._corpus.tables, self._schema)
+        judged = ((d, failures(self._predictions[d.id], d, venues, self._schema)) for d in self._dialogues)
+        return [(dialogue, found) for dialogue, found in judged if found]
 
     def _turns(self, dialogues: Sequence[Dialogue] | None = None) -> Iterator[tuple[Prediction, Turn]]:
         for dialogue in self._dialogues if dialogues is None else dialogues:

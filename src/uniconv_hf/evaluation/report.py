@@ -43,6 +43,8 @@ def write_report(folder: Path, evaluation: Evaluation, agent: Agent, corpus: Cor
         worst=worst_slots(wrong),
         wrong=wrong[:_MAX_WRONG_TURNS],
         wrong_count=len(wrong),
+        failed=[] if evaluation.figures["inform"] is None else breakdown.failed_dialogues(),
+        predictions=evaluation.predictions,
         shown=(shown.id, number + 1),
         maps=attention_maps(agent, shown, number, previous),
     )

@@ -28,8 +28,21 @@ class _Reply(NamedTuple):
     booked: bool
 
 
+class Failure(NamedTuple):
+    domain: str
+    of_inform: bool
+    """Otherwise it fails Success alone."""
+    reason: str
+
+
 def judge(predictions: list[Prediction], dialogue: Dialogue, venues: Venues, schema: Schema) -> Outcome:
-    """Whether every goal was matched, and whether all that was wanted was given too.
+    """Whether every goal was matched, and whether all that was wanted was given too."""
+    found = failures(predictions, dialogue, venues, schema)
+    return Outcome(not any(failure.of_inform for failure in found), not found)
+
+
+def failures(predictions: list[Prediction], dialogue: Dialogue, venues: Venues, schema: Schema) -> list[Failure]:
+    """Why a dialogue fails Inform or Success.
 
     Predictions without states are context-to-text, and are judged with the true ones.
     """
@@ -42,12 +55,15 @@ def judge(predictions: list[Prediction], dialogue: Dialogue, venues: Venues, sch
             replies.setdefault(domain, []).append(
                 _Reply(placeholders, state.get(domain), bool(turn.booked.get(domain)))
             )
-    inform = gave_all = True
+    found = []
     for domain, goal in (dialogue.goals or {}).items():
         spec, own = schema.domains[domain], replies.get(domain, [])
-        inform &= _is_matched(domain, spec, goal, own, venues)
-        gave_all &= _wanted(spec, goal) <= _given(own)
-    return Outcome(inform, inform and gave_all)
+        if reason := _mismatch(domain, spec, goal, own, venues):
+            found.append(Failure(domain, True, reason))
+        if lacking := sorted(_wanted(spec, goal) - _given(own)):
+            when = " (a reference counts only once the corpus has booked)" * (REFERENCE in lacking)
+            found.append(Failure(domain, False, f"no reply gave the {', '.join(lacking)}{when}"))
+    return found
 
 
 def estimate_domains(states: list[State]) -> list[list[str]]:
@@ -80,15 +96,20 @@ def _given(replies: list[_Reply]) -> set[str]:
     return {slot for reply in replies for slot in reply.placeholders if slot != REFERENCE or reply.booked}
 
 
-def _is_matched(domain: str, spec: Domain, goal: Goal, replies: list[_Reply], venues: Venues) -> bool:
+def _mismatch(domain: str, spec: Domain, goal: Goal, replies: list[_Reply], venues: Venues) -> str | None:
     if spec.key is None or spec.key in goal.constraints:
-        return True
+        return None
     offered: set[str] = set()
+    searched: dict[str, str] = {}
     for reply in replies:
         if spec.key in reply.placeholders:
             found = venues.query(domain, reply.constraints) if reply.constraints else set()
             if not offered or not offered <= found:
-                offered = found
+                offered, searched = found, reply.constraints or {}
     if not offered:
-        return _has_ids(spec) and spec.key not in goal.requests
-    return offered <= venues.query(domain, goal.constraints)
+        is_excused = _has_ids(spec) and spec.key not in goal.requests
+        return None if is_excused else f"no reply gave a {spec.key} while the state matched a row"
+    if offered <= venues.query(domain, goal.constraints):
+        return None
+    wanted, had = (", ".join(f"{slot}={value}" for slot, value in own.items()) for own in (goal.constraints, searched))
+    return f"the offer was for {had}, and the goal is {wanted}"

@@ -28,7 +28,7 @@ class Inputs:
         self.schema = config.read_schema()
         tokenizer.no_padding()
         tokenizer.no_truncation()
-        self._marks = tokenizer.token_to_id("[CLS]"), tokenizer.token_to_id("[SEP]")
+        self._marks = token_id(tokenizer, "[CLS]"), token_id(tokenizer, "[SEP]")
         tokenize = lru_cache(1 << 15)(lambda word: tokenizer.encode(word, add_special_tokens=False).ids)
         self._read = lru_cache(1 << 11)(partial(read_message, tokenize=tokenize))
         self._slot_tokens = {s: [id] for s in self.schema.slot_names if (id := tokenizer.token_to_id(slot_token(s)))}
@@ -128,3 +128,9 @@ class Inputs:
             "previous_values": np.array(values, np.int64),
             "previous_ages": np.array(ages, np.int64),
         }
+
+
+def token_id(tokenizer: Tokenizer, token: str) -> int:
+    if (found := tokenizer.token_to_id(token)) is None:
+        raise UniConvError(f"The tokenizer has no {token}; use one of BERT's kind.")
+    return found

@@ -60,7 +60,7 @@ def graphs_of(folder: Path) -> dict[str, Traced]:
     kept = None
     with suppress(UniConvError):
         kept = cache_folder() / "graphs" / name
-    if found := kept and _read(kept):
+    if kept and (found := _read(kept)):
         return found
     logger.info("Preparing %s for ONNX Runtime. This is done once for each design.", folder)
     with tempfile.TemporaryDirectory() as scratch:

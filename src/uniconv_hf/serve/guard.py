@@ -1,26 +1,34 @@
-"""What every request passes first: the token, the limit on its body, and Gradio's routes that the page does not use."""
+"""What every request passes first: the token, the limit on its body, and the rules for other sites."""
 
 import base64
 import binascii
 import hmac
-import re
+from collections.abc import Sequence
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import JSONResponse
+from starlette.middleware.cors import CORSMiddleware
+from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_BODY_BYTES = 64 << 10
+PAGE = "/chat"
 _OPEN = ("/health",)
-_PAGE_ROUTES = re.compile(
-    r"/gradio_api/(?:queue/(?:join|data)|heartbeat/\w+|info|app_id|startup-events|cancel|reset)/?"
-)
-_PAGE_POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:"
+_POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'"
 """The page can load nothing from another site. FastAPI's /docs and /redoc do, and are exempt."""
 
 
+class Cors(CORSMiddleware):
+    def preflight_response(self, request_headers: Headers) -> Response:
+        response = super().preflight_response(request_headers)
+        reason = {"detail": f"{bytes(response.body).decode()}."}
+        return response if response.status_code == 200 else JSONResponse(reason, response.status_code)
+
+
 class Guard:
-    def __init__(self, app: ASGIApp, token: str | None) -> None:
-        self._app, self._token = app, token
+    def __init__(self, app: ASGIApp, token: str | None, embed: Sequence[str] = ()) -> None:
+        """If the page is to be `embed`ded in some sites, it needs no token, and only those may frame it."""
+        self._app, self._token, self._is_page_open = app, token, bool(embed)
+        self._policy = _POLICY + f"; frame-ancestors 'self' {' '.join(embed)}" * bool(embed)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "websocket":
@@ -28,11 +36,10 @@ class Guard:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         headers, path, body = Headers(scope=scope), scope["path"], b""
-        if self._token is not None and path not in _OPEN and not self._is_authorised(headers):
+        is_open = path in _OPEN or (self._is_page_open and f"{path}/".startswith(f"{PAGE}/"))
+        if self._token is not None and not is_open and not self._is_authorised(headers):
             reason = {"detail": "Send the token as `Authorization: Bearer TOKEN`, or as the password in a browser."}
             return await JSONResponse(reason, 401, {"WWW-Authenticate": 'Basic realm="uniconv"'})(scope, receive, send)
-        if path.startswith("/gradio_api/") and not _PAGE_ROUTES.fullmatch(path):
-            return await JSONResponse({"detail": "Not Found"}, 404)(scope, receive, send)
         is_whole, is_too_large = False, int(headers.get("content-length", 0)) > MAX_BODY_BYTES
         while not (is_whole or is_too_large):
             if (part := await receive())["type"] == "http.disconnect":
@@ -50,7 +57,7 @@ class Guard:
         async def send_with_policy(message: Message) -> None:
             if message["type"] == "http.response.start" and path not in ("/docs", "/redoc"):
                 MutableHeaders(scope=message).update(
-                    {"Content-Security-Policy": _PAGE_POLICY, "X-Content-Type-Options": "nosniff"}
+                    {"Content-Security-Policy": self._policy, "X-Content-Type-Options": "nosniff"}
                 )
             await send(message)
 

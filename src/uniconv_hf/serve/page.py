@@ -1,104 +1,96 @@
-"""The chat page, in Gradio. Each visit is one conversation in the store, and nothing is kept of it in memory."""
+"""The chat page and its routes. A visitor's secret stays in the browser, and names the one conversation it opens."""
 
 import asyncio
-import html
-from typing import Any
+import hashlib
+import time
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Literal
 
-import gradio as gr
-from fastapi import FastAPI
+from fastapi import APIRouter, Depends, FastAPI, Header, Request, Response
+from fastapi.responses import FileResponse, HTMLResponse
+from jinja2 import Environment
+from pydantic import BaseModel, Field
 
 from uniconv_hf.agent.agent import MAX_MESSAGE_CHARACTERS
-from uniconv_hf.agent.turn import AgentTurn
-from uniconv_hf.dialogue import flatten
-from uniconv_hf.schema import Schema
-from uniconv_hf.serve.dispatcher import MAX_WAITING, Dispatcher, Overloaded
+from uniconv_hf.agent.record import ConversationRecord
+from uniconv_hf.serve.conversations import StoredConversation
+from uniconv_hf.serve.dispatcher import Dispatcher
+from uniconv_hf.serve.guard import PAGE
+from uniconv_hf.serve.jobs import RESTART, Overloaded
+from uniconv_hf.serve.view import View, removal, view
 
-_TURNS_SHOWN = 100
-_ROWS_SHOWN = 20
-_STATE_COLUMNS = ["Domain", "Slot", "Value"]
-_CSS = ".message { white-space: pre-wrap; } td, th { font-family: inherit; font-size: 13px; }"
+FILES = Path(__file__).with_name("static")
+TURNS_SHOWN = 200
+A_MINUTE_FOR_A_VISITOR, A_MINUTE_FOR_AN_ADDRESS = 120, 1200
+
+
+class PageMessage(BaseModel):
+    id: str = Field(min_length=1, max_length=64)
+    text: str = Field(default="", max_length=MAX_MESSAGE_CHARACTERS)
+    remove: tuple[str, str] | None = None
+    """The domain and the column of a wish."""
+    after: int | None = None
+    """For a button: how many turns the page showed."""
+
+
+class _Visitors:
+    """Names a request's conversation, and counts the requests of this minute."""
+
+    def __init__(self) -> None:
+        self._minute, self._counts = 0.0, Counter[str]()
+
+    async def __call__(
+        self, request: Request, response: Response, visitor: Annotated[str, Header(pattern="^[0-9a-f]{32}$")]
+    ) -> str:
+        if (minute := time.monotonic() // 60) != self._minute:
+            self._minute, self._counts = minute, Counter()
+        sender = f"page-{hashlib.sha256(visitor.encode()).hexdigest()[:32]}"
+        address = request.client.host if request.client else ""
+        if self._counts[sender] >= A_MINUTE_FOR_A_VISITOR or self._counts[address] >= A_MINUTE_FOR_AN_ADDRESS:
+            raise Overloaded(429, "That was too many messages; wait a minute.")
+        self._counts.update([sender, address])
+        response.headers["Cache-Control"] = "no-store"
+        return sender
 
 
 def mount_page(app: FastAPI, dispatcher: Dispatcher) -> None:
-    agent = dispatcher.agent
-    greeting = [{"role": "assistant", "content": html.escape(agent.greeting)}]
+    router, template = APIRouter(include_in_schema=False), (FILES / "page.html").read_text(encoding="utf-8")
+    page, visitor = Environment(autoescape=True).from_string(template), Depends(_Visitors())
 
-    async def send(text: str | None, request: gr.Request) -> tuple[Any, ...]:
-        sender = f"page-{request.session_hash}"
-        try:
-            turn = await asyncio.wrap_future(dispatcher.say(sender, text or ""))
-        except Overloaded as error:
-            raise gr.Error(str(error), print_exception=False) from None
-        if turn.source == "refused":
-            raise gr.Error(turn.reply, title="Not sent", print_exception=False)
-        stored = await asyncio.to_thread(dispatcher.store.read, sender, _TURNS_SHOWN)
-        said = [(("user", t.user), ("assistant", t.reply)) for t in (stored.turns if stored else ())]
-        # Without Markdown, the chat still reads its messages as HTML.
-        messages = [{"role": role, "content": html.escape(content)} for exchange in said for role, content in exchange]
-        values = [[*pair, value] for pair, value in flatten(turn.state).items()]
-        return "", greeting + messages, values, _matches(turn, agent.database.schema)
+    def current(sender: str) -> View:
+        nothing = StoredConversation(sender, {}, 0, []), ConversationRecord()
+        return view(*(dispatcher.store.with_record(sender, TURNS_SHOWN) or nothing), dispatcher.agent)
 
-    async def restart(request: gr.Request) -> tuple[Any, ...]:
-        await asyncio.wrap_future(dispatcher.erase(f"page-{request.session_hash}"))
-        return "", greeting, [], gr.update(visible=False)
+    @router.get("/")
+    @router.get(PAGE)
+    @router.get(f"{PAGE}/")
+    def html(request: Request) -> HTMLResponse:
+        """Its links are relative, so that a proxy may put it under any path."""
+        agent, base = dispatcher.agent, "" if request.url.path.endswith(f"{PAGE}/") else f"{PAGE[1:]}/"
+        return HTMLResponse(
+            page.render(base=base, title=agent.title, greeting=agent.greeting, limit=MAX_MESSAGE_CHARACTERS)
+        )
 
-    with gr.Blocks(title="uniconv", analytics_enabled=False, fill_width=True) as page:
-        with gr.Row():
-            with gr.Column():
-                chat = gr.Chatbot(
-                    greeting,  # type: ignore[arg-type]
-                    show_label=False,
-                    height=520,
-                    render_markdown=False,
-                    allow_tags=False,
-                    latex_delimiters=[],
-                    buttons=[],
-                    elem_id="chat",
-                )
-                with gr.Row(equal_height=True):
-                    box = gr.Textbox(
-                        label="Message",
-                        show_label=False,
-                        placeholder="Type a message",
-                        max_length=MAX_MESSAGE_CHARACTERS,
-                        max_lines=1,
-                        autofocus=True,
-                        submit_btn=True,
-                        scale=5,
-                        elem_id="message",
-                    )
-                    again = gr.Button("Start again", min_width=120)
-            with gr.Column():
-                table: dict[str, Any] = {"datatype": "str", "type": "array", "interactive": False, "buttons": []}
-                state = gr.Dataframe(headers=_STATE_COLUMNS, label="State", elem_id="state", **table)
-                rows = gr.Dataframe(visible=False, max_height=330, elem_id="matches", **table)
-        events: dict[str, Any] = {"api_visibility": "private", "concurrency_limit": None, "show_progress": "hidden"}
-        box.submit(send, box, [box, chat, state, rows], **events)
-        for trigger in (again.click, chat.clear):
-            trigger(restart, None, [box, chat, state, rows], **events)
-    page.state_session_capacity = MAX_WAITING
-    theme = gr.themes.Default(
-        primary_hue="blue", font=["system-ui", "sans-serif"], font_mono=["system-ui", "sans-serif"]
-    )
-    gr.mount_gradio_app(
-        app,
-        page.queue(max_size=MAX_WAITING),
-        "",
-        theme=theme,
-        css=_CSS,
-        ssr_mode=False,
-        footer_links=[],
-        enable_monitoring=False,
-    )
+    @router.get(f"{PAGE}/page.{{kind}}")
+    def file(kind: Literal["css", "js"]) -> FileResponse:
+        return FileResponse(FILES / f"page.{kind}", headers={"Cache-Control": "no-cache"})
 
+    @router.get(f"{PAGE}/conversation")
+    def read(sender: Annotated[str, visitor]) -> View:
+        return current(sender)
 
-def _matches(turn: AgentTurn, schema: Schema) -> Any:
-    is_narrowed = turn.query and (turn.query.conditions or turn.query.sort)
-    if turn.match_count is None or turn.domain is None or not (turn.domain in turn.state or is_narrowed):
-        return gr.update(visible=False)
-    spec, rows = schema.domains[turn.domain], turn.matches[:_ROWS_SHOWN]
-    slots = [slot for slot in dict.fromkeys([str(spec.key), *spec.slots]) if any(slot in row for row in rows)]
-    headers = [schema.label(turn.domain, slot) for slot in slots or [str(spec.key)]]
-    value = {"headers": headers, "data": [[row.get(slot, "") for slot in slots] for row in rows]}
-    label = f"{turn.match_count} {'match' if turn.match_count == 1 else 'matches'}"
-    return gr.update(visible=True, label=label, value=value)
+    @router.post(f"{PAGE}/messages")
+    async def say(body: PageMessage, sender: Annotated[str, visitor]) -> View:
+        text, moves = body.text, None
+        if text.strip().lower() in RESTART:
+            await asyncio.wrap_future(dispatcher.erase(sender, keeps_bookings=True))
+            return await asyncio.to_thread(current, sender)
+        if body.remove:
+            record = await asyncio.to_thread(dispatcher.store.record, sender)
+            text, move = removal(*body.remove, record, dispatcher.agent.database)
+            moves = [move]
+        await asyncio.wrap_future(dispatcher.say(sender, text, message_id=body.id, moves=moves, after=body.after))
+        return await asyncio.to_thread(current, sender)
+
+    app.include_router(router)

@@ -1,142 +1,137 @@
-"""Conversations in SQLite. A turn is on disk before its reply is sent."""
+"""Conversations in a SQLite file, which one server uses at a time."""
 
-import json
 import sqlite3
-import threading
 import uuid
-from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import closing, suppress
 from pathlib import Path
+from typing import Literal
 
 from filelock import FileLock, Timeout
 
-from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.database.sqlite_file import STORE_ID
-from uniconv_hf.dialogue import State
 from uniconv_hf.errors import UniConvError
+from uniconv_hf.serve.conversations import Conversations, StoredConversation, StoredTurn
+from uniconv_hf.serve.shared_store import SharedStore
+from uniconv_hf.sql import Run, Sqlite, StorageError, is_postgres, utc_stamp
 
-FORMAT_VERSION = 1
-_TABLES = f"""
-BEGIN;
-CREATE TABLE store (id TEXT NOT NULL, erasures INTEGER NOT NULL);
-CREATE TABLE conversations (id TEXT PRIMARY KEY, record TEXT NOT NULL, turns INTEGER NOT NULL);
-CREATE TABLE turns (
-    conversation TEXT NOT NULL, number INTEGER NOT NULL, user TEXT NOT NULL, reply TEXT NOT NULL, state TEXT NOT NULL,
-    at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')), PRIMARY KEY (conversation, number)
-);
-PRAGMA application_id = {STORE_ID};
-PRAGMA user_version = {FORMAT_VERSION};
-"""
+__all__ = ["FORMAT_VERSION", "Store", "StoredConversation", "StoredTurn", "is_served", "open_store"]
+
+FORMAT_VERSION = 2
+_STEPS = (
+    (
+        "CREATE TABLE store (id TEXT NOT NULL, erasures INTEGER NOT NULL)",
+        "INSERT INTO store VALUES ('{id}', 0)",
+        "CREATE TABLE conversations (id TEXT PRIMARY KEY, record TEXT NOT NULL, turns INTEGER NOT NULL)",
+        "CREATE TABLE turns (conversation TEXT NOT NULL, number INTEGER NOT NULL, user TEXT NOT NULL, "
+        "reply TEXT NOT NULL, state TEXT NOT NULL, at TEXT NOT NULL, PRIMARY KEY (conversation, number))",
+        f"PRAGMA application_id = {STORE_ID}",
+    ),
+    (
+        "ALTER TABLE store ADD checks INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE conversations ADD updated TEXT NOT NULL DEFAULT '{now}'",
+        "UPDATE conversations SET updated = (SELECT max(at) FROM turns WHERE conversation = id) WHERE turns",
+        "ALTER TABLE turns ADD message_id TEXT",
+        "ALTER TABLE turns ADD troubles TEXT",
+        "CREATE INDEX ages ON conversations (updated)",
+        "CREATE INDEX messages ON turns (conversation, message_id)",
+    ),
+)
+"""From each format version to the next."""
+
+Use = Literal["serving", "tidying", "reading"]
+"""Tidying may go on beside a server. Reading works on a copy, so the file stays as it is, whatever its version."""
 
 
-@dataclass(frozen=True)
-class StoredTurn:
-    number: int
-    user: str
-    reply: str
-    state: State
-    at: str
-    """In UTC."""
+def open_store(place: str | Path | None, use: Use = "serving") -> Conversations:
+    """A PostgreSQL URL, or a file. With neither, the conversations last as long as the process."""
+    if is_postgres(place):
+        return SharedStore(str(place), must_exist=use != "serving")
+    if "://" in str(place):
+        raise UniConvError("A store's URL must start with postgresql://; for SQLite, give the path of a file.")
+    return Store(None if place is None else Path(place).expanduser(), use)
 
 
-@dataclass(frozen=True)
-class StoredConversation:
-    id: str
-    state: State
-    turn_count: int
-    turns: list[StoredTurn]
+class Store(Conversations):
+    _database: Sqlite
 
-
-class Store:
-    def __init__(self, file: Path) -> None:
-        if file.is_dir():
+    def __init__(self, file: Path | None, use: Use = "serving") -> None:
+        self._file = file
+        self._owner: FileLock | None = None
+        if file and use != "serving" and not file.is_file():
+            raise UniConvError(f"No store at {str(file)!r}; give the file that --store named.")
+        if file and file.is_dir():
             raise UniConvError(f"{file} is a folder; give --store the path of a file.")
-        file.parent.mkdir(parents=True, exist_ok=True)
-        self._lock, self._owner = threading.Lock(), FileLock(f"{file.resolve()}.lock", thread_local=False)
+        is_direct = file is not None and use != "reading"
+        if file and is_direct:
+            self._own(file, must=use == "serving")
+        connection = sqlite3.connect(file if file and is_direct else "", timeout=10, check_same_thread=False)
+        super().__init__(Sqlite(connection))
         try:
-            self._owner.acquire(blocking=False)
-        except Timeout:
-            raise UniConvError(f"Another server is using {file}; stop it, or give --store another file.") from None
-        if not file.exists():
-            file.touch(mode=0o600)
-        self._connection = sqlite3.connect(file, check_same_thread=False)
-        try:
-            self._prepare(file)
+            if file and not is_direct:
+                with closing(sqlite3.connect(f"{file.resolve().as_uri()}?mode=ro", uri=True)) as original:
+                    original.backup(connection)
+            self._prepare(may_migrate=self._owner is not None or not is_direct)
         except (sqlite3.Error, UniConvError) as error:
             self.close()
             problem = f"{file} cannot be used as a store ({error}); give --store another file."
             raise UniConvError(str(error) if isinstance(error, UniConvError) else problem) from None
+        self._opened = file.stat() if file else None
 
-    def _prepare(self, file: Path) -> None:
-        run = self._connection.execute
-        if not run("SELECT count(*) FROM sqlite_master").fetchone()[0]:
-            self._connection.executescript(_TABLES)
-            run("INSERT INTO store VALUES (?, 0)", (uuid.uuid4().hex,))
-            self._connection.commit()
-        if run("PRAGMA application_id").fetchone()[0] != STORE_ID:
-            raise UniConvError(f"{file} is another program's database; give --store another file.")
-        if (version := run("PRAGMA user_version").fetchone()[0]) > FORMAT_VERSION:
-            raise UniConvError(f"{file} has format version {version}, which is newer than this release; upgrade it.")
-        for setting in ("journal_mode = WAL", "synchronous = FULL", "secure_delete = ON"):
-            run(f"PRAGMA {setting}")
-
-    def record(self, id: str) -> ConversationRecord:
-        """A new sender's salt comes from the store, so it is another after an erasure."""
-        with self._lock:
-            if found := self._connection.execute("SELECT record FROM conversations WHERE id = ?", (id,)).fetchone():
-                return ConversationRecord.from_json(found[0])
-            [salt] = self._connection.execute("SELECT id || '-' || erasures FROM store").fetchone()
-            return ConversationRecord(id=id, salt=salt)
-
-    def note(self, record: ConversationRecord) -> None:
-        """A record in the middle of a turn, before its callback runs. A new sender's salt is then kept too."""
-        with self._lock, self._connection as connection:
-            connection.execute(
-                "INSERT INTO conversations VALUES (?, ?, 0) ON CONFLICT (id) DO UPDATE SET record = excluded.record",
-                (record.id, record.to_json()),
-            )
-
-    def add(self, turns: Sequence[tuple[ConversationRecord, str, str]]) -> None:
-        """Each is the record after a turn, the user's message and the reply. All are stored, or none."""
-        with self._lock, self._connection as connection:
-            for record, user, reply in turns:
-                connection.execute(
-                    "INSERT INTO conversations VALUES (?, ?, 1) "
-                    "ON CONFLICT (id) DO UPDATE SET record = excluded.record, turns = turns + 1",
-                    (record.id, record.to_json()),
-                )
-                connection.execute(
-                    "INSERT INTO turns (conversation, number, user, reply, state) "
-                    "SELECT id, turns, ?, ?, ? FROM conversations WHERE id = ?",
-                    (user, reply, json.dumps(record.state), record.id),
-                )
-
-    def read(self, id: str, limit: int, before: int | None = None) -> StoredConversation | None:
-        """The last `limit` turns, or the last before the turn of that number."""
-        with self._lock:
-            run = self._connection.execute
-            if not (found := run("SELECT record, turns FROM conversations WHERE id = ?", (id,)).fetchone()):
-                return None
-            rows = run(
-                "SELECT number, user, reply, state, at FROM turns WHERE conversation = ? AND number < ? "
-                "ORDER BY number DESC LIMIT ?",
-                (id, min(before or found[1] + 1, found[1] + 1), limit),
-            ).fetchall()
-        turns = [StoredTurn(number, user, reply, json.loads(state), at) for number, user, reply, state, at in rows]
-        return StoredConversation(id, ConversationRecord.from_json(found[0]).state, found[1], turns[::-1])
-
-    def erase(self, id: str) -> bool:
-        """Whether there was such a conversation. Its text is overwritten, in the write-ahead log too."""
-        with self._lock:
-            with self._connection as connection:
-                if not connection.execute("DELETE FROM conversations WHERE id = ?", (id,)).rowcount:
-                    return False
-                connection.execute("DELETE FROM turns WHERE conversation = ?", (id,))
-                connection.execute("UPDATE store SET erasures = erasures + 1")
-            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-            return True
+    def check(self) -> None:
+        if (
+            self._file
+            and self._opened
+            and not (self._file.exists() and self._file.stat().st_ino == self._opened.st_ino)
+        ):
+            raise StorageError(f"{self._file} has been removed or replaced, so new turns would be lost; restart.")
+        super().check()
 
     def close(self) -> None:
-        with self._lock:
-            self._connection.close()
-        self._owner.release()
+        super().close()
+        if self._owner:
+            self._owner.release()
+
+    def _own(self, file: Path, must: bool) -> None:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with suppress(Timeout):
+            (lock := _lock(file)).acquire(blocking=False)
+            self._owner = lock
+        if must and not self._owner:
+            raise UniConvError(f"Another server is using {file}; stop it, or give --store another file.")
+        if not file.exists():
+            file.touch(mode=0o600)
+
+    def _prepare(self, may_migrate: bool) -> None:
+        run, file = self._database.run, self._file
+        is_new = not run("SELECT 1 FROM sqlite_master")
+        if not is_new and run("PRAGMA application_id")[0][0] != STORE_ID:
+            raise UniConvError(f"{file} is another program's database; give --store another file.")
+        if (version := 0 if is_new else run("PRAGMA user_version")[0][0]) > FORMAT_VERSION:
+            raise UniConvError(f"{file} has format version {version}, which is newer than this release; upgrade it.")
+        if version < FORMAT_VERSION and not may_migrate:
+            raise UniConvError(f"A server of an earlier release is using {file}; stop it first.")
+
+        def migrate(run: Run) -> None:
+            for statement in (statement for step in _STEPS[version:] for statement in step):
+                run(statement.format(id=uuid.uuid4().hex, now=utc_stamp()))
+            run(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+        for setting in ("journal_mode = WAL", "synchronous = FULL", "secure_delete = ON"):
+            run(f"PRAGMA {setting}")
+        if version < FORMAT_VERSION:
+            self._database.transact(migrate)
+
+    def _wipe(self) -> None:
+        self._database.run("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def is_served(file: Path) -> bool:
+    if not Path((lock := _lock(file)).lock_file).exists():
+        return False
+    with suppress(Timeout), lock.acquire(blocking=False):
+        return False
+    return True
+
+
+def _lock(file: Path) -> FileLock:
+    return FileLock(f"{file.resolve()}.lock", thread_local=False)

@@ -39,7 +39,7 @@ class Writer:
 
     def value(self, slot: str, text: str) -> str:
         name = f"{slot.removesuffix(VERBATIM)}__{len(self._values)}"
-        self._values[name] = self._shown(slot, text) if slot in self.slots else text
+        self._values[name] = self.shown(slot, text) if slot in self.slots else text
         return f"[{name}]"
 
     def name(self, row: Mapping[str, str]) -> str:
@@ -144,7 +144,7 @@ class Writer:
         bound = (_TIME_BOUNDS if slot.kind in ("time", "date") else _BOUNDS)[condition.operator]
         return f"with {label} {bound.replace('{}', values)}"
 
-    def _shown(self, name: str, value: str) -> str:
+    def shown(self, name: str, value: str) -> str:
         """A cell with the unit that its header gives, a wish as its column spells it, and a booking's date in words."""
         slot = self.slots[name]
         if slot.kind == "number" and slot.unit and not value.strip("-.,0123456789"):

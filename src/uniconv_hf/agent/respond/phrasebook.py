@@ -41,7 +41,7 @@ def read_phrasebook(wording: Phrasebook | str | Path | None) -> Phrasebook:
     place = "wording" if isinstance(wording, Mapping) else Path(wording).expanduser()
     if isinstance(place, Path) and not place.is_file():
         raise UniConvError(f"No wording file at {str(wording)!r}; `uniconv wording` prints one to start from.")
-    stated = (read_yaml(place) if isinstance(place, Path) else wording) or {}
+    stated = (read_yaml(place, is_strict=True) if isinstance(place, Path) else wording) or {}
     if not isinstance(stated, Mapping):
         raise UniConvError(f'{place} must have a line for each sentence, such as greeting: "Hello!".')
     if str(version := stated.get("format_version", FORMAT_VERSION)) != str(FORMAT_VERSION):

@@ -11,6 +11,7 @@ from tokenizers import Tokenizer
 
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.models.batch import MAX_EXCHANGE_TOKENS, PAD, padded
+from uniconv_hf.models.inputs import token_id
 from uniconv_hf.reading import Column, Context, Hint, Kind
 from uniconv_hf.text import split_words
 
@@ -46,7 +47,7 @@ class ReaderProcessor:
         tokenizer.no_padding()
         tokenizer.no_truncation()
         self.tokenizer = tokenizer
-        self._open, self._close, unknown = (tokenizer.token_to_id(mark) for mark in ("[CLS]", "[SEP]", "[UNK]"))
+        self._open, self._close, unknown = (token_id(tokenizer, mark) for mark in ("[CLS]", "[SEP]", "[UNK]"))
         self._ids = lru_cache(1 << 15)(
             lambda word: tokenizer.encode(word.translate(_QUOTES), add_special_tokens=False).ids or [unknown]
         )

@@ -1,0 +1,1 @@
+"""A builder's own test conversations."""

@@ -1,0 +1,121 @@
+from contextlib import closing
+
+import openpyxl
+import pytest
+from postgres_server import execute
+from server_process import eventually
+
+from uniconv_hf import Agent, Database, Ledger, UniConvError
+from uniconv_hf.database import source
+from uniconv_hf.serve import upkeep
+from uniconv_hf.serve.dispatcher import Dispatcher
+from uniconv_hf.serve.store import open_store
+
+HEADER, ALDER, BIRCH = "Name,Colour,Price (GBP)\n", "Alder,red,120\n", "Birch,blue,250\n"
+SCHEMA = "format_version: 2\ndomains:\n  canoe:\n    table: canoes\n    booking: [booking_date]\n"
+TABLE = "CREATE TABLE canoes (name text, colour text, price_gbp numeric(6, 2), roof boolean, built date);"
+ROWS = "INSERT INTO canoes VALUES ('Alder', 'red', 120, true, '2020-03-04'), ('Birch', 'blue', 250.5, false, NULL)"
+
+
+@pytest.fixture(autouse=True)
+def impatient(monkeypatch):
+    monkeypatch.setattr(source, "QUIET_SECONDS", 0)
+
+
+def names(database):
+    return [row["name"] for row in database.rows(database.domains[0])]
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("", "empty|no table|no row"),
+        (HEADER, "row"),
+        (HEADER + "Alder,r", "middle of a line"),
+        (HEADER + "Alder,red,1", "middle of a line"),
+        (HEADER + ALDER + 'Birch,"blue\n', "canoes.csv"),
+        ("Colour,Price (GBP)\nred,120\nblue,250\n", "lost its column"),
+        (None, "no file"),
+    ],
+)
+def test_a_broken_file_leaves_the_last_good_table_and_is_reported_once(tmp_path, caplog, text, named):
+    (file := tmp_path / "canoes.csv").write_text(HEADER + ALDER + BIRCH)
+    good = Database.open(file)
+    file.unlink() if text is None else file.write_text(text)
+    assert good.source.latest() is good.source.latest() is good
+    assert any(words in good.source.problem for words in named.split("|"))
+    assert caplog.text.count("last good") == 1
+    file.write_text(HEADER + BIRCH)
+    assert (names(good.source.latest()), good.source.problem, names(good)) == (["Birch"], None, ["Alder", "Birch"])
+
+
+@pytest.mark.parametrize("text", [HEADER + "Birch,,250\n", "Name,Price (GBP)\nBirch,250\n"])
+def test_a_column_that_is_emptied_or_removed_is_only_unknown(tmp_path, text):
+    (file := tmp_path / "canoes.csv").write_text(HEADER + ALDER + BIRCH)
+    before = Database.open(file)
+    file.write_text(text)
+    after = before.source.latest()
+    assert (after.rows("canoe"), after.schema.pairs) == ([{"name": "Birch", "price_gbp": "250"}], before.schema.pairs)
+
+
+def test_a_half_written_workbook_is_not_used(tmp_path):
+    book = openpyxl.Workbook()
+    for line in (HEADER, ALDER, BIRCH):
+        book.active.append(line.strip().split(","))
+    book.save(file := tmp_path / "canoes.xlsx")
+    good = Database.open(file)
+    file.write_bytes(file.read_bytes()[:-100])
+    assert (good.source.latest() is good, "canoes.xlsx" in good.source.problem) == (True, True)
+
+
+def test_a_server_sees_a_changed_file(agent, tmp_path, monkeypatch):
+    monkeypatch.setattr(upkeep, "REFRESH_SECONDS", 0.05)
+    (file := tmp_path / "canoes.csv").write_text(HEADER + ALDER + BIRCH)
+    with closing(Dispatcher(Agent.from_model(agent.network, None, file), open_store(None))) as desk:
+        assert "Alder" in desk.say("ann", "The cheapest canoe?").result(60).reply
+        file.write_text(HEADER + ALDER + BIRCH + "Cedar,green,80\n")
+        eventually(lambda: "Cedar" in names(desk.agent.database))
+        assert "Cedar" in desk.say("ann", "Any green ones?").result(60).reply
+
+
+@pytest.mark.parametrize("change", ["DELETE FROM canoes WHERE name = 'Alder'", "DELETE FROM canoes"])
+def test_a_row_that_vanished_after_it_was_offered_is_not_booked(agent, url, tmp_path, monkeypatch, change):
+    monkeypatch.setattr(upkeep, "REFRESH_SECONDS", 600)
+    execute(url, TABLE + ROWS)
+    (tmp_path / "schema.yaml").write_text(SCHEMA)
+    database, ledger = Database.open(url, schema_file=tmp_path / "schema.yaml"), Ledger(url)
+    own = Agent(agent.network, None, database, ledger.book, confirm="always")
+    with closing(Dispatcher(own, open_store(url))) as desk:
+        assert desk.say("ann", "Book Alder for tomorrow").result(60).awaiting == "confirmation"
+        execute(url, change)
+        assert "no longer listed" in desk.say("ann", "Yes").result(60).reply
+        assert ledger.entries() == []
+        execute(url, f"DELETE FROM canoes; {ROWS}")
+        desk._upkeep.refresh()
+        for message in ("Book Alder for tomorrow", "Yes"):
+            desk.say("bob", message).result(60)
+        assert [entry.what for entry in ledger.entries()] == ["Alder"]
+
+
+def test_postgresql_tables_are_read_only_typed_and_outlast_an_outage(postgres, url, uniconv, tmp_path):
+    with pytest.raises(UniConvError, match="no table"):
+        Database.open(url)
+    execute(url, TABLE + ROWS)
+    open_store(url).close()
+    database = Database.open(url)
+    [spec] = (database.schema.domains[domain] for domain in database.domains)
+    assert [slot.kind for slot in spec.slots.values()][2:5] == ["number", "boolean", "date"]
+    postgres.stop()
+    try:
+        assert (database.source.latest() is database, "secret" in database.source.problem) == (True, False)
+    finally:
+        postgres.start()
+    execute(url, "UPDATE canoes SET name = 'Ash' WHERE name = 'Alder'; CREATE TABLE staff AS SELECT 'Jo' AS name")
+    assert (sorted(names(latest := database.source.latest())), latest.domains) == (["Ash", "Birch"], database.domains)
+    execute(url, "DROP TABLE staff")
+    assert "--schema" in uniconv("init", url, "--output", tmp_path)[1]
+    options = "--database", url, "--schema", tmp_path / "schema.yaml"
+    assert "Birch" in uniconv("chat", *options, lines="The most expensive one?\n")[1]
+    execute(url, "CREATE SEQUENCE counter; CREATE VIEW writes AS SELECT nextval('counter') AS name")
+    with pytest.raises(UniConvError, match="read-only"):
+        Database.open(url)
