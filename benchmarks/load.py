@@ -34,11 +34,11 @@ def script(number: int) -> list[str]:
 
 
 @contextmanager
-def server() -> Iterator[httpx.Client]:
+def server(environment: dict[str, str] | None = None) -> Iterator[httpx.Client]:
     command = [sys.executable, "-m", "uniconv_hf", "serve", "--port=0", "--no-page"]
     with (
         tempfile.TemporaryDirectory() as folder,
-        subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as process,
+        subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True, env=environment) as process,
     ):
         try:
             address = next(found[0] for line in process.stderr if (found := re.search(r"http://[\d.:]+\d", line)))

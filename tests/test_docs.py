@@ -54,6 +54,24 @@ def test_the_schema_example_loads(tmp_path):
     assert list(Schema.load(tmp_path / "schema.yaml").domains) == list(yaml.safe_load(text)["domains"])
 
 
+def test_the_examples_of_improving_it_pass(uniconv, tmp_path):
+    shutil.copy(ROOT / "examples" / "cars.csv", tmp_path)
+    for name, (_, text) in zip(("t", "w"), blocks(ROOT / "docs" / "improving.md", "yaml"), strict=True):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    code, output, _ = uniconv("test", tmp_path / "t", "--wording", tmp_path / "w")
+    assert code == 0, output
+
+
+def test_the_compose_files_server_takes_its_options(uniconv, url, monkeypatch):
+    monkeypatch.setattr("uvicorn.Server.run", lambda *_: None)
+    server = yaml.safe_load((ROOT / "compose.yaml").read_text(encoding="utf-8"))["services"]["one"]
+    for name in filter(lambda name: name.startswith("UNICONV_"), server["environment"]):
+        monkeypatch.setenv(name, url)
+    command = [re.sub(r"\$\{\w+:-(.*)\}", r"\1", word) for word in server["command"]]
+    assert uniconv(*command, "--host=127.0.0.1", "--port=0", f"--database={ROOT}/examples/bistro")[0] == 0
+    assert uniconv("bookings")[1].startswith("0 booking(s)")
+
+
 def test_the_own_data_example_is_a_dialogue(uniconv, tmp_path):
     [(_, line)] = blocks(ROOT / "docs" / "own-data.md", "json")
     (tmp_path / "train.jsonl").write_text(line, encoding="utf-8")

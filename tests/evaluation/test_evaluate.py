@@ -42,7 +42,7 @@ def test_scrambling_the_test_labels_changes_no_prediction(cambridge_agent, multi
 def test_the_packaged_model_keeps_its_level(cambridge_agent, multiwoz):
     figures = evaluate(cambridge_agent, multiwoz, "validation", limit=50, bare=False).figures
     assert figures["joint_goal_accuracy"] >= 45
-    assert figures["combined"] >= 80
+    assert figures["combined"] >= 85
     assert {fault: figures[fault] for fault in FAULTS} == dict.fromkeys(FAULTS, 0)
 
 

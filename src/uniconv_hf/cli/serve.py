@@ -65,8 +65,10 @@ def serve(
         logger.warning("The ledger is a file; unless every server has that very file, give --ledger the URL too.")
     import uvicorn
 
+    from uniconv_hf.runtime.sessions import favour_batches
     from uniconv_hf.serve.api import create_app
 
+    favour_batches()
     with _bound(host, port) as listener, keep_messages_out(not log_messages):
         agent = load_agent(
             model, database, book, domains, confirm, cancel, handoff, contact, ledger, runtime, schema, wording

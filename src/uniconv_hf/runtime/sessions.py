@@ -18,14 +18,22 @@ from uniconv_hf.runtime.network import NoGraph
 Arrays = dict[str, np.ndarray]
 Result = TypeVar("Result")
 _MAX_THREADS = 4
+_WIDE = ("encode", "track", "begin_reply", "read")
+"""The steps that work on whole texts, and gain from a second thread. The others' operators are too small."""
+_threads_a_step = 2
+
+
+def favour_batches() -> None:
+    """Graphs that are opened from now on keep to one thread, so that conversations can have a core each."""
+    global _threads_a_step
+    _threads_a_step = 1
 
 
 class Graph:
-    """One step. It runs on the caller's thread, as its operators are too small to share among several."""
-
-    def __init__(self, traced: Traced, weights: Arrays) -> None:
+    def __init__(self, traced: Traced, weights: Arrays, threads: int = 1) -> None:
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.log_severity_level = 1, 3
+        options.intra_op_num_threads, options.log_severity_level = threads, 3
+        options.add_session_config_entry("session.force_spinning_stop", "1")  # An idle thread leaves its core.
         options.enable_mem_pattern = False  # It would keep a plan for each shape seen.
         own = [name for name in traced.weights if name not in traced.inputs]
         values = [onnxruntime.OrtValue.ortvalue_from_numpy(weights[name]) for name in own]
@@ -48,19 +56,24 @@ def open_graphs(folder: Path) -> dict[str, Graph]:
     for name, traced in graphs_of(folder).items():
         weights = _weights(folder, {name: shape for name, shape in traced.weights.items() if name not in tables})
         tables |= {name: weight for name, weight in weights.items() if name in traced.inputs}
-        graphs[name] = Graph(traced, weights | tables)
+        graphs[name] = Graph(traced, weights | tables, min(_threads(), _threads_a_step) if name in _WIDE else 1)
     return graphs
 
 
 def for_each(work: Callable[..., Result], *arguments: Iterable[Any]) -> list[Result]:
     """Conversations run side by side and never as one batch, so that none's rounding depends on another."""
     rows = list(zip(*arguments, strict=True))
-    asked = os.environ.get("OMP_NUM_THREADS", "")
-    threads = min(len(rows), int(asked) if asked.isdecimal() else min(os.cpu_count() or 1, _MAX_THREADS))
+    threads = min(len(rows), _threads())
     if threads < 2:
         return [work(*row) for row in rows]
     with ThreadPoolExecutor(threads) as pool:
         return list(pool.map(lambda row: work(*row), rows))
+
+
+def _threads() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    asked = os.environ.get("OMP_NUM_THREADS", "")
+    return max(int(asked), 1) if asked.isdecimal() else min(cores, _MAX_THREADS)
 
 
 def _weights(folder: Path, shapes: dict[str, list[int]]) -> Arrays:

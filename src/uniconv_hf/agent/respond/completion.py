@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from uniconv_hf.agent import acts as a
 from uniconv_hf.agent import english
 from uniconv_hf.agent.decide.situation import Situation
-from uniconv_hf.agent.moves import Contact, Search
+from uniconv_hf.agent.moves import Contact, Search, Unclear
 from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.questions import question_act
 from uniconv_hf.agent.respond.plain import Plain
@@ -242,6 +242,9 @@ def _next_step(situation: Situation, acts: list[a.Act]) -> list[a.Act]:
         and not (situation.booking or situation.declines or situation.is_closing or has(a.Confirm, acts))
     ):
         return [a.Invite(domain=domain)]
+    is_left_open = has(Search, situation.moves) and has(Unclear, situation.moves) and not (is_shown or situation.values)
+    if is_left_open and not (situation.conditions or situation.is_untrained):  # All that was wished for was left out.
+        return [a.Prompt(how="open")]
     is_enough = any(act.rows for act in every(a.Listing, acts)) or (situation.is_untrained and acts)
     return [] if is_enough else [a.Prompt(how="more")]
 

@@ -1,9 +1,10 @@
 """For the trained domains: the cell that some words mean, by spelling, by a slip, or by meaning."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 
 from rapidfuzz import fuzz, process
@@ -201,7 +202,7 @@ class Values:
 
     def _slip(self, text: str, cells: list[str], is_closed: bool) -> str | None:
         """A real word is no slip for another: Danish is not Spanish, nor Australian Austrian."""
-        key, keys = self.schema.spelling(text), {self.schema.spelling(cell): cell for cell in cells}
+        key, keys = self.schema.spelling(text), self._by_spelling(tuple(cells))
         alike = [other for other in keys if other[:1] == key[:1] and re.findall(r"\d", other) == re.findall(r"\d", key)]
         if is_closed and (stem := next((other for other in alike if len(other) > 3 and key == f"{other}ern"), None)):
             return keys[stem]
@@ -211,6 +212,10 @@ class Values:
             return keys[slip[0]]
         close = process.extractOne(key, alike, scorer=fuzz.ratio, score_cutoff=_NEAR_A_LISTED_VALUE)
         return keys[close[0]] if close and is_closed else None
+
+    @cached_property
+    def _by_spelling(self) -> Callable[[tuple[str, ...]], dict[str, str]]:
+        return cache(lambda cells: {self.schema.spelling(cell): cell for cell in cells})
 
     def _by_meaning(self, text: str, cells: list[str]) -> Match | None:
         said, *known = self._reader.embed([text.lower(), *(cell.lower() for cell in cells)])
