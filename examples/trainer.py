@@ -19,4 +19,5 @@ model, processor = (kind.from_pretrained(pretrained_path()) for kind in (UniConv
 arguments = TrainingArguments(output, max_steps=int(steps), per_device_train_batch_size=4, save_strategy="no")
 trainer = Trainer(model, arguments, DialogueCollator(processor), with_targets(load_corpus(data), "train"))
 trainer.train()
+model.trained_on = data
 model.save_pretrained(output)  # With the processor and the tables, so `uniconv chat --model` takes it.

@@ -108,6 +108,7 @@ def test_the_trainer_example_leaves_a_whole_model(small_archive, tmp_path, monke
     runpy.run_path(str(ROOT / "examples" / "trainer.py"))
     trained = Agent.from_pretrained(tmp_path)
     assert trained.domains == agent.domains
+    assert f"trained further on `{small_archive.name}`" in (tmp_path / "README.md").read_text(encoding="utf-8")
     assert not trained.model.tracker.request.weight.equal(agent.model.tracker.request.weight)
 
 

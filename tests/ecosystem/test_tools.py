@@ -63,9 +63,11 @@ def test_trainers_label_smoothing_is_refused_with_the_way_to_get_it(trainer):
         trainer(label_smoothing_factor=0.1).train()
 
 
-def test_a_models_own_generation_config_sets_the_defaults(make_model, small_database):
+def test_a_models_own_generation_config_sets_the_defaults_and_is_saved(make_model, small_database, tmp_path):
     model, processor = make_model()
     model.generation_config = GenerationConfig(num_beams=2, max_new_tokens=3)
+    model.save_pretrained(tmp_path)
+    model = type(model).from_pretrained(tmp_path)
     inputs = processor([{"role": "user", "content": "A hotel, please."}])
     assert model.generate(**inputs, lookup=small_database.counts).sequences.size(1) == 2
     assert model.generate(**inputs, lookup=small_database.counts, num_beams=4).sequences.size(1) == 4

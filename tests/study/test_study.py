@@ -60,6 +60,10 @@ def test_a_tracker_trains_from_an_archive_and_is_scored_by_unknown_words(uniconv
     figures = json.loads(uniconv("evaluate", *data, "--model", tmp_path, "--split=train", "--json")[1])
     assert figures["joint_goal_accuracy"] > 60
     assert figures["by_unknown_words"]["several"]["accuracy"] > 60
+    options = "--model", tmp_path, "--report", tmp_path / "report", "--json"
+    tested, page = json.loads(uniconv("evaluate", *data, *options)[1]), (tmp_path / "report" / "index.html").read_text()
+    wrong = round(tested["turns"] * (1 - tested["joint_goal_accuracy"] / 100))
+    assert ('id="by_unknown_words"' in page, page.count("<details>")) == (True, wrong)
     assert "CSG tracker cannot reply" in uniconv("chat", "--model", tmp_path)[2]
 
 

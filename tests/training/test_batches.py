@@ -21,6 +21,14 @@ def test_an_epoch_holds_each_dialogue_once_and_depends_on_seed_and_number(make_m
     assert epoch(1, **noisy) != epoch(1, seed=1, **noisy)
 
 
+def test_shuffled_turns_come_once_each_and_apart(make_model, small_dialogues, small_database):
+    settings, processor = Settings(shuffle_turns=True, batch_turns=8), make_model(paper=True)[1]
+    examples = [e for batch in Batches(small_dialogues, small_database, processor, settings).epoch(0) for e in batch]
+    ours, true = [id(turn) for e in examples for turn in e.turns], [id(t) for d in small_dialogues for t in d.turns]
+    assert (len(examples), sorted(ours)) == (len(true), sorted(true))
+    assert ours != true
+
+
 def test_a_turn_is_given_the_state_before_it(small_dialogues):
     turns, example = small_dialogues[1].turns, to_example(small_dialogues[1])
     assert example.exchanges[:2] == [("", turns[0].user), (turns[0].system, turns[1].user)]

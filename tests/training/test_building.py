@@ -2,7 +2,8 @@ import pytest
 import torch
 from transformers import BertConfig, BertModel, BertTokenizer
 
-from uniconv_hf import UniConvError, UniConvForDialogue
+from uniconv_hf import UniConvError, UniConvForDialogue, UniConvProcessor
+from uniconv_hf.training.run import train
 
 
 @pytest.fixture(scope="module")
@@ -33,3 +34,14 @@ def test_the_pretrained_encoder_computes_what_berts_first_layers_do(make_model, 
 def test_too_many_layers_are_refused(make_model, bert):
     with pytest.raises(UniConvError, match="has 3 layers"):
         make_model(pretrained_encoder=str(bert[0]), num_encoder_layers=4)
+
+
+def test_the_authors_choices_train_and_reload(small_archive, tmp_path):
+    sizes = ["hidden_size=32", "intermediate_size=32", "max_steps=2", "min_word_count=1", "validation_dialogues=1"]
+    train(small_archive, tmp_path / "dst", "authors_dst", sizes)
+    train(small_archive, tmp_path / "all", "authors_end_to_end", sizes, init=tmp_path / "dst")
+    model, processor = (kind.from_pretrained(tmp_path / "all") for kind in (UniConvForDialogue, UniConvProcessor))
+    inputs = processor([{"role": "user", "content": "A cheap hotel, please."}])
+    assert inputs["slot_name_ids"].size(1) == 1
+    assert model.tied_embeddings() is not None
+    assert 0 < model.generate(**inputs, lookup=lambda _: {}).sequences.size(-1) <= 20

@@ -3,6 +3,7 @@
 import json
 import logging
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -41,7 +42,7 @@ def evaluate(
     from uniconv_hf.data.loading import load_corpus
     from uniconv_hf.evaluation import evaluate as evaluation
     from uniconv_hf.evaluation import renamed
-    from uniconv_hf.evaluation.csg import evaluate_tracker
+    from uniconv_hf.evaluation.csg import tracker_evaluation
     from uniconv_hf.metrics import write_predictions
     from uniconv_hf.models.architectures import CSG, load
     from uniconv_hf.models.folder import PACKAGED, model_folder, model_type, pretrained_path
@@ -50,16 +51,23 @@ def evaluate(
         model_folder(model or pretrained_path(), "config.json"),
         "cuda" if torch.cuda.is_available() else "cpu",
     )
-    if (is_csg := model_type(folder) == CSG) and (predictions or report):
-        raise UniConvError("A CSG tracker predicts only some turns and slots; leave out --predictions and --report.")
+    if (is_csg := model_type(folder) == CSG) and predictions:
+        raise UniConvError("A CSG tracker predicts only some turns and slots; leave out --predictions.")
     corpus = load_corpus(data, data_config)
     corpus = renamed.rename_venues(corpus, split) if rename_venues else corpus
     logger.info("Evaluating on %d dialogues of the %s split.", len(corpus.split(split)[:limit]), split)
     about = {"data": data, "model": model or PACKAGED}
+    name = Path(about["model"]).resolve().name
     if is_csg:
         tracker, processor = load(folder)
         _warn_of_known(corpus.withheld & processor.vocabulary.ids.keys(), data_config)
-        _print(evaluate_tracker(tracker.to(device), processor, corpus, split, limit) | about, as_json)
+        figures, found, dialogues = tracker_evaluation(tracker.to(device), processor, corpus, split, limit)
+        _print(figures | about, as_json)
+        if report is not None:
+            from uniconv_hf.evaluation.report import write_page
+
+            own = replace(corpus, schema=processor.schema)
+            logger.info("Wrote %s.", write_page(report, figures, found, dialogues, own, name))
         return
     agent = evaluation.load_agent(folder, corpus, device, runtime)
     _warn_of_known(corpus.withheld & agent.network.inputs.tokenizer.get_vocab().keys(), data_config)
@@ -70,7 +78,7 @@ def evaluate(
     if report is not None:
         from uniconv_hf.evaluation.report import write_report
 
-        logger.info("Wrote %s.", write_report(report, result, agent, corpus, Path(about["model"]).resolve().name))
+        logger.info("Wrote %s.", write_report(report, result, agent, corpus, name))
 
 
 def score(

@@ -3,17 +3,18 @@
 import base64
 import io
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, StrictUndefined
 from matplotlib.figure import Figure
 
 from uniconv_hf.agent.agent import Agent
 from uniconv_hf.data.corpus import Corpus
-from uniconv_hf.dialogue import flatten
+from uniconv_hf.dialogue import Dialogue, flatten
 from uniconv_hf.evaluation.attention import attention_maps
 from uniconv_hf.evaluation.breakdown import LAST_TURN, Breakdown, worst_slots
 from uniconv_hf.evaluation.evaluate import Evaluation
-from uniconv_hf.metrics import Scores
+from uniconv_hf.metrics import Predictions, Scores
 
 PAGE = "index.html"
 _MAX_WRONG_TURNS = 5000
@@ -21,20 +22,33 @@ _MAX_WRONG_TURNS = 5000
 
 def write_report(folder: Path, evaluation: Evaluation, agent: Agent, corpus: Corpus, model_name: str) -> Path:
     dialogues = [d for d in corpus.split(evaluation.figures["split"]) if d.id in evaluation.predictions]
-    breakdown = Breakdown(evaluation.predictions, dialogues, corpus)
-    wrong, by_turn = breakdown.wrong_turns(), breakdown.by_turn()
     # The maps are of the turn, among the first dialogues' early ones, that brings the most values.
     early = [(dialogue, number) for dialogue in dialogues[:20] for number in range(min(2, len(dialogue.turns)))]
     shown, number = max(early, key=lambda place: len(flatten(place[0].turns[place[1]].state)))
     previous = evaluation.outcomes[shown.id][number - 1].turn.state if number else {}
+    attention = (shown.id, number + 1, attention_maps(agent, shown, number, previous))
+    return write_page(folder, evaluation.figures, evaluation.predictions, dialogues, corpus, model_name, attention)
 
+
+def write_page(
+    folder: Path,
+    figures: dict[str, Any],
+    predictions: Predictions,
+    dialogues: list[Dialogue],
+    corpus: Corpus,
+    model_name: str,
+    attention: tuple[str, int, Any] | None = None,
+) -> Path:
+    """`attention` is a dialogue's id, a turn's number and its maps."""
+    breakdown = Breakdown(predictions, dialogues, corpus)
+    wrong, by_turn = breakdown.wrong_turns(), breakdown.by_turn()
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     environment.filters["figure"] = lambda value: "–" if value is None else f"{value:.1f}"
     page = environment.from_string(Path(__file__).with_name("report.html.jinja").read_text(encoding="utf-8")).render(
         model=model_name,
         data=corpus.name,
-        figures=evaluation.figures,
-        bare={name.removeprefix("bare_"): v for name, v in evaluation.figures.items() if name.startswith("bare_")},
+        figures=figures,
+        bare={name.removeprefix("bare_"): value for name, value in figures.items() if name.startswith("bare_")},
         states=breakdown.states_by_domain(),
         replies=breakdown.replies_by_domain(),
         by_turn=by_turn,
@@ -43,10 +57,9 @@ def write_report(folder: Path, evaluation: Evaluation, agent: Agent, corpus: Cor
         worst=worst_slots(wrong),
         wrong=wrong[:_MAX_WRONG_TURNS],
         wrong_count=len(wrong),
-        failed=[] if evaluation.figures["inform"] is None else breakdown.failed_dialogues(),
-        predictions=evaluation.predictions,
-        shown=(shown.id, number + 1),
-        maps=attention_maps(agent, shown, number, previous),
+        failed=[] if figures["inform"] is None else breakdown.failed_dialogues(),
+        predictions=predictions,
+        attention=attention,
     )
     folder.mkdir(parents=True, exist_ok=True)
     (folder / PAGE).write_text(page, encoding="utf-8")

@@ -10,7 +10,8 @@ from typing import Any, ClassVar, Self
 import torch
 from huggingface_hub import ModelCard, ModelCardData
 from safetensors import SafetensorError
-from transformers import PretrainedConfig, PreTrainedModel
+from transformers import GenerationConfig, PretrainedConfig, PreTrainedModel
+from transformers.utils import GENERATION_CONFIG_NAME
 
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.models import folder as files
@@ -65,6 +66,8 @@ class BaseModel(PreTrainedModel):
     schema: Schema
     source_folder: Path | None = None
     """Where it was loaded from, which also has its processor and its tables."""
+    trained_on: str | None = None
+    """The data that it has been trained on outside `uniconv train`, for its card."""
 
     @classmethod
     def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Self:
@@ -81,6 +84,8 @@ class BaseModel(PreTrainedModel):
         if unfit := [*report["missing_keys"], *(key for key, *_ in report["mismatched_keys"])]:
             raise UniConvError(f"The weights of {name} lack {min(unfit)}; they do not fit its config.")
         model.source_folder = folder.absolute()
+        if (folder / GENERATION_CONFIG_NAME).is_file():
+            model.generation_config = GenerationConfig.from_pretrained(folder)
         model.name_or_path = model.config.name_or_path = str(name)
         return loaded if wants_report else model
 
@@ -96,6 +101,8 @@ class BaseModel(PreTrainedModel):
         }
         self._copy_companions(Path(save_directory))
         super().save_pretrained(save_directory, *args, **kwargs)
+        if generation_config := getattr(self, "generation_config", None):
+            generation_config.to_json_file(Path(save_directory) / GENERATION_CONFIG_NAME)
         self._write_card(Path(save_directory))
 
     def push_to_hub(self, repo_id: str, *, processor: Any = None, **options: Any) -> str:
@@ -110,7 +117,7 @@ class BaseModel(PreTrainedModel):
 
     @classmethod
     def can_generate(cls) -> bool:
-        """To `transformers` this means its own `generate()`, with a generation config, which these models lack."""
+        """To `transformers` this means its own `generate()`, which these models lack."""
         return False
 
     @classmethod
@@ -151,6 +158,7 @@ class BaseModel(PreTrainedModel):
                 f"A `{type(self).__name__}` for the package uniconv-hf, changed from another model outside "
                 "`uniconv train`. These weights have not been evaluated, and any further data's terms bind them too.\n"
             )
+            text += f"\nIt was trained further on `{Path(self.trained_on).name}`.\n" if self.trained_on else ""
             card = (source / files.CARD).read_text(encoding="utf-8") if (source / files.CARD).is_file() else ""
             text += "".join(f"\n## {part}" for part in card.split("\n## ")[1:] if part.startswith(_LASTING_SECTIONS))
             ModelCard(f"---\n{header}\n---\n\n{text}").save(target / files.CARD)

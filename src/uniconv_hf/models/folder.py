@@ -17,7 +17,16 @@ ROW_SCALES = ".row_scales"
 """What is added to a weight's name for its scales, if it is stored in eight bits."""
 PROCESSOR_FILES = ("tokenizer.json", "processor_config.json")
 READER_FILES = tuple(f"{READER}/{name}" for name in ("config.json", "model.safetensors", "tokenizer.json"))
-MODEL_FILES = ("config.json", "model*.safetensors*", REMOTE_CODE, *PROCESSOR_FILES, SCHEMA, CARD, CURVES)
+MODEL_FILES = (
+    "config.json",
+    "generation_config.json",
+    "model*.safetensors*",
+    REMOTE_CODE,
+    *PROCESSOR_FILES,
+    SCHEMA,
+    CARD,
+    CURVES,
+)
 """With the tables and the reader, all that is uploaded: a folder may also hold checkpoints and conversations."""
 _HUB_OPTIONS = ("revision", "token", "cache_dir", "force_download", "local_files_only")
 
