@@ -35,11 +35,11 @@ def test_review_ranks_what_went_wrong_and_exports_it(agent, place, uniconv, tmp_
         ("handed off", ["helpless"]),
         ("unclear", ["vague"]),
     ]
-    output = uniconv("review", place, "--output", tmp_path / "out")[1]
+    output = uniconv("review", place, "--output", tmp_path / "out", CARS)[1]
     assert ("you> A red car." in output, "5 of 10 turn(s)" in output) == (True, True)
     exported = list(map(json.loads, (tmp_path / "out" / "train.jsonl").read_text().splitlines()))
     assert {d["id"]: [turn["user"] for turn in d["turns"]] for d in exported} | {"fine": TALKS["fine"]} == TALKS
-    assert "0 error(s)" in uniconv("check", tmp_path / "out")[1]
+    assert "0 error(s), 0 warning(s)" in uniconv("check", tmp_path / "out")[1]
     assert "exists already" in uniconv("review", place, "--output", tmp_path / "out")[2]
 
 

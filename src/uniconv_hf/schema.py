@@ -278,6 +278,8 @@ def read_yaml(path: Path, is_strict: bool = False) -> Any:
     """Scalars stay text: otherwise YAML reads `no` as false and `10:00` as 600. A strict file repeats no key."""
     try:
         return yaml.load(path.read_bytes(), _StrictLoader if is_strict else yaml.BaseLoader)
+    except yaml.reader.ReaderError:
+        raise UniConvError(f"{path} is not plain UTF-8 text; save it again as UTF-8.") from None
     except (yaml.YAMLError, RecursionError) as error:
         raise UniConvError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
 

@@ -80,3 +80,13 @@ def test_tomorrow_is_a_day_of_the_week(own, messages, day):
 def test_an_unknown_station_gets_the_known_ones(agent):
     reply = agent.conversation().say("I need a train from Wrenmouth to Norwich on Monday.").reply
     assert all(station in reply for station in ("Kestrel Bay", "Tolvey Airport"))
+
+
+def test_a_booking_carries_no_earlier_wish_that_its_row_does_not_meet(agent, tmp_path):
+    (tmp_path / "boats.csv").write_text("Name,Type\nKingfisher,launch\nOtter,canoe\nHeron,canoe\n")
+    (tmp_path / "schema.yaml").write_text("format_version: 2\ndomains:\n  boat:\n    booking: [booking_date]\n")
+    requests = []
+    chat = Agent.from_model(agent.network, None, tmp_path, requests.append, contact=["name"]).conversation()
+    for message in ("A canoe, please.", "Book the Kingfisher tomorrow, I am Oz Li", "Yes"):
+        chat.say(message)
+    assert [(list(r.slots), r.contact) for r in requests] == [(["name", "booking_date"], {"name": "Oz Li"})]

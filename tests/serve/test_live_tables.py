@@ -97,6 +97,49 @@ def test_a_row_that_vanished_after_it_was_offered_is_not_booked(agent, url, tmp_
         assert [entry.what for entry in ledger.entries()] == ["Alder"]
 
 
+@pytest.mark.parametrize(
+    "messages",
+    [
+        ["The cheapest canoe", "Book it for tomorrow"],
+        ["A red canoe", "Book it for tomorrow"],
+        ["List the canoes", "Book the first one for tomorrow"],
+    ],
+)
+@pytest.mark.parametrize("rest", ["Alder,green,300\n", "Alder,red,500\n"])
+def test_a_row_is_not_booked_because_another_has_its_name(agent, tmp_path, messages, rest):
+    (tmp_path / "schema.yaml").write_text(SCHEMA)
+    (file := tmp_path / "canoes.csv").write_text(HEADER + ALDER + "Alder,green,300\n" + BIRCH)
+    requests = []
+    chat = Agent.from_model(agent.network, None, tmp_path, requests.append, confirm="always").conversation()
+    assert [chat.say(message) for message in messages][-1].awaiting == "confirmation"
+    file.write_text(HEADER + rest + BIRCH)
+    chat.agent = chat.agent.refreshed()
+    assert ("no longer listed" in chat.say("Yes").reply, requests) == (True, [])
+    for message in ("The first one", "Book it", "Yes"):
+        chat.say(message)
+    assert "120" not in [request.row["price_gbp"] for request in requests]
+
+
+def test_a_new_file_is_offered_without_the_columns_that_are_hidden_elsewhere(agent, tmp_path):
+    (tmp_path / "schema.yaml").write_text(SCHEMA + "    slots:\n      price_gbp: {hidden: true}\n")
+    (tmp_path / "canoes.csv").write_text(HEADER + ALDER + BIRCH)
+    before = Agent.from_model(agent.network, None, tmp_path)
+    (tmp_path / "kayaks.csv").write_text(HEADER + "Cedar,green,80\n")
+    after = before.refreshed()
+    assert (after.domains, after.database.rows("kayak")) == (["canoe", "kayak"], [{"name": "Cedar", "colour": "green"}])
+    assert "Cedar" in after.conversation().say("A green kayak").reply
+
+
+def test_an_emptied_table_matches_nothing(agent, url):
+    execute(url, TABLE + ROWS)
+    before = Agent.from_model(agent.network, None, url)
+    execute(url, "DELETE FROM canoes")
+    chat = before.refreshed().conversation()
+    for message in ("Hello", "The cheapest one", "How many are there?", "A red canoe under 200"):
+        turn = chat.say(message)
+    assert (turn.match_count, "no canoe" in turn.reply) == (0, True)
+
+
 def test_postgresql_tables_are_read_only_typed_and_outlast_an_outage(postgres, url, uniconv, tmp_path):
     with pytest.raises(UniConvError, match="no table"):
         Database.open(url)

@@ -78,6 +78,9 @@ def test_a_phone_and_a_keyboard_can_remove_a_wish_and_answer_a_proposal(tmp_path
         expect(page.get_by_role("heading", name="The first 20 of 120 matches")).to_be_visible()
         assert page.locator("tbody tr").count() == 20
         ask(page, BOOK)
+        page.set_viewport_size({"width": 360, "height": 330})  # With its keyboard open.
+        expect(page.get_by_label("Message")).to_be_in_viewport(ratio=1)
+        page.set_viewport_size({"width": 320, "height": 568})
         page.get_by_role("button", name="Yes").press("Enter")
         expect(page.locator("#bookings")).to_contain_text("Booked: Izmir Grill")
         expect(page.get_by_role("log").get_by_test_id("bot").last).to_contain_text(reference(tmp_path))

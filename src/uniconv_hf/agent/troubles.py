@@ -29,7 +29,7 @@ def troubles(before: ConversationRecord, after: ConversationRecord, turn: AgentT
 
 def _corrected(before: ConversationRecord, after: ConversationRecord, turn: AgentTurn) -> list[str]:
     """A value that is replaced in the very next message, unless it matched nothing; a no with a wish; an undo."""
-    if has(NoMatch, before.acts):
+    if has(NoMatch, before.acts) and not has(m.Deny, turn.moves):
         return []
     asked = {(act.domain, act.column) for act in every(Request, before.acts)}
     columns = [(move.domain, move.condition.column) for move in every(m.Constrain, turn.moves) if not move.adds]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
-from uniconv_hf.cli.options import Json, StoreArgument, check_writable
+from uniconv_hf.cli.options import Json, SchemaFile, StoreArgument, check_writable
 from uniconv_hf.errors import UniConvError
 
 if TYPE_CHECKING:
@@ -31,6 +31,10 @@ def review(
     output: Annotated[Path | None, typer.Option(help="A folder to write their conversations to, for training.")] = None,
     limit: Annotated[int, typer.Option(min=1, help="How many groups to list.")] = 50,
     as_json: Json = False,
+    database: Annotated[
+        str | None, typer.Option(envvar="UNICONV_DATABASE", help="The tables that were served, to export as well.")
+    ] = None,
+    schema: SchemaFile = None,
 ) -> None:
     """List the turns that were unclear, matched nothing, were corrected or were handed off, the commonest first."""
     from uniconv_hf.serve.store import open_store
@@ -40,6 +44,8 @@ def review(
         raise UniConvError(f"{file} exists already, and may hold your corrections; give another folder.")
     if file:
         check_writable(file, "the conversations")
+    if file and database:
+        _export_tables(database, schema, file.parent)
     groups, lines = defaultdict[tuple[str, str], list[Example]](list), []
     with closing(open_store(store, "reading")) as opened:
         total, unnoted = opened.counts()
@@ -65,6 +71,19 @@ def review(
         file.write_text("".join(lines), encoding="utf-8")
         notes.append(f"Wrote {len(lines):,} conversation(s) to {file}. The states are the model's own: correct them.")
     typer.echo(" ".join(notes), err=as_json)
+
+
+def _export_tables(database: str, schema: Path | None, folder: Path) -> None:
+    """With the whole schema, as training infers nothing that a builder's own leaves out."""
+    from uniconv_hf.database import Database
+    from uniconv_hf.database.opening import SCHEMA_FILE
+    from uniconv_hf.models.folder import TABLES
+
+    if taken := next((path for path in (folder / SCHEMA_FILE, folder / TABLES) if path.exists()), None):
+        raise UniConvError(f"{taken} exists already; give another folder.")
+    tables = Database.open(database, schema_file=schema)
+    tables.save(folder / TABLES)
+    tables.schema.save(folder / SCHEMA_FILE)
 
 
 def _print_group(kind: str, subject: str, examples: list[Example]) -> None:

@@ -16,13 +16,15 @@ def migrate(
     url: Annotated[str, typer.Argument(envvar="UNICONV_STORE", help="The PostgreSQL database to copy it into.")],
 ) -> None:
     """Copy a store or a ledger into PostgreSQL. Running it again copies only what is missing."""
-    from uniconv_hf.database.sqlite_file import LEDGER_ID, application_id
+    from uniconv_hf.database.sqlite_file import LEDGER_ID, application_id, is_own_file
     from uniconv_hf.ledger import Ledger
     from uniconv_hf.serve.store import is_served, open_store
 
     if not is_postgres(url):
         raise UniConvError("Give the file first, and then a URL such as postgresql://user@host/database.")
-    if (file := file.expanduser()).is_file() and application_id(file) == LEDGER_ID:
+    if not is_own_file(file := file.expanduser()):
+        raise UniConvError(f"{file} is neither a store nor a ledger; give the file that --store or --ledger named.")
+    if application_id(file) == LEDGER_ID:
         new, there = Ledger(url).take(Ledger(file))
         print(f"Copied {new} booking(s) to {shown(url)}; {there} were there already.")
         return

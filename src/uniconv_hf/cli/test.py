@@ -35,6 +35,8 @@ def test(
     )
     if today := trials.today:
         agent.today = lambda: today
+    if database is None:
+        typer.echo("No `database` is given, so the model's own tables are tested.", err=True)
     failed = 0
     for number, trial in enumerate(trials.conversations, 1):
         exchanges, name = run(trial, agent), trial.name or f"conversation {number}"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import cached_property
 from typing import Self
 
@@ -14,6 +15,7 @@ from uniconv_hf.text import identifier
 _UNKNOWN = re.compile(r"|\?|[-–—]|(?i:#?n/a)|NaN|nan|NULL|null|#[A-Z/0]+[!?]")  # The last is a spreadsheet's error.
 _NOT_TEXT = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f\ud800-\udfff\u200b\ufeff]")
 _LONGEST_MARK = 8
+_DURATIONS = (("days", 86400), ("hours", 3600), ("minutes", 60))
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +82,9 @@ def as_text(cell: object) -> str:
         return cell
     if isinstance(cell, bool):
         return "yes" if cell else "no"
+    if isinstance(cell, timedelta):
+        unit, seconds = next((u for u in _DURATIONS if not cell.total_seconds() % u[1]), _DURATIONS[-1])
+        return f"{cell.total_seconds() / seconds:.10g} {unit}"
     if isinstance(cell, list | tuple) and all(isinstance(item, str) and any(map(str.isalpha, item)) for item in cell):
         return "; ".join(cell)
     return "" if cell is None or isinstance(cell, Collection) else str(cell)

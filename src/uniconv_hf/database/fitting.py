@@ -50,6 +50,8 @@ def fit(sheets: Sequence[Sheet], trained: Schema, stated: Stated | None = None) 
     for name, sheet in _named(sheets, trained, stated).items():
         own = dict(stated.domains.get(name, {}))
         own.pop("table", None)
+        if name not in stated.domains:
+            sheet = _without_hidden(sheet, stated)
         if str(own.pop("hidden", "")).lower() in ("true", "yes"):
             continue
         is_trained = name in trained.domains and _fits(sheet, name, trained)
@@ -93,6 +95,15 @@ def _named(sheets: Sequence[Sheet], trained: Schema, stated: Stated) -> dict[str
     return named
 
 
+def _without_hidden(sheet: Sheet, stated: Stated) -> Sheet:
+    """A table that the schema does not list may be a copy of one that it does."""
+    slots = [(name, own) for domain in stated.domains.values() for name, own in domain.get("slots", {}).items()]
+    hidden = {identifier(n) for name, own in slots if "hidden" in own for n in (name, *own.get("columns", ()))}
+    if found := [header for header in sheet.columns if identifier(header) in hidden]:
+        logger.warning("%s is not in %s, but %s is hidden there too.", sheet.place, stated.place, ", ".join(found))
+    return replace(sheet, cells={h: cells for h, cells in sheet.cells.items() if h not in found}) if found else sheet
+
+
 def _has_columns(sheet: Sheet, stated: Fields) -> bool:
     slots, columns = stated.get("slots", {}), set(map(identifier, sheet.columns))
     found = [name for name in slots if identifier(name) in columns]
@@ -110,7 +121,7 @@ def _domain(sheet: Sheet, name: str, trained: Schema | None, stated: Fields, pla
     base: Fields = (
         trained.domains[name].model_dump(exclude_defaults=True) if trained else {"nouns": nouns_of(sheet), "slots": {}}
     )
-    own: dict[str, Fields] = stated.pop("slots", {})
+    own: dict[str, Fields] = {slot: dict(fields) for slot, fields in stated.pop("slots", {}).items()}
     headers = _headers(sheet, name, trained, own, place)
     hidden = {slot for slot, fields in own.items() if str(fields.pop("hidden", "")).lower() in ("true", "yes")}
     if stated.get("key", base.get("key")) in hidden or hidden >= headers.keys() > set():

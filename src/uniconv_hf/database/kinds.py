@@ -36,7 +36,10 @@ _PROSE_WORDS = frozenset(
 )
 _LENGTH_WORDS = frozenset("length duration runtime".split())
 _LIST_WORDS = frozenset("tags features amenities facilities skills ingredients allergens keywords extras".split())
-_CODE = re.compile(r"\S+@\S+\.\w+|(?:https?://|www\.)\S+|(?:0\d|\+\d+ |\(\d+\) ?)[\d ()-]*\d|\d{3}-\d{3}-\d{4}|\d{13,}")
+_CODE = re.compile(
+    r"\S+@\S+\.\w+|(?:https?://|www\.)\S+|(?:0\d|\+\d+ |\(\d+\) ?)[\d ()-]*\d|\d{3}-\d{3}-\d{4}|\d{13,}"
+    r"|(?i:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})"
+)
 _SERIAL = re.compile(r"[A-Za-z]{1,5}[-_ ]?\d{2,}[\w-]*")
 _CLOCK = re.compile(r"(?i)\d\d?(?::\d\d(?::00)?|(?:[:.]\d\d(?::00)?)? ?[ap]\.?m\.?)|noon|midday|midnight")
 _WITH_COMMA = re.compile(r"\D*\d[\d. ]*,(?:\d\d?|\d{4,})\D*|\D*\d{1,3}(?:\.\d{3}){2,}\D*")

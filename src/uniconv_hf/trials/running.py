@@ -88,12 +88,13 @@ def _of_rows(step: Step, turn: AgentTurn, database: Database) -> Iterator[str]:
 def _fields(booked: Booked, schema: Schema) -> dict[str, str]:
     spec = schema.domains[booked.domain]
     what = {"what": spec.name_of(booked.row) if booked.row else booked.domain}
-    contact = {f"contact_{field}": value for field, value in booked.contact.items()}
+    contact = {f"contact {field}": value for field, value in booked.contact.items()}
     return what | booked.details | ({"date": str(booked.date)} if booked.date else {}) | contact
 
 
 def _fits(wanted: dict[str, str], booked: Booked, schema: Schema) -> bool:
     spec, fields = schema.domains[booked.domain], (booked.row or {}) | _fields(booked, schema)
+    fields = {plain_name(name): value for name, value in fields.items()}
     fields |= {plain_name(schema.label(booked.domain, slot)): value for slot, value in booked.details.items()}
     return all(
         _plain(value) == _plain(fields.get(plain_name(name), ""))

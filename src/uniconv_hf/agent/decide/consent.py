@@ -275,7 +275,7 @@ def _book(situation: Situation, record: ConversationRecord, clerk: Clerk) -> Non
         state=dict(situation.values),
         status="unknown",
     )
-    result = clerk.place(attempt, situation.wishes, situation.spec, replaces, record)
+    result = clerk.place(attempt, _slots(situation), situation.spec, replaces, record)
     record.in_doubt.pop(domain, None)
     situation.acts = [act for act in situation.acts if not isinstance(act, Offer)]
     if isinstance(result, str):
@@ -295,6 +295,13 @@ def _book(situation: Situation, record: ConversationRecord, clerk: Clerk) -> Non
             record.bookings.remove(replaces)
         elif replaces:
             situation.acts.append(cancelled(replaces, record, clerk, is_replaced=True))
+
+
+def _slots(situation: Situation) -> dict[str, str]:
+    """Without the earlier wishes that a row which was asked for by name does not meet."""
+    spec, met = situation.spec, {situation.spec.key, *(condition.column for condition in situation.conditions)}
+    unmet = {column for column in situation.row or () if column in spec.slots and spec.slots[column].filters} - met
+    return {slot: value for slot, value in situation.wishes.items() if slot not in unmet}
 
 
 def _rows_date(situation: Situation) -> date | None:

@@ -100,6 +100,8 @@ def _consider(
     note_unclear(situation)
     if situation.query and not summarise(situation, database):
         (browse if situation.is_untrained else choose_rows)(situation, record, database)
+    if situation.row and not database.holds(domain, [], situation.row):  # It was picked among those shown earlier.
+        _tell_gone(situation)
     same = record.same_booking(domain, situation.row, situation.details, situation.date)
     situation.booking = same if same and same.stands else None
     answer(situation, record, database)
@@ -109,11 +111,19 @@ def _consider(
 def _note_gone(situation: Situation, record: ConversationRecord, database: Database) -> None:
     """The table may have changed since a row was offered. "It" then means no other row, until that is shown."""
     domain, offer = situation.domain, record.offers.get(situation.domain)
-    if offer and not database.find(domain, [], offer.get(str(situation.spec.key), "")):
+    if offer and not database.holds(domain, [], offer):
         del record.offers[domain]
-        if not has(m.Cancel | m.Status | m.Close, situation.moves):
-            situation.acts.append(Notice(domain=domain, reason="gone"))
-            situation.has_loose_end = True
+        is_booked = any(booked.row == offer for booked in record.standing)  # That may be what changed it.
+        if not has(m.Cancel | m.Status | m.Close, situation.moves) and (
+            has(m.Change, situation.moves) or not is_booked
+        ):
+            _tell_gone(situation)
+
+
+def _tell_gone(situation: Situation) -> None:
+    notice = Notice(domain=situation.domain, reason="gone")
+    situation.acts = [notice, *(act for act in situation.acts if act != notice and not isinstance(act, Offer))]
+    situation.row, situation.has_loose_end = None, True
 
 
 def _asks_nothing(move: m.Move, is_goodbye: bool) -> bool:

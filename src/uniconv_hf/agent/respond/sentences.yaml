@@ -52,7 +52,7 @@ no_further: "I found no {noun} like that which meets your other wishes."
 afresh: "None of the earlier matches fits, so I started a new search."
 no_undo: "There is no earlier search to go back to."
 cleared: "I have cleared the search."
-gone: "The {noun} that I told you of is no longer listed."
+gone: "The {noun} that I told you of has changed or is no longer listed."
 
 # Facts
 facts: "{facts}."

@@ -58,7 +58,8 @@ def without_contact(
     )
     is_open &= request is None or is_asked or "name" not in record.contact
     names = names if is_open else []  # In a search, a name that is already known is not replaced by a venue's.
-    names = [_widened(message, *name) for name in names]
+    taken = [*cells, *((s.start, s.end) for s in spans if s not in named and s.role != Role.THING)]
+    names = [_widened(message, _first_name(message, start, taken), end) for start, end in names]
     if names and names[-1][1] - names[-1][0] <= MAX_NAME_CHARACTERS:
         found.append(Contact("name", " ".join(message[slice(*names[-1])].split()), span=names[-1]))
     spans = [s for s in spans if s not in named and not any(_overlap(contact, s.start, s.end) for contact in found)]
@@ -71,6 +72,15 @@ def without_contact(
     labels = replace(reading.labels, columns=reading.labels.columns[:, :-1])
     spans = [replace(span, columns=span.columns[:-1], clause=clauses[span.clause]) for span in spans]
     return replace(reading, clauses=list(clauses.values()), spans=spans, labels=labels), found
+
+
+def _first_name(message: str, start: int, taken: Sequence[tuple[int, int]]) -> int:
+    """Where a name starts, if a capitalised word that opens no sentence and means nothing else leads it: "Oz Li"."""
+    before = re.search(r"(?<=\w )[^\W\d_][^\W\d_A-Z]+ $", message[:start])
+    if not (before and before[0].istitle() and message[start].isupper()):
+        return start
+    others = [*taken, *(found.span() for found in date_phrases(message))]
+    return start if any(a < start and before.start() < b for a, b in others) else before.start()
 
 
 def _widened(message: str, start: int, end: int) -> tuple[int, int]:

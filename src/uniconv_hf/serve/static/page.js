@@ -19,6 +19,7 @@ function keep(storage, name, value) {
 }
 
 const visitor = recall("localStorage", "visitor") ?? keep("localStorage", "visitor", random());
+find("#fleeting").hidden = recall("localStorage", "visitor") === visitor;
 let outbox = recall("sessionStorage", "outbox") ?? [];
 let view = null;
 let isBusy = false;
@@ -86,7 +87,9 @@ function showProgress(status = "") {
   find("#status").textContent = status;
   find("#waiting").replaceChildren(...outbox.map(message => bubble("user", message.label ?? message.text)));
   find("#answers").hidden = !view?.wants_yes_or_no || outbox.length > 0;
-  find("#chat").scrollTop = find("#chat").scrollHeight;
+  // To the end, or to the start of a reply that is longer than the view.
+  const reply = outbox.length ? null : find("#said").lastElementChild?.lastElementChild;
+  find("#chat").scrollTop = reply ? reply.offsetTop - 8 : find("#chat").scrollHeight;
 }
 
 function showProblem(reason = "") {

@@ -57,6 +57,8 @@ class Catalogue:
         self.database, self.schema, self.domain, self.reader = database, database.schema, domain, reader
         self.spec = spec = database.schema.domains[domain]
         names = [n for n in spec.slots if n != REFERENCE and (is_detail(n, spec) or database.has_cells(domain, n))]
+        if domain in database.domains and not database.has_rows(domain):  # A live table may be empty for a while.
+            names = [name for name, slot in spec.slots.items() if name != REFERENCE and not slot.hidden]
         self.cells: dict[str, Cells] = {n: database.column(domain, n) for n in names if not is_detail(n, spec)}
         self.columns = {name: self._column(name) for name in names}
         self.labels = {
