@@ -2,7 +2,7 @@ import asyncio
 import os
 import sys
 
-from mcp import Client, StdioServerParameters
+from mcp import Client, StdioServerParameters, stdio_client
 
 CALLBACK = """
 from uniconv_hf import Booking
@@ -20,7 +20,7 @@ def test_the_sdks_client_searches_and_books(tmp_path):
     server = StdioServerParameters(command=sys.executable, args=arguments, cwd=tmp_path, env=dict(os.environ))
 
     async def talk():
-        async with Client(server) as client:
+        async with Client(stdio_client(server)) as client:
 
             async def say(id, message):
                 return await client.call_tool("say", {"conversation_id": id, "message": message})

@@ -112,6 +112,8 @@ def _on_scale(text: str, name: str, catalogue: Catalogue) -> tuple[str, ...]:
 
 
 def _by_meaning(text: str, name: str, catalogue: Catalogue) -> Match | None:
+    if not catalogue.cells[name].spellings:
+        return None
     cell, nearness, lead, kinship = catalogue.nearest_cell(text, name)
     is_closer_than_kin = nearness >= _RELATED and nearness - kinship >= _CLOSER_THAN_KIN
     if lead >= _CLEAR_LEAD and (nearness >= _SAME_MEANING or is_closer_than_kin):
