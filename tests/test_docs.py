@@ -28,6 +28,7 @@ SHORT = {
     [page for page in PAGES if blocks(page, "python", "sh") and page.name != "tutorial.md"],
     ids=lambda page: str(page.relative_to(ROOT)),
 )
+@pytest.mark.slow
 def test_a_pages_examples_run(page, uniconv, small_archive, tmp_path, monkeypatch):
     """Servers start and uploads are accepted here; tests/serve and tests/ecosystem give them real traffic."""
     monkeypatch.chdir(tmp_path)
@@ -103,6 +104,7 @@ def test_an_example_runs(capsys, example, printed):
     assert printed in capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_the_trainer_example_leaves_a_whole_model(small_archive, tmp_path, monkeypatch, agent):
     monkeypatch.setattr("sys.argv", ["trainer.py", str(small_archive), str(tmp_path), "2"])
     runpy.run_path(str(ROOT / "examples" / "trainer.py"))
@@ -112,6 +114,7 @@ def test_the_trainer_example_leaves_a_whole_model(small_archive, tmp_path, monke
     assert not trained.model.tracker.request.weight.equal(agent.model.tracker.request.weight)
 
 
+@pytest.mark.slow
 def test_the_packaging_script_chains_its_stages_and_leaves_the_town(small_archive, tmp_path, monkeypatch, agent):
     options = [f"--data={small_archive}", f"--output={tmp_path}", "--preset=tiny", "--set=max_steps=1"]
     monkeypatch.setattr("sys.argv", ["train_packaged.py", *options])
@@ -123,6 +126,7 @@ def test_the_packaging_script_chains_its_stages_and_leaves_the_town(small_archiv
     assert not (tmp_path / "pretrained" / "training").exists()
 
 
+@pytest.mark.slow
 def test_the_ablation_trains_each_scheme_and_scores_both_kinds_of_names(small_archive, tmp_path, monkeypatch, capsys):
     options = [f"--data={small_archive}", f"--output={tmp_path}", "--preset=tiny", "--set=max_steps=1"]
     monkeypatch.setattr("sys.argv", ["csg_ablation.py", *options])

@@ -3,12 +3,14 @@ import re
 from pathlib import Path
 
 import httpx
+import pytest
 from pages import ROOT, blocks, commands
 from server_process import serving
 
 PAGE = ROOT / "docs" / "tutorial.md"
 
 
+@pytest.mark.slow
 def test_the_tutorial_goes_from_its_files_to_a_booking(uniconv, tmp_path, monkeypatch):
     """As written, but for a shorter training run."""
     monkeypatch.chdir(tmp_path)

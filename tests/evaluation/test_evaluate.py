@@ -32,6 +32,7 @@ def cambridge_agent(agent, multiwoz):
     return Agent(agent.network, None, Database(multiwoz.tables))
 
 
+@pytest.mark.slow
 def test_scrambling_the_test_labels_changes_no_prediction(cambridge_agent, multiwoz):
     dialogues = multiwoz.splits["test"][:15]
     other = scrambled(dialogues)
@@ -39,6 +40,7 @@ def test_scrambling_the_test_labels_changes_no_prediction(cambridge_agent, multi
     assert predict(cambridge_agent, other) == predict(cambridge_agent, dialogues)
 
 
+@pytest.mark.slow
 def test_the_packaged_model_keeps_its_level(cambridge_agent, multiwoz):
     figures = evaluate(cambridge_agent, multiwoz, "validation", limit=50, bare=False).figures
     assert figures["joint_goal_accuracy"] >= 45

@@ -53,6 +53,7 @@ def test_the_report_weighs_the_gain_against_the_seeds(tmp_path, with_csg, verdic
     assert f"| {verdict} |" in write_report(tmp_path).read_text()
 
 
+@pytest.mark.slow
 def test_a_tracker_trains_from_an_archive_and_is_scored_by_unknown_words(uniconv, small_archive, tmp_path):
     data = ["--data", small_archive, "--data-config=oov_100"]
     settings = ["--set=hidden_size=32", "--set=learning_rate=0.02", "--set=epochs=150", "--set=validate_steps=1000"]

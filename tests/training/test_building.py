@@ -36,6 +36,7 @@ def test_too_many_layers_are_refused(make_model, bert):
         make_model(pretrained_encoder=str(bert[0]), num_encoder_layers=4)
 
 
+@pytest.mark.slow
 def test_the_authors_choices_train_and_reload(small_archive, tmp_path):
     sizes = ["hidden_size=32", "intermediate_size=32", "max_steps=2", "min_word_count=1", "validation_dialogues=1"]
     train(small_archive, tmp_path / "dst", "authors_dst", sizes)

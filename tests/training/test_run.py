@@ -51,6 +51,7 @@ main(["train", *sys.argv[1:]])
 """
 
 
+@pytest.mark.slow
 def test_a_kill_during_a_save_loses_nothing_that_was_saved(small_archive, uninterrupted, tmp_path, monkeypatch):
     killed = subprocess.run([sys.executable, "-c", KILLED_WHILE_SAVING, *options(small_archive, tmp_path, SHORT)])
     assert killed.returncode == -signal.SIGKILL
@@ -63,6 +64,7 @@ def test_a_kill_during_a_save_loses_nothing_that_was_saved(small_archive, uninte
     torch.testing.assert_close(weights(tmp_path), weights(uninterrupted))
 
 
+@pytest.mark.slow
 def test_loader_workers_change_nothing_and_may_join_a_resumed_run(small_archive, tmp_path):
     settings = [*SHORT, "schedule=inverse_sqrt", "gradient_accumulation=2", "max_steps=9"]
     alone = train(small_archive, tmp_path / "alone", "tiny", settings)
@@ -80,6 +82,7 @@ def test_dialogues_without_turns_are_refused(small_corpus, tmp_path):
         train(replace(small_corpus, splits={"train": empty}, fingerprint="empty"), tmp_path, "tiny")
 
 
+@pytest.mark.slow
 def test_a_stop_at_any_rename_can_be_resumed(small_archive, tmp_path, monkeypatch):
     class Stop(BaseException):
         pass

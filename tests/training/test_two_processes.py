@@ -65,6 +65,7 @@ def runs(tmp_path_factory):
     return SimpleNamespace(folder=folder, alone=alone, resumed=resumed, ranks=ranks)
 
 
+@pytest.mark.slow
 def test_two_processes_train_and_resume_as_one_does(runs):
     """One test, as each worker that took a part of it would launch the runs again."""
     first, second = runs.ranks

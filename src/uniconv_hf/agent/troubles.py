@@ -37,7 +37,7 @@ def _corrected(before: ConversationRecord, after: ConversationRecord, turn: Agen
 
     def held(record: ConversationRecord, domain: str, column: str) -> set[object]:
         others = {condition for condition in record.conditions.get(domain, ()) if condition.column == column}
-        return {record.state.get(domain, {}).get(column), *others} - {None}
+        return {own for own in (record.state.get(domain, {}).get(column), *others) if own}
 
     is_prompted = has(m.Deny, turn.moves) or has(Propose, before.acts)
     replaced = [

@@ -114,7 +114,8 @@ def _conversation_routes(dispatcher: Dispatcher) -> APIRouter:
     @router.delete("/conversations/{id:any_text}", status_code=204)
     async def erase(id: str) -> None:
         """Erases the state and the turns, after any messages that are waiting."""
-        if not (id and await asyncio.wrap_future(dispatcher.erase(id))):
+        was_there = await asyncio.wrap_future(dispatcher.erase(id)) if id else False
+        if not was_there:
             raise HTTPException(404, "There is no conversation with this id.")
 
     return router

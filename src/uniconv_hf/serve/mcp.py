@@ -48,8 +48,7 @@ def mcp_server(dispatcher: Dispatcher) -> MCPServer:
             turn = await asyncio.wrap_future(dispatcher.say(conversation_id, message))
         except (Overloaded, UniConvError) as error:
             raise ToolError(str(error)) from None
-        return Answer(
-            **{name: getattr(turn, name) for name in Answer.model_fields} | {"matches": turn.matches[:ROWS_SHOWN]}
-        )
+        fields = {name: getattr(turn, name) for name in Answer.model_fields}
+        return Answer.model_validate(fields | {"matches": turn.matches[:ROWS_SHOWN]})
 
     return server
