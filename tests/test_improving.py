@@ -77,6 +77,7 @@ def test_a_difference_is_shown_and_fails(uniconv, tmp_path):
         ("- turns: [Hello, {say: Hi, word: a}]", "conversation 1, turn 2: 'word' is no field; use words"),
         ("- turns:\n  - say: Hi\n    words: a\n    say: Ho", "'say' is given twice"),
         ("- turns: [{say: Hi, count: many}]", "turn 1: count"),
+        ("today: 03/04/2027\nconversations: [{turns: [{say: Hi, words: a}]}]", "today: '03/04/2027' is ambiguous"),
         ("format_version: 2", "upgrade"),
     ],
 )

@@ -20,4 +20,4 @@ conversations:
       - Make it 8pm instead
       - say: "Yes"
         bookings:
-          - {what: Window table, time: "20:00"}
+          - {what: Window table, date: 5 January 2027, time: 8pm}

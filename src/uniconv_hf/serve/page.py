@@ -58,9 +58,14 @@ def mount_page(app: FastAPI, dispatcher: Dispatcher) -> None:
     router, template = APIRouter(include_in_schema=False), (FILES / "page.html").read_text(encoding="utf-8")
     page, visitor = Environment(autoescape=True).from_string(template), Depends(_Visitors())
 
+    def stored(sender: str, turns: int) -> tuple[StoredConversation, ConversationRecord]:
+        return dispatcher.store.with_record(sender, turns) or (
+            StoredConversation(sender, {}, 0, []),
+            ConversationRecord(),
+        )
+
     def current(sender: str) -> View:
-        nothing = StoredConversation(sender, {}, 0, []), ConversationRecord()
-        return view(*(dispatcher.store.with_record(sender, TURNS_SHOWN) or nothing), dispatcher.agent)
+        return view(*stored(sender, TURNS_SHOWN), dispatcher.agent)
 
     @router.get("/")
     @router.get(PAGE)
@@ -87,7 +92,7 @@ def mount_page(app: FastAPI, dispatcher: Dispatcher) -> None:
             await asyncio.wrap_future(dispatcher.erase(sender, keeps_bookings=True))
             return await asyncio.to_thread(current, sender)
         if body.remove:
-            record = await asyncio.to_thread(dispatcher.store.record, sender)
+            _, record = await asyncio.to_thread(stored, sender, 0)
             text, move = removal(*body.remove, record, dispatcher.agent.database)
             moves = [move]
         await asyncio.wrap_future(dispatcher.say(sender, text, message_id=body.id, moves=moves, after=body.after))

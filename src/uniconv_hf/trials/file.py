@@ -6,8 +6,9 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator, model_validator
 
+from uniconv_hf.dates import cell_date
 from uniconv_hf.errors import UniConvError, first_problem
 from uniconv_hf.schema import read_yaml
 
@@ -19,6 +20,14 @@ Texts = Annotated[
     list[Annotated[str, Field(min_length=1)]], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)
 ]
 Bookings = list[dict[str, str]]
+
+
+def iso_date(text: object) -> str:
+    """Of any spelling that has only one reading."""
+    readings = {found[:10] for day_first in (True, False) if (found := cell_date(str(text), day_first))}
+    if len(readings) != 1:
+        raise ValueError(f"{text!r} is {'ambiguous' if readings else 'no date'}; write it as YYYY-MM-DD")
+    return readings.pop()
 
 
 class _Part(BaseModel):
@@ -52,6 +61,13 @@ class Step(_Part):
     def _may_be_only_a_message(cls, raw: Any) -> Any:
         return {"say": raw} if isinstance(raw, str) else raw
 
+    @field_validator("bookings")
+    @classmethod
+    def _with_iso_dates(cls, bookings: Bookings | None) -> Bookings | None:
+        return bookings and [
+            {n.lower(): iso_date(v) if n.lower() == "date" else v for n, v in b.items()} for b in bookings
+        ]
+
     @property
     def expects(self) -> bool:
         return bool(self.words or self.never) or any(
@@ -75,7 +91,7 @@ class Trials(_Part):
 
     conversations: list[Trial] = Field(min_length=1, max_length=MAX_CONVERSATIONS)
     database: str | None = None
-    today: datetime.date | None = None
+    today: Annotated[datetime.date, BeforeValidator(iso_date)] | None = None
     contact: Texts = []
     confirm: str = "doubtful"
     wording: str | None = None

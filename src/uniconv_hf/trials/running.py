@@ -14,6 +14,7 @@ from uniconv_hf.database import Database
 from uniconv_hf.dialogue import Row
 from uniconv_hf.schema import Domain, Schema
 from uniconv_hf.text import plain_name
+from uniconv_hf.times import parse_time
 from uniconv_hf.trials.file import Bookings, Step, Trial
 
 _NAMES_SHOWN = 10
@@ -97,7 +98,7 @@ def _fits(wanted: dict[str, str], booked: Booked, schema: Schema) -> bool:
     fields = {plain_name(name): value for name, value in fields.items()}
     fields |= {plain_name(schema.label(booked.domain, slot)): value for slot, value in booked.details.items()}
     return all(
-        _plain(value) == _plain(fields.get(plain_name(name), ""))
+        _plain(fields.get(plain_name(name), "")) in (_plain(value), parse_time(value) if "time" in name else None)
         or (name == "what" and booked.row is not None and _plain(value) in _names(booked.row, spec))
         for name, value in wanted.items()
     )
