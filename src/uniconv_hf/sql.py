@@ -129,6 +129,8 @@ class Postgres:
         options = {"connect_timeout": "5", "tcp_user_timeout": "15000", "client_encoding": "utf8"}
         options |= self._library.conninfo.conninfo_to_dict(self._url)  # type: ignore[arg-type]
         self._connection = self._library.connect(autocommit=True, **options)  # type: ignore[arg-type]
+        if not self._is_own:  # A prepared statement fails once its table has other columns.
+            self._connection.prepare_threshold = None
         own = f"SET search_path = {OWN_SCHEMA}; SET statement_timeout = '20s'"
         theirs = "SET default_transaction_read_only = on; SET lock_timeout = '5s'"
         self._connection.execute(f"{_SESSION}; {own if self._is_own else theirs}")

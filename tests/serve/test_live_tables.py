@@ -10,6 +10,7 @@ from uniconv_hf.database import source
 from uniconv_hf.serve import upkeep
 from uniconv_hf.serve.dispatcher import Dispatcher
 from uniconv_hf.serve.store import open_store
+from uniconv_hf.sql import StorageError
 
 HEADER, ALDER, BIRCH = "Name,Colour,Price (GBP)\n", "Alder,red,120\n", "Birch,blue,250\n"
 SCHEMA = "format_version: 2\ndomains:\n  canoe:\n    table: canoes\n    booking: [booking_date]\n"
@@ -128,6 +129,22 @@ def test_a_new_file_is_offered_without_the_columns_that_are_hidden_elsewhere(age
     after = before.refreshed()
     assert (after.domains, after.database.rows("kayak")) == (["canoe", "kayak"], [{"name": "Cedar", "colour": "green"}])
     assert "Cedar" in after.conversation().say("A green kayak").reply
+
+
+def test_a_new_column_is_seen_and_a_read_that_failed_is_tried_again(url, monkeypatch):
+    def out_of_reach(_):
+        raise StorageError("It is out of reach.")
+
+    execute(url, TABLE + ROWS)
+    live = Database.open(url).source
+    for price in range(8):
+        execute(url, f"UPDATE canoes SET price_gbp = {price}")
+        live.latest()
+    execute(url, "ALTER TABLE canoes ADD wood text DEFAULT 'ash'")
+    with monkeypatch.context() as patch:
+        patch.setattr(source.PostgresTables, "sheets", out_of_reach)
+        assert "wood" not in live.latest().rows("canoe")[0]
+    assert live.latest().rows("canoe")[0]["wood"] == "ash"
 
 
 def test_an_emptied_table_matches_nothing(agent, url):

@@ -14,6 +14,7 @@ from uniconv_hf.database.postgres import PostgresTables
 from uniconv_hf.database.sheets import DATABASES
 from uniconv_hf.database.sqlite_file import is_own_file
 from uniconv_hf.errors import UniConvError
+from uniconv_hf.sql import StorageError
 
 if TYPE_CHECKING:
     from uniconv_hf.database.database import Database
@@ -51,16 +52,14 @@ class Source:
                 if self.problem != str(error):
                     logger.warning("%s The last good tables stay in use.", error)
                 self.problem = str(error)
+                if isinstance(error, StorageError | OSError):  # It may pass with no further change.
+                    self._seen = None
             return self.database
 
     def _refresh(self) -> None:
         files = self._files()
-        if isinstance(self._place, PostgresTables):
-            seen, self._seen = self._seen, None  # So that it is read again once it can be reached.
-            stamp: object = files, self._place.stamp()
-        else:
-            seen, stamp = self._seen, files
-        self._seen = stamp
+        stamp = (files, self._place.stamp()) if isinstance(self._place, PostgresTables) else files
+        seen, self._seen = self._seen, stamp
         if stamp == seen:
             return
         if files != self._good:

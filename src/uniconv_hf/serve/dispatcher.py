@@ -148,7 +148,7 @@ class Dispatcher:
         failure: Exception | None = None
         try:
             ours = {_PROBE, *self.store.claim([job.sender for job in jobs if job.sender != _PROBE])}
-        except STORAGE_ERRORS as error:
+        except Exception as error:
             ours, failure = set(), told(error)
         now = time.monotonic()
         failed = [job for job in jobs if job.sender not in ours and (failure or now > job.arrived + self._patience)]
