@@ -1,7 +1,7 @@
 import json
 import sqlite3
 import threading
-from contextlib import closing
+from contextlib import closing, nullcontext
 from pathlib import Path
 from urllib.parse import quote
 
@@ -13,7 +13,8 @@ from uniconv_hf import Agent, BookingRequest, CancelRequest, Ledger, UniConvErro
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.serve import api
 from uniconv_hf.serve.api import create_app
-from uniconv_hf.serve.conversations import Conversations
+from uniconv_hf.serve.conversations import Conversations, NewTurn
+from uniconv_hf.serve.dispatcher import Dispatcher, Overloaded
 from uniconv_hf.serve.store import open_store
 from uniconv_hf.sql import StorageError, utc_stamp
 
@@ -121,6 +122,16 @@ def test_a_server_that_lost_its_lock_does_not_write_over_anothers_turn(url):
         with pytest.raises(StorageError, match="Another server"):
             first.add([turn("ann", "First")])
         assert (first.claim(["bob"]), [own.user for own in first.read("ann", 9).turns]) == ([], ["Second"])
+
+
+@pytest.mark.parametrize("step", ["record", "add"])
+def test_a_message_that_another_server_answers_meanwhile_gets_no_other_reply(agent, url, monkeypatch, step):
+    with closing(open_store(url)) as other, closing(Dispatcher(agent, open_store(url))) as desk:
+        own = getattr(desk.store, step)
+        monkeypatch.setattr(desk.store, step, lambda given: other.add([NewTurn(*turn("ann"), "m1")]) or own(given))
+        with pytest.raises(Overloaded) if step == "add" else nullcontext():
+            assert desk.say("ann", "Hi", message_id="m1").result(60).reply == "Hello"
+        assert desk.say("ann", "Hi", message_id="m1").result(60).reply == "Hello"
 
 
 def test_a_newer_or_unreachable_database_is_refused_without_its_password(url):

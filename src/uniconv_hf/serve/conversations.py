@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.dialogue import State
-from uniconv_hf.sql import Postgres, Run, Sqlite, utc_stamp
+from uniconv_hf.sql import Postgres, Run, Sqlite, StorageError, utc_stamp
 
 Troubles = Mapping[str, Sequence[str]]
 """For each way in which a turn went wrong, what it was about."""
@@ -76,7 +76,9 @@ class Conversations:
 
         def work(run: Run) -> None:
             for record, user, reply, message_id, troubles in (NewTurn(*turn) for turn in turns):
-                if not self._answered(run, record.id, message_id):
+                if (stored := self._answered(run, record.id, message_id)) and stored.reply != reply:
+                    raise StorageError("Another server has answered this message meanwhile.")
+                if not stored:
                     number, noted = self._put(run, record, 1), None if troubles is None else json.dumps(troubles)
                     state = json.dumps(record.state)
                     run(_NEW_TURN, record.id, number, user, reply, state, utc_stamp(), message_id, noted)

@@ -191,9 +191,11 @@ class Dispatcher:
 
     def _rehearsed(self, jobs: list[Job]) -> list[AgentTurn | None]:
         """None for a turn that came to a callback."""
-        agent, turns = self._live.rehearsal(), {job: turn for job in jobs if (turn := self._repeated(job))}
+        agent = self._live.rehearsal()
+        opened = {job: self._conversation(job, agent) for job in jobs}
+        turns = {job: turn for job in jobs if (turn := self._repeated(job))}
         new = [job for job in jobs if job not in turns]
-        chats = [self._conversation(job, agent) for job in new]
+        chats = [opened[job] for job in new]
         before = [chat.record for chat in chats]
         said = agent.say(chats, [job.message for job in new], metadata=new, moves=[job.moves for job in new])
         done = [own for own in zip(new, before, chats, said, strict=True) if not own[0].calls]
@@ -209,9 +211,9 @@ class Dispatcher:
     def _called(self, jobs: list[Job]) -> list[AgentTurn]:
         """If the result cannot be stored, the store has it as not known, and a repeat has the same key."""
         [job], agent = jobs, self.agent
+        chat = self._conversation(job, agent)
         if repeated := self._repeated(job):
             return [repeated]
-        chat = self._conversation(job, agent)
         chat.journal, before = self.store.note, chat.record
         self.store.note(before)  # A store that cannot be written stops a hand-off too.
         [turn] = agent.say([chat], [job.message], metadata=[job.metadata], moves=[job.moves])
@@ -224,6 +226,7 @@ class Dispatcher:
         return [turn]
 
     def _repeated(self, job: Job) -> AgentTurn | None:
+        """Ask once the record is read. If another server answers later still, that record can no longer be written."""
         if stored := self.store.answered(job.sender, job.message_id):
             if stored.user != job.message:
                 raise UniConvError("This message_id was given to another message; give each message its own.")
