@@ -49,6 +49,18 @@ def test_its_own_values_are_heard(own, message, state, names):
     assert (turn.state, [row["name"] for row in turn.matches]) == ({"restaurant": state}, names)
 
 
+@pytest.mark.parametrize("message", ["Is there a later one?", "Anything later?"])
+def test_a_comparative_goes_on_from_the_offer_beside_a_column_that_the_tracker_lacks(own, message):
+    route = {"departure": "ely", "destination": "cambridge", "day": "monday", "catering": "trolley"}
+    rows = [
+        route | {"trainid": "TR1000", "leaveat": "09:00", "arriveby": "09:20"},
+        route | {"trainid": "TR2000", "leaveat": "11:00", "arriveby": "11:20"},
+    ]
+    chat = own({"train": rows}).conversation()
+    assert chat.say("A train from Ely to Cambridge on Monday, after 8am.").offered["trainid"] == "TR1000"
+    assert [row["trainid"] for row in chat.say(message).matches] == ["TR2000"]
+
+
 def test_leading_zeros_survive_and_an_empty_cell_is_not_known(own):
     assert "020 7946 0001" in own().conversation().say("What is the phone number of Café Zbur?").reply
     reply = own().conversation().say("What is the phone number of the restaurant Old Kiln?").reply

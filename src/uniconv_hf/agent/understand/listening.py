@@ -104,7 +104,9 @@ class Listener:
 
     def _is_idle(self, move: Move) -> bool:
         """Whether it is a wish that every row meets, as when a column of kinds says "restaurant" throughout."""
-        if not isinstance(move, Constrain) or not self._database.has_cells(move.domain, move.condition.column):
+        if not isinstance(move, Constrain) or not move.condition.values:  # "Cheaper" gets its bound later, from a row.
+            return False
+        if not self._database.has_cells(move.domain, move.condition.column):
             return False
         return self._database.count(move.domain, [move.condition]) == self._database.count(move.domain, [])
 
