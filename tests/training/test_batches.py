@@ -43,6 +43,15 @@ def test_planted_errors_change_the_inputs_and_never_the_labels(make_model, small
     assert [len(flatten(prior.state)) for prior in example.priors] == [0, 1, 1, 1]
 
 
+def test_own_states_take_the_place_of_the_true_previous_ones(make_model, small_dialogues, small_database):
+    dialogue, settings = small_dialogues[1], Settings(rename_rate=1, drop_value_rate=1)
+    states = [{"hotel": {"area": "west"}}] * len(dialogue.turns)
+    [example] = Batches([dialogue], small_database, make_model()[1], settings, {dialogue.id: states}).epoch(0)[0]
+    assert example.turns == dialogue.turns
+    assert [prior.state for prior in example.priors] == [{}, *states[:-1]]
+    assert example.priors[2].ages == {"hotel": {"area": 1}}
+
+
 def test_titles_are_everyday_words_in_text_and_labels_alike(agent, small_dialogues, small_database):
     def names(title_rate):
         batches = Batches(

@@ -142,6 +142,22 @@ def test_init_starts_from_the_trained_weights(small_archive, overfitted, tmp_pat
     torch.testing.assert_close(weights(tmp_path), weights(overfitted), atol=1e-6, rtol=0)
 
 
+def test_a_run_on_its_own_states_learns_to_repair_those_of_its_initial_model(small_archive, tmp_path):
+    def trained(name, *assignments, **options):
+        train(small_archive, tmp_path / name, "tiny", ["max_steps=1", *assignments], **options)
+        return weights(tmp_path / name)["tracker.gate.weight"]
+
+    trained("first")
+    own, again = (trained(name, "own_state_rate=1", init=tmp_path / "first") for name in ("own", "again"))
+    assert torch.equal(own, again)
+    assert not torch.equal(own, trained("true", init=tmp_path / "first"))
+    with pytest.raises(UniConvError, match="add --init"):
+        trained("alone", "own_state_rate=1")
+    train(small_archive, tmp_path / "generator", "tiny", ["max_steps=1", "task=context_to_text"])
+    with pytest.raises(UniConvError, match="tracks this data's slots"):
+        trained("untracked", "own_state_rate=1", init=tmp_path / "generator")
+
+
 def test_the_papers_end_to_end_model_starts_from_its_tracker(small_archive, tmp_path):
     small = ["max_steps=1", "hidden_size=16", "intermediate_size=16", "mixed_precision=no", "validation_dialogues=1"]
     train(small_archive, tmp_path / "dst", "paper_dst", small)

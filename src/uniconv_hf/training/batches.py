@@ -13,7 +13,7 @@ from uniconv_hf.data.renaming import invent_names, invent_title, rename
 from uniconv_hf.data.simulation import Simulation
 from uniconv_hf.data.typing_noise import type_carelessly
 from uniconv_hf.database import Database
-from uniconv_hf.dialogue import Dialogue, Pair, flatten, nest, next_ages
+from uniconv_hf.dialogue import Dialogue, Pair, State, flatten, nest, next_ages
 from uniconv_hf.models.processor import UniConvProcessor
 from uniconv_hf.models.transcript import Example, Prior, corpus_exchanges
 from uniconv_hf.text import value_keys
@@ -24,13 +24,16 @@ _COMMON_WORDS = 2500
 """A pretrained vocabulary is ordered by frequency; the words before this rank are too common to pass for names."""
 
 
-def to_example(dialogue: Dialogue, first: int = 0) -> Example:
-    """A dialogue with its true previous states. From a later `first` turn, it begins with a state of unknown age."""
-    turns = dialogue.turns[first:]
-    priors = [Prior(dialogue.turns[first - 1].state if first else {})]
-    for turn in turns[:-1]:
-        priors.append(Prior(turn.state, next_ages(priors[-1].state, priors[-1].ages, turn.state)))
-    return Example(corpus_exchanges(dialogue)[first:], priors, turns)
+def to_example(dialogue: Dialogue, first: int = 0, states: Sequence[State] | None = None) -> Example:
+    """A dialogue whose previous states are the true ones, or `states`.
+
+    From a later `first` turn, it begins with a state of unknown age.
+    """
+    states = states or [turn.state for turn in dialogue.turns]
+    priors = [Prior(states[first - 1] if first else {})]
+    for state in states[first:-1]:
+        priors.append(Prior(state, next_ages(priors[-1].state, priors[-1].ages, state)))
+    return Example(corpus_exchanges(dialogue)[first:], priors, dialogue.turns[first:])
 
 
 def pieces(examples: Iterable[Example], history_turns: int, turns: int = _PIECE_TURNS) -> Iterator[Example]:
@@ -68,8 +71,15 @@ def _everyday_words(vocabulary: Mapping[str, int], dialogues: Sequence[Dialogue]
 
 class Batches:
     def __init__(
-        self, dialogues: Sequence[Dialogue], database: Database, processor: UniConvProcessor, settings: Settings
+        self,
+        dialogues: Sequence[Dialogue],
+        database: Database,
+        processor: UniConvProcessor,
+        settings: Settings,
+        own_states: Mapping[str, Sequence[State]] | None = None,
     ) -> None:
+        """A dialogue that has `own_states`, under its id, is read with those as its previous ones."""
+        self._own_states = own_states or {}
         self._dialogues, self._database, self._processor, self._settings = dialogues, database, processor, settings
         self._schema = database.schema
         self._lexicon = Lexicon.of(database, untabled_names(dialogues, database))
@@ -89,7 +99,7 @@ class Batches:
     def epoch(self, number: int) -> list[list[Example]]:
         rng = Random(f"{self._settings.seed} {number}")
         simulated = [self._simulate(rng) for _ in range(round(self._settings.simulation_rate * len(self._dialogues)))]
-        examples = [self._example(self._rename(dialogue, rng), rng) for dialogue in self._dialogues if dialogue.turns]
+        examples = [self._real_example(dialogue, rng) for dialogue in self._dialogues if dialogue.turns]
         examples += [self._example(dialogue, rng) for dialogue in simulated if dialogue.turns]
         history_turns = self._processor.config.max_history_turns
         if self._settings.shuffle_turns:
@@ -123,6 +133,11 @@ class Batches:
             if rng.random() < self._settings.title_rate:
                 names[old] = invent_title(rng, self._everyday_words)
         return rename(dialogue, names, self._lexicon, self._schema)
+
+    def _real_example(self, dialogue: Dialogue, rng: Random) -> Example:
+        if states := self._own_states.get(dialogue.id):  # They are of this very text, so it is not augmented.
+            return to_example(dialogue, states=states)
+        return self._example(self._rename(dialogue, rng), rng)
 
     def _example(self, dialogue: Dialogue, rng: Random) -> Example:
         if rng.random() < self._settings.typing_rate:

@@ -45,6 +45,8 @@ def new_plan(preset: str | None, default: str, assignments: Sequence[str], init:
     model, training = parse_assignments(assignments, config_class)
     if init is None and preset == FINE_TUNE:
         raise UniConvError(f"The preset {FINE_TUNE} starts from a trained model; add --init packaged, or another.")
+    if init is None and training.get("own_state_rate"):
+        raise UniConvError("own_state_rate takes the states of a trained model; add --init.")
     if init is not None and chosen["model_type"] == CSG:
         raise UniConvError(
             f"The preset {preset} trains from scratch, as in its paper; leave out --init, or use --resume."

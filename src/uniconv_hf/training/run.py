@@ -27,6 +27,7 @@ from uniconv_hf.training.batches import Batches
 from uniconv_hf.training.building import build
 from uniconv_hf.training.csg import TurnBatches, build_tracker, validate_tracker
 from uniconv_hf.training.loop import Loop
+from uniconv_hf.training.own_states import own_states
 from uniconv_hf.training.plan import Plan, new_plan, resumed_plan
 from uniconv_hf.training.progress import Progress
 from uniconv_hf.training.run_folder import RunFolder
@@ -74,14 +75,16 @@ def train(
     else:
         start = None if plan.init is None else load(Path(plan.init))
         model, processor = build(plan.model, corpus.schema, dialogues, settings, start, corpus.withheld)
-    database = None if is_csg else Database(corpus.tables, corpus.schema)
-    batches: BatchSource = (
-        Batches(dialogues, database, processor, settings) if database else TurnBatches(dialogues, processor, settings)
-    )
     precision = broadcast_object_list([_precision(settings, processes.device)])[0]
     tracker = None if settings.report_to == "none" else settings.report_to
     AcceleratorState._reset_state()  # As transformers does, or an earlier run in this process would fix the precision.
     accelerator = Accelerator(mixed_precision=precision, log_with=tracker, project_dir=folder.logs.parent)
+    database = None if is_csg else Database(corpus.tables, corpus.schema)
+    batches: BatchSource = (
+        Batches(dialogues, database, processor, settings, own_states(plan, corpus.schema, dialogues, accelerator))
+        if database
+        else TurnBatches(dialogues, processor, settings)
+    )
 
     with _locked(folder) if accelerator.is_main_process else nullcontext():
         if accelerator.is_main_process:

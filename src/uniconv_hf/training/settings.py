@@ -71,6 +71,7 @@ class Settings(BaseModel):
     truncation_rate: Share = 0.0
     drop_value_rate: Share = 0.0
     plant_value_rate: Share = 0.0
+    own_state_rate: Share = 0.0
 
 
 def preset_names() -> list[str]:
