@@ -1,11 +1,14 @@
+from collections import Counter
 from random import Random
 
+from uniconv_hf import Database
 from uniconv_hf.data.mentions import Lexicon
 from uniconv_hf.data.questions import corpus_questions
 from uniconv_hf.data.renaming import invent_names, rename
 from uniconv_hf.data.simulation import Simulation
 from uniconv_hf.data.typing_noise import type_carelessly
 from uniconv_hf.dialogue import DONTCARE, Dialogue, Turn, changes, flatten
+from uniconv_hf.schema import Schema
 
 
 def test_a_name_changes_in_text_and_labels_alike(small_database):
@@ -61,3 +64,13 @@ def test_a_corpus_question_is_kept_under_the_slot_that_it_asks_for():
         *[asked("When do you leave Ely?", {"day": "monday"}, "when do you leave [departure] ?")] * 9,
     ]
     assert corpus_questions(dialogues) == {("train", "destination"): ["where are you going?"] * 9}
+
+
+def test_a_text_with_no_table_is_simulated_with_the_corpus_values():
+    schema = Schema.model_validate({"domains": {"cinema": {"slots": {"date": {"kind": "text", "tracked": True}}}}})
+    labels = {("cinema", "date"): ["tonight", "next monday|monday", DONTCARE]}
+    dialogues = [Simulation([], Database({}, schema), Random(n), [], None, labels).run("d", 4) for n in range(100)]
+    dates = Counter(flatten(dialogue.turns[-1].state).get(("cinema", "date")) for dialogue in dialogues)
+    del dates[None], dates[DONTCARE]
+    assert {date for date, _ in dates.most_common(2)} == {"tonight", "next monday"}
+    assert 0.75 < (dates["tonight"] + dates["next monday"]) / dates.total() < 1

@@ -4,7 +4,7 @@ Everything comes from the schema's slot kinds and phrases. The turns teach the t
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -16,7 +16,7 @@ import yaml
 from uniconv_hf.data.questions import Questions
 from uniconv_hf.data.renaming import invent_name, invent_word
 from uniconv_hf.database import Database
-from uniconv_hf.dialogue import DONTCARE, Dialogue, Requests, Turn, flatten, nest
+from uniconv_hf.dialogue import DONTCARE, Dialogue, Pair, Requests, Turn, flatten, nest
 from uniconv_hf.schema import NAMED_KINDS, REFERENCE, Slot
 
 _Item = TypeVar("_Item")
@@ -37,8 +37,10 @@ class Simulation:
         rng: Random,
         real_words: Sequence[str],
         questions: Questions | None = None,
+        labels: Mapping[Pair, Sequence[str]] | None = None,
     ) -> None:
-        self.turns, self._questions = list(start), questions or {}
+        """`labels` are the corpus's values. They stand in for a table's, or every text would be an invented word."""
+        self.turns, self._questions, self._labels = list(start), questions or {}, labels or {}
         self._database, self._schema, self._rng, self._real_words = database, database.schema, rng, real_words
         self._state = flatten(start[-1].state) if start else {}
         self._domain = (start[-1].domain if start else None) or ""
@@ -261,6 +263,8 @@ class Simulation:
         """Gives a slot a new value, as the user types it."""
         rng, spec = self._rng, self._schema.slot(domain, slot)
         known = list(self._database.values(domain, slot).values()) or spec.values
+        if not known and spec.kind in ("text", "name"):
+            known = [label.split("|")[0] for label in self._labels.get((domain, slot), ()) if label != DONTCARE]
         if spec.kind == "time":
             value = str(rng.randint(1, 12)) if bare and rng.random() < 0.15 else self._time()
         elif spec.kind == "count":

@@ -123,7 +123,8 @@ class Batches:
     def _simulate(self, rng: Random) -> Dialogue:
         real = self._rename(rng.choice(self._dialogues), rng)
         start = real.turns[: rng.choice((0, 0, 0, 0, 1, 2, 3))]
-        return Simulation(start, self._database, rng, self._real_words, self._questions).run(real.id, rng.randint(3, 7))
+        simulation = Simulation(start, self._database, rng, self._real_words, self._questions, self._values)
+        return simulation.run(real.id, rng.randint(3, 7))
 
     def _rename(self, dialogue: Dialogue, rng: Random) -> Dialogue:
         if rng.random() >= self._settings.rename_rate:
