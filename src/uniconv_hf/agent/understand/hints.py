@@ -144,7 +144,7 @@ def _is_indifferent(pair: Pair, is_held: bool, links: Sequence[Link], scene: Sce
     """A user who gives another wish has passed over the question, not answered it."""
     is_said = any(link.span.role == Role.ANY for link in links)
     is_answer = not is_held and (Intent.NO in scene.reading.intents or not any(link.value for link in links))
-    return (is_said or is_answer) and is_worth_noting(pair, scene)
+    return (is_said or is_answer or pair in scene.tracks.leading) and is_worth_noting(pair, scene)
 
 
 def _points_back(value: str, scene: Scene) -> bool:

@@ -81,15 +81,15 @@ def _apart_from_contacts(moves: list[m.Move], scene: Scene) -> list[m.Move]:
 
 def _foreign_clauses(scene: Scene, focus: Focus) -> list[Clause]:
     """Those that seek a thing which is in no domain, and which the tracker cannot place either: "book me a flight"."""
-    foreign = [
-        c for c in scene.reading.clauses if c.intent in _OF_A_DOMAIN and not (focus.is_backed or scene.reading.spans)
-    ]
+    is_empty = not (focus.is_backed or scene.reading.spans or scene.led_places)
+    foreign = [clause for clause in scene.reading.clauses if clause.intent in _OF_A_DOMAIN and is_empty]
     for clause in scene.reading.clauses:
         things = [s for s in scene.reading.spans if s.clause == clause and s.role == Role.THING and s.chance > 0.8]
         is_placed = (
             any(span.clause == clause for span in focus.anchors) or max(scene.tracks.focus.values(), default=1) > 0.95
         )
         is_sought = things and clause.intent in (Intent.FIND, Intent.BOOK, Intent.MUSE) and not is_placed
+        is_sought = is_sought and not any(clause.start <= at < clause.end for at, _ in scene.led_places.values())
         if is_sought and all(scene.values.is_foreign(thing.text, focus.domain) for thing in things):
             foreign.append(clause)
     return foreign

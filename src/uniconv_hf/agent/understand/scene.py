@@ -27,7 +27,7 @@ from uniconv_hf.agent.understand.reader import Reading, Span
 from uniconv_hf.agent.understand.values import Values
 from uniconv_hf.data.mentions import Mention
 from uniconv_hf.dialogue import DONTCARE, Pair, Requests, Row, flatten
-from uniconv_hf.reading import Context, Intent, Kind, Role
+from uniconv_hf.reading import Context, Intent, Kind, Role, hint_keys
 from uniconv_hf.text import split_words, value_keys
 
 IDLE = frozenset({Intent.OTHER, Intent.CHAT, Intent.DECLINE, Intent.HUMAN, Intent.HELP})
@@ -46,6 +46,8 @@ class Tracks:
     """The changes whose words the tracker has met as values in training."""
     unsaid: set[Pair]
     """Those whose values are in no message in view."""
+    leading: frozenset[Pair] = frozenset()
+    """Its sure changes in a domain that it was fine-tuned on, and whose phrasings the reader never met."""
 
 
 @dataclass(frozen=True)
@@ -104,6 +106,23 @@ class Scene(Heard):
         is_open = column.kind in (Kind.NAME, Kind.CATEGORY) and bool(self.values.database.values(*pair))
         is_cell = self.values.schema.canonical(*pair, value) in self.values.database.values(*pair)
         return not is_open or is_cell or (pair in self.tracks.familiar and column.kind == Kind.CATEGORY)
+
+    @cached_property
+    def led_places(self) -> dict[Pair, tuple[int, int]]:
+        """Where the tracker's word goes before the reader's. Numbers and times have a grammar, which reads better."""
+        return {
+            pair: place
+            for pair, place in self.tracked_places.items()
+            if pair in self.tracks.leading and self.is_known(pair) and self._is_on_topic(pair)
+            if self.values.columns[pair].kind not in (Kind.NUMBER, Kind.TIME)
+        }
+
+    def _is_on_topic(self, pair: Pair) -> bool:
+        """The tracker copies words out of any message, so its copy alone does not overrule the reader on this."""
+        if Intent.OTHER not in self.reading.intents or pair == self.asked:
+            return True
+        labels = [column.label for other, column in self.values.columns.items() if other[0] == pair[0]]
+        return not hint_keys([*labels, *self.values.nouns[pair[0]]]).isdisjoint(hint_keys([self.message]))
 
     @cached_property
     def tracked_places(self) -> dict[Pair, tuple[int, int]]:

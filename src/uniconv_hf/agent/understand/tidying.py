@@ -1,11 +1,11 @@
 """Brings the reader's spans into line with the cells that the message spells out, and with the tracker."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from uniconv_hf.agent.understand.grammar import parse_clock, parse_positions
-from uniconv_hf.agent.understand.reader import Reading, Span
+from uniconv_hf.agent.understand.reader import Clause, Reading, Span
 from uniconv_hf.agent.understand.scene import Scene
 from uniconv_hf.data.mentions import Mention
 from uniconv_hf.reading import Intent, Kind, Role
@@ -13,6 +13,7 @@ from uniconv_hf.text import split_words
 
 _QUALIFIED = frozenset({Role.NOT, Role.MIN, Role.MAX, Role.OLD, Role.ANY})
 _BOUNDS = frozenset({Role.MIN, Role.OVER, Role.MAX, Role.UNDER})
+_NO_PLAIN_WISH = frozenset({Role.NOT, Role.OLD, Role.ALSO, Role.CHECK})
 _SURE_OF_ROLE = 0.6
 _ARTICLES = frozenset("a an the my our that this".split())
 
@@ -74,7 +75,25 @@ def _split(span: Span, message: str, mentions: Sequence[Mention]) -> Iterator[Sp
 def reconciled(scene: Scene) -> Scene:
     """The roles of the spans, where the context or the tracker speaks against the reader's."""
     spans = [replace(span, role=_role(span, scene)) for span in scene.reading.spans]
-    return replace(scene, reading=replace(scene.reading, spans=spans))
+    return replace(scene, reading=_led_by_tracker(replace(scene.reading, spans=spans), scene.led_places.values()))
+
+
+def _led_by_tracker(reading: Reading, places: Collection[tuple[int, int]]) -> Reading:
+    """A clause with one of these values is on topic, and the value is a wish unless it is refused or asked about."""
+
+    def has_value(part: Span | Clause) -> bool:
+        return any(start < part.end and part.start < end for start, end in places)
+
+    clauses = {
+        clause: replace(clause, intent=Intent.FIND) if clause.intent == Intent.OTHER and has_value(clause) else clause
+        for clause in reading.clauses
+    }
+    spans = [
+        replace(span, clause=clauses[span.clause])
+        for span in reading.spans
+        if span.role in _NO_PLAIN_WISH or not has_value(span)
+    ]
+    return replace(reading, clauses=list(clauses.values()), spans=spans) if places else reading
 
 
 def _role(span: Span, scene: Scene) -> Role:

@@ -27,8 +27,10 @@ from uniconv_hf.models.tracked import Tracked
 from uniconv_hf.models.transcript import Example
 from uniconv_hf.reading import hint_keys, word_hints
 from uniconv_hf.runtime.network import Network
-from uniconv_hf.schema import Schema
+from uniconv_hf.schema import Schema, multiwoz_schema
 from uniconv_hf.text import Word, split_words, value_keys
+
+_SURE_ENOUGH_TO_LEAD = 0.9
 
 
 class TrackedListener:
@@ -94,7 +96,9 @@ class TrackedListener:
         known, said = inputs.values.ids, " ".join(texts).lower()
         familiar = {pair for pair, value in changes.items() if all(key in known for key in value_keys(value))}
         unsaid = {pair for pair, value in changes.items() if value[:4] not in said}
-        return Tracks(changes, requested, chances_of, familiar, unsaid)
+        own = {pair for pair in changes if pair[0] not in multiwoz_schema().domains}
+        leading = frozenset(pair for pair in own if chances.get(pair, 1.0) >= _SURE_ENOUGH_TO_LEAD)
+        return Tracks(changes, requested, chances_of, familiar, unsaid, leading)
 
     def _question(
         self, words: list[Word], mentions: list[Mention], record: ConversationRecord, tracks: Tracks
