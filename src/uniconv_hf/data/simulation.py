@@ -1,6 +1,6 @@
 """Simulates the turns that a crowd-sourced corpus lacks: one-word answers, changes of mind, small talk and the like.
 
-Everything comes from the schema's slot kinds and phrases. The turns teach the tracker only: they have no reply target.
+They are made from the schema's slot kinds and phrases, and teach the tracker only: they have no reply target.
 """
 
 import re

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 
-import torch
 from accelerate import Accelerator
 
 from uniconv_hf.dialogue import Dialogue, State
@@ -30,6 +29,6 @@ def own_states(
     if not model.config.tracks or set(processor.schema.tracked_pairs) != set(schema.tracked_pairs):
         raise UniConvError("own_state_rate needs an --init model that tracks this data's slots; train one first.")
     logger.info("Tracking %d dialogues with the initial model.", len(chosen))
-    with accelerator.autocast(), torch.no_grad():
+    with accelerator.autocast():
         tracked = bare_predictions(model.to(accelerator.device), processor, chosen)
     return {id: [turn.state or {} for turn in turns] for id, turns in tracked.items()}

@@ -35,11 +35,7 @@ def meaning_of(scene: Scene) -> Meaning:
     scene = reconciled(scene)
     focus, reading = Focus(scene), scene.reading
     if foreign := _foreign_clauses(scene, focus):
-        clauses = {
-            clause: replace(clause, intent=Intent.OTHER) if clause in foreign else clause for clause in reading.clauses
-        }
-        spans = [replace(span, clause=clauses[span.clause]) for span in reading.spans]
-        return meaning_of(replace(scene, reading=replace(reading, clauses=list(clauses.values()), spans=spans)))
+        return meaning_of(replace(scene, reading=reading.with_intent(Intent.OTHER, foreign)))
     links = [
         link(span, focus.of_span(span), scene)
         for span in reading.spans
@@ -88,8 +84,8 @@ def _foreign_clauses(scene: Scene, focus: Focus) -> list[Clause]:
         is_placed = (
             any(span.clause == clause for span in focus.anchors) or max(scene.tracks.focus.values(), default=1) > 0.95
         )
+        is_placed |= any(clause.start <= at < clause.end for at, _ in scene.led_places.values())
         is_sought = things and clause.intent in (Intent.FIND, Intent.BOOK, Intent.MUSE) and not is_placed
-        is_sought = is_sought and not any(clause.start <= at < clause.end for at, _ in scene.led_places.values())
         if is_sought and all(scene.values.is_foreign(thing.text, focus.domain) for thing in things):
             foreign.append(clause)
     return foreign

@@ -1,8 +1,8 @@
 """Runs the reader, and cuts its labels into clauses and spans."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import groupby
 from pathlib import Path
@@ -84,6 +84,12 @@ class Reading:
     @property
     def intents(self) -> set[Intent]:
         return {clause.intent for clause in self.clauses}
+
+    def with_intent(self, intent: Intent, chosen: Collection[Clause]) -> "Reading":
+        """With another intent in the `chosen` clauses, also where a span refers to one."""
+        clauses = {clause: replace(clause, intent=intent) if clause in chosen else clause for clause in self.clauses}
+        spans = [replace(span, clause=clauses[span.clause]) for span in self.spans]
+        return replace(self, clauses=list(clauses.values()), spans=spans)
 
 
 class Reader:

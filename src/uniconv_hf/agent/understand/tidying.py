@@ -80,20 +80,15 @@ def reconciled(scene: Scene) -> Scene:
 
 def _led_by_tracker(reading: Reading, places: Collection[tuple[int, int]]) -> Reading:
     """A clause with one of these values is on topic, and the value is a wish unless it is refused or asked about."""
+    if not places:
+        return reading
 
     def has_value(part: Span | Clause) -> bool:
         return any(start < part.end and part.start < end for start, end in places)
 
-    clauses = {
-        clause: replace(clause, intent=Intent.FIND) if clause.intent == Intent.OTHER and has_value(clause) else clause
-        for clause in reading.clauses
-    }
-    spans = [
-        replace(span, clause=clauses[span.clause])
-        for span in reading.spans
-        if span.role in _NO_PLAIN_WISH or not has_value(span)
-    ]
-    return replace(reading, clauses=list(clauses.values()), spans=spans) if places else reading
+    off_topic = [clause for clause in reading.clauses if clause.intent == Intent.OTHER and has_value(clause)]
+    spans = [span for span in reading.spans if span.role in _NO_PLAIN_WISH or not has_value(span)]
+    return replace(reading, spans=spans).with_intent(Intent.FIND, off_topic)
 
 
 def _role(span: Span, scene: Scene) -> Role:
