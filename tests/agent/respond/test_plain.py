@@ -10,6 +10,7 @@ from uniconv_hf.agent import acts as a
 from uniconv_hf.agent import moves as m
 from uniconv_hf.agent.booked import Booked
 from uniconv_hf.agent.booking import Booking, BookingRefused
+from uniconv_hf.agent.respond.describing import Writer
 from uniconv_hf.agent.respond.filling import fill_all
 from uniconv_hf.agent.respond.plain import Plain
 from uniconv_hf.database import Database
@@ -120,6 +121,20 @@ def test_every_act_and_every_notice_is_worded(desk):
 )
 def test_a_reply_gives_what_the_user_needs_to_check_it(desk, moves, words):
     assert words in desk.say(moves)
+
+
+def test_a_summary_of_several_rows_takes_no_singular_phrase(desk):
+    plain = Plain(desk.decide(wish("hotel", type="guesthouse")), desk.database)
+    summary = a.Summary(domain="hotel", column="stars", how="mean", count=2, number=3)
+    assert "of the 2 hotels with type guesthouse is 3" in fill_all(plain.words(summary), "hotel", desk.database)
+
+
+@pytest.mark.parametrize(("label", "words"), [("seats", "try different seats?"), ("class", "try a different class?")])
+def test_a_plural_label_takes_no_article(desk, monkeypatch, label, words):
+    plain = Plain(desk.decide(wish(name="alba")), desk.database)
+    monkeypatch.setattr(Writer, "label", lambda *_: label)
+    question = plain.loosen(a.NoMatch(domain="restaurant", loosen=["area"]))
+    assert fill_all([question], "restaurant", desk.database).endswith(words)
 
 
 def test_a_confirmation_names_the_route_and_the_day(desk):

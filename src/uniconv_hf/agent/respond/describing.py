@@ -84,7 +84,7 @@ class Writer:
         """After a noun: "for 2 people at 19:00"."""
         return self.conditions([Condition(slot, "in", (value,)) for slot, value in values.items()])
 
-    def conditions(self, conditions: Sequence[Condition]) -> str:
+    def conditions(self, conditions: Sequence[Condition], of_several: bool = False) -> str:
         parts: list[str] = []
         for condition in sorted(
             conditions,
@@ -102,7 +102,7 @@ class Writer:
                 ends = (self.value(name, self._with_unit(name, own[end].values[0])) for end in ("at_least", "at_most"))
                 part = f"with {self.label(name)} from {' to '.join(ends)}"
             else:
-                part = self._condition(condition)
+                part = self._condition(condition, of_several)
             if part.startswith("without ") and parts and self.slots[condition.column].kind != "boolean":
                 part = f"but {part}"
             parts.append(
@@ -120,7 +120,7 @@ class Writer:
         words = ("earli", "lat") if self.slots[order.column].kind in ("time", "date") else ("low", "high")
         return f"{words[order.descending]}{'er' if of_two else 'est'} {self.label(order.column)}"
 
-    def _condition(self, condition: Condition) -> str:
+    def _condition(self, condition: Condition, of_several: bool) -> str:
         name, slot, label = condition.column, self.slots[condition.column], self.label(condition.column)
         if slot.kind == "boolean":
             is_wanted = (condition.values == ("yes",)) == (condition.operator == "in")
@@ -131,7 +131,8 @@ class Writer:
         if condition.operator == "in" and slot.kind == "list" and label.endswith("s"):
             return f"with {values} among the {label}"
         if condition.operator == "in" or (condition.operator == slot.filter and slot.phrases):
-            return (slot.phrases or [f"with {label} {{}}"])[0].replace("{}", values)
+            fitting = (phrase for phrase in slot.phrases if not (of_several and "is" in phrase.split()))
+            return next(fitting, f"with {label} {{}}").replace("{}", values)
         if condition.operator in ("has_words", "lacks_words"):
             words = listed([self.verbatim(f'"{value}"') for value in condition.values], "or")
             return f"{'with' if condition.operator == 'has_words' else 'without'} {words} in the {label}"

@@ -81,9 +81,9 @@ class Plain:
                 return [self._write.say(act.how)]
 
     def loosen(self, act: a.NoMatch) -> Sentence:
-        return self._write.say(
-            "try_other" if act.loosen else "try_else", labels=self._write.labels(act.loosen[:2], "or")
-        )
+        article = "" if act.loosen and self._is_plural(act.loosen[0]) else "a"
+        labels = self._write.labels(act.loosen[:2], "or")
+        return self._write.say("try_other" if act.loosen else "try_else", a=article, labels=labels)
 
     def subject(self) -> Sentence:
         return self._write.say("looked_for", noun=self._noun)
@@ -188,7 +188,7 @@ class Plain:
 
     def _summary(self, act: a.Summary) -> Sentence:
         write, matches = self._write, self._situation.matches
-        label, wishes = write.label(act.column), write.conditions(self._situation.conditions)
+        label, wishes = write.label(act.column), write.conditions(self._situation.conditions, of_several=True)
         if not act.count:
             return write.say("sum_unknown", label=label, noun=self._noun, wishes=wishes)
         how = "average" if act.how == "mean" else "total"
@@ -315,4 +315,7 @@ class Plain:
         return f"{self._name(row)} ( {cells} )" if cells else self._name(row)
 
     def _verb(self, slot: str) -> str:
-        return "are" if re.search(r"[^sui]s$", self._write.label(slot)) else "is"
+        return "are" if self._is_plural(slot) else "is"
+
+    def _is_plural(self, slot: str) -> bool:
+        return bool(re.search(r"[^sui]s$", self._write.label(slot)))
