@@ -32,6 +32,8 @@ from uniconv_hf.text import split_words, value_keys
 
 IDLE = frozenset({Intent.OTHER, Intent.CHAT, Intent.DECLINE, Intent.HUMAN, Intent.HELP})
 """A value in such a clause is no wish."""
+ASIDE = frozenset({Intent.OTHER, Intent.CHAT})
+"""What the reader makes of a clause about a domain that it never met."""
 
 
 @dataclass(frozen=True)
@@ -119,7 +121,9 @@ class Scene(Heard):
 
     def _is_on_topic(self, pair: Pair) -> bool:
         """The tracker copies words out of any message, so its copy alone does not overrule the reader on this."""
-        if Intent.OTHER not in self.reading.intents or pair == self.asked:
+        if self.reading.intents.isdisjoint(ASIDE) or pair == self.asked:
+            return True
+        if pair in self.tracks.familiar and value_keys(self.tracks.changes[pair]) == value_keys(self.message):
             return True
         labels = [column.label for other, column in self.values.columns.items() if other[0] == pair[0]]
         return not hint_keys([*labels, *self.values.nouns[pair[0]]]).isdisjoint(hint_keys([self.message]))

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from uniconv_hf.agent.understand.grammar import parse_clock, parse_positions
 from uniconv_hf.agent.understand.reader import Clause, Reading, Span
-from uniconv_hf.agent.understand.scene import Scene
+from uniconv_hf.agent.understand.scene import ASIDE, Scene
 from uniconv_hf.data.mentions import Mention
 from uniconv_hf.reading import Intent, Kind, Role
 from uniconv_hf.text import split_words
@@ -86,7 +86,7 @@ def _led_by_tracker(reading: Reading, places: Collection[tuple[int, int]]) -> Re
     def has_value(part: Span | Clause) -> bool:
         return any(start < part.end and part.start < end for start, end in places)
 
-    off_topic = [clause for clause in reading.clauses if clause.intent == Intent.OTHER and has_value(clause)]
+    off_topic = [clause for clause in reading.clauses if clause.intent in ASIDE and has_value(clause)]
     spans = [span for span in reading.spans if span.role in _NO_PLAIN_WISH or not has_value(span)]
     return replace(reading, spans=spans).with_intent(Intent.FIND, off_topic)
 

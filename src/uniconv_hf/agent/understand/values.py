@@ -186,7 +186,9 @@ class Values:
 
     @cached_property
     def _closed_words(self) -> list[str]:
-        texts = [noun for nouns in self.nouns.values() for noun in nouns]
+        """Where names have no table, a word near to the domain's noun may be a name: "Cinemark" is no "cinema"."""
+        unlisted = {pair[0] for pair, column in self.columns.items() if column.kind == Kind.NAME and not column.cells}
+        texts = [noun for domain, nouns in self.nouns.items() if domain not in unlisted for noun in nouns]
         for pair, column in self.columns.items():
             if column.kind == Kind.YESNO:
                 texts.append(column.label)
