@@ -11,7 +11,7 @@ from uniconv_hf.evaluation.evaluate import evaluate
 from uniconv_hf.evaluation.predict import predict
 from uniconv_hf.evaluation.renamed import rename_venues
 from uniconv_hf.evaluation.tracking import bare_predictions
-from uniconv_hf.metrics import wrong_slots
+from uniconv_hf.metrics import score, wrong_slots
 
 
 def scrambled(dialogues):
@@ -66,21 +66,27 @@ def test_score_agrees_with_evaluate(uniconv, overfitted, small_archive, tmp_path
     assert scored == {name: evaluated[name] for name in scored}
 
 
-def test_the_bare_tracker_is_scored_on_the_states_that_generate_gives(cambridge_agent, multiwoz):
+def test_the_bare_network_is_scored_on_the_states_and_replies_that_generate_gives(cambridge_agent, multiwoz):
     model, processor, dialogues = cambridge_agent.model, cambridge_agent.processor, multiwoz.splits["validation"][:4]
-    tracked = bare_predictions(model, processor, dialogues)
-    assert bare_predictions(model, processor, scrambled(dialogues)) == tracked
+    lookup = cambridge_agent.database.counts
+    tracked = bare_predictions(model, processor, dialogues, lookup)
+    assert bare_predictions(model, processor, scrambled(dialogues), lookup) == tracked
     right = [
         not wrong_slots(p.state, t.state, multiwoz.schema)
         for d in dialogues
         for p, t in zip(tracked[d.id], d.turns, strict=True)
     ]
-    figures = evaluate(cambridge_agent, multiwoz, "validation", limit=4).figures
+    evaluation = evaluate(cambridge_agent, multiwoz, "validation", limit=4)
+    figures, own = evaluation.figures, score(tracked, dialogues, multiwoz.tables, multiwoz.schema)
+    assert (figures["bare_success"], figures["bare_bleu"]) == (own.success, own.bleu)
     assert 0 < figures["bare_joint_goal_accuracy"] == pytest.approx(100 * sum(right) / len(right))
     for dialogue in dialogues:
         inputs = processor([{"role": "user", "content": dialogue.turns[0].user}], previous_state={})
-        generated = model.generate(**inputs, lookup=cambridge_agent.database.counts)
-        assert tracked[dialogue.id][0].state == processor.decode(generated).state
+        generated, first = processor.decode(model.generate(**inputs, lookup=lookup)), tracked[dialogue.id][0]
+        assert (first.state, first.response) == (generated.state, generated.candidates[0])
+        assert [outcome.bare for outcome in evaluation.outcomes[dialogue.id]] == [
+            p.response for p in tracked[dialogue.id]
+        ]
 
 
 @pytest.mark.parametrize(

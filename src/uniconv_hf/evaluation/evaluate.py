@@ -3,7 +3,7 @@
 import logging
 import time
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -50,46 +50,42 @@ def load_agent(model: str | Path, corpus: Corpus, device: str = "cpu", runtime: 
 def evaluate(
     agent: Agent, corpus: Corpus, split: str = "test", limit: int | None = None, bare: bool = True
 ) -> Evaluation:
-    """`bare` adds the scores of the tracker without repairs and the generator without the policy, by second passes."""
+    """`bare` adds the scores of the network without the agent, by a second pass."""
     config, dialogues = agent.network.design, [d for d in corpus.split(split)[:limit] if d.turns]
     started = time.perf_counter()
     with Progress(console=Console(stderr=True), transient=True) as progress:
         task = progress.add_task(f"Predicting {split}", total=sum(len(dialogue.turns) for dialogue in dialogues))
-        outcomes = predict(
-            agent, dialogues, bare or not config.tracks, advance=lambda turns: progress.advance(task, turns)
-        )
+        outcomes = predict(agent, dialogues, not config.tracks, advance=lambda turns: progress.advance(task, turns))
     seconds = time.perf_counter() - started
 
-    def predictions(bare: bool) -> Predictions:
-        return {
-            id: [
-                Prediction(
-                    (outcome.bare if bare else outcome.turn.template) if config.replies else None,
-                    outcome.turn.state if config.tracks else None,
-                    [outcome.turn.domain] if outcome.turn.domain else None,
-                )
-                for outcome in turns
-            ]
-            for id, turns in outcomes.items()
-        }
+    def prediction(outcome: Outcome) -> Prediction:
+        turn, domains = outcome.turn, [outcome.turn.domain] if outcome.turn.domain else None
+        if not config.tracks:  # Nothing hears requests or consent, so it is scored without the policy.
+            return Prediction(outcome.bare, None, domains)
+        return Prediction(turn.template if config.replies else None, turn.state, domains)
 
-    # Without a tracker nothing hears requests or consent, so a context-to-text model is scored without the policy.
-    ours = predictions(bare=not config.tracks)
+    ours = {id: [*map(prediction, turns)] for id, turns in outcomes.items()}
     figures = score(ours, dialogues, corpus.tables, corpus.schema, warn_of_left_out=False).as_dict()
     figures |= {"task": config.task, "split": split, "seconds": seconds}
     if config.tracks and bare:
-        tracked = bare_predictions(agent.network.in_torch().model, agent.processor, dialogues)
-        own = score(tracked, dialogues, corpus.tables, corpus.schema, intervals=False, quiet=True)
-        figures |= {f"bare_{name}": getattr(own, name) for name in _OF_STATES}
-        pairs = ((p.state or {}, t.state) for d in dialogues for p, t in zip(tracked[d.id], d.turns, strict=True))
-        counts = count_states(((_cared_for(ours), _cared_for(true)) for ours, true in pairs), corpus.schema)
-        figures["bare_joint_goal_accuracy_without_dontcare"] = counts.joint_goal_accuracy
+        lookup = agent.database.counts if config.replies else None
+        own = bare_predictions(agent.network.in_torch().model, agent.processor, dialogues, lookup)
+        figures |= _bare_figures(own, dialogues, corpus)
+        for id, turns in outcomes.items():
+            turns[:] = [replace(outcome, bare=p.response) for outcome, p in zip(turns, own[id], strict=True)]
     if config.tracks and config.replies:
-        if bare and any(figures[name] is not None for name in _OF_REPLIES):
-            own = score(predictions(bare=True), dialogues, corpus.tables, corpus.schema, intervals=False, quiet=True)
-            figures |= {f"bare_{name}": getattr(own, name) for name in _OF_REPLIES}
         figures |= _grounding(outcomes, dialogues, agent, corpus)
     return Evaluation(figures, ours, outcomes)
+
+
+def _bare_figures(tracked: Predictions, dialogues: list[Dialogue], corpus: Corpus) -> dict[str, Any]:
+    own = score(tracked, dialogues, corpus.tables, corpus.schema, intervals=False, quiet=True)
+    figures = {f"bare_{name}": getattr(own, name) for name in _OF_STATES}
+    pairs = ((p.state or {}, t.state) for d in dialogues for p, t in zip(tracked[d.id], d.turns, strict=True))
+    counts = count_states(((_cared_for(ours), _cared_for(true)) for ours, true in pairs), corpus.schema)
+    figures["bare_joint_goal_accuracy_without_dontcare"] = counts.joint_goal_accuracy
+    of_replies = {f"bare_{name}": getattr(own, name) for name in _OF_REPLIES}
+    return figures | (of_replies if any(figure is not None for figure in of_replies.values()) else {})
 
 
 def _cared_for(state: State) -> State:

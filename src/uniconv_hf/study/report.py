@@ -94,17 +94,21 @@ def _gains(seeds: _Seeds) -> list[str]:
 
 
 def _figure_3(seeds: _Seeds, domain: str) -> Figure:
+    """The paper gives no numbers for its Figure 3, so its Table 2 is drawn below, on a scale of its own."""
     hosts = [host for host in HOSTS if any(key[0] == host for key in seeds)]
-    figure = Figure(figsize=(0.8 + 3 * len(hosts), 3.4), layout="constrained")
-    panels = figure.subplots(1, len(hosts), sharey=True, squeeze=False)[0]
-    for axes, host in zip(panels, hosts, strict=True):
+    figure = Figure(figsize=(0.8 + 3 * len(hosts), 6), layout="constrained")
+    ours, papers = figure.subplots(2, len(hosts), sharex=True, sharey="row", squeeze=False)
+    for here, paper, host in zip(ours, papers, hosts, strict=True):
         for colour, scheme in enumerate(SCHEMES):
             if ratios := sorted(key[2] for key in seeds if key[:2] == (host, scheme)):
                 accuracies = [mean(_accuracies(seeds[host, scheme, ratio])) for ratio in ratios]
-                axes.plot(ratios, accuracies, marker="o", color=f"C{colour}", label=scheme)
-        axes.set(title=HOSTS[host], xlabel="Out-of-vocabulary ratio (%)", xlim=(-5, 105))
-        axes.legend()
-    panels[0].set_ylabel(f"Joint accuracy ({domain})")
+                here.plot(ratios, accuracies, marker="o", color=f"C{colour}", label=scheme)
+                paper.plot(range(0, 101, 10), TABLE_2[host, scheme], color=f"C{colour}")
+        here.set(title=f"{HOSTS[host]}, here")
+        here.legend(loc="lower left")
+        paper.set(title=f"{HOSTS[host]}, the paper's Table 2", xlabel="Out-of-vocabulary ratio (%)", xlim=(-5, 105))
+    ours[0].set_ylabel(f"Joint accuracy ({domain})")
+    papers[0].set_ylabel(f"Joint accuracy ({ALL_DOMAINS})")
     return figure
 
 
