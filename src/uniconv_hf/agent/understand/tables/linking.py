@@ -9,7 +9,7 @@ import numpy as np
 
 from uniconv_hf.agent.understand.reader import Span
 from uniconv_hf.agent.understand.scene import Heard
-from uniconv_hf.agent.understand.tables import quantities
+from uniconv_hf.agent.understand.tables import quantities, serials
 from uniconv_hf.agent.understand.tables.catalogue import FUNCTION_WORDS, Catalogue
 from uniconv_hf.agent.understand.tables.matching import Fit, match
 from uniconv_hf.agent.understand.tables.quantities import Stated
@@ -190,7 +190,12 @@ def _as_value(span: Span, name: str, heard: Heard, catalogue: Catalogue, by_mean
     gain += _GUESS_GAIN * (
         not span.chance and found.fit >= Fit.SLIP and any(map(catalogue.is_rare, value_keys(span.text)))
     )
-    gain -= _FIT_GAIN[Fit.PART] * (span.text.isdecimal() and cells.slot.kind != "code")
+    is_code = cells.slot.kind == "code"
+    if is_code and serials.could_count(span) and not serials.is_introduced(span, name, heard, catalogue):
+        if not serials.stands_for_a_row(span, heard, catalogue):
+            return None
+        is_code = False
+    gain -= _FIT_GAIN[Fit.PART] * (span.text.isdecimal() and not is_code)
     if found.fit == Fit.GUESS:
         return Link(span, name, gain, guess=condition)
     is_sure = found.fit == Fit.EXACT or name != catalogue.spec.key
