@@ -83,6 +83,11 @@ def test_a_step_past_the_end_leaves_the_search_as_it_was(desk):
     assert (desk.act(Notice).reason, desk.matches) == ("no_further", ["Alba", "Ember"])
 
 
+def test_after_a_step_past_the_end_an_invitation_names_its_row(desk):
+    desk.say(wish(pricerange="cheap"))
+    assert desk.say(where("pricerange", "less_than")).endswith("other wishes. Would you like me to book Alba?")
+
+
 def test_details_do_not_narrow_the_search(desk):
     desk.say(THAI, DETAILS)
     assert desk.focus.query.conditions == (THAI.condition,)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from uniconv_hf.agent import acts as a
 from uniconv_hf.agent.decide.situation import Situation
+from uniconv_hf.agent.picking import every
 from uniconv_hf.agent.respond.bookings import BookingWords
 from uniconv_hf.agent.respond.describing import Writer, listed
 from uniconv_hf.agent.respond.phrasebook import standard, with_parts
@@ -60,7 +61,7 @@ class Plain:
             case a.Request():
                 return self._request(act)
             case a.Invite():
-                return [self._write.say("invite")]
+                return [self._invite(is_named)]
             case a.Propose():
                 return self._bookings.proposal(act)
             case a.Confirm():
@@ -154,6 +155,14 @@ class Plain:
             return [write.say("best", [key, order.column, *slots], **parts)]
         name = "found" if key in situation.constraints else "picked" if situation.is_picked else "suggest"
         return [write.say(name, [key, *slots], row=self._name(row) + details)]
+
+    def _invite(self, is_named: bool) -> Sentence:
+        """After "I found no cheaper one", "book it" would point at nothing."""
+        situation = self._situation
+        is_after_none = any(act.reason == "no_further" for act in every(a.Notice, situation.acts))
+        if situation.row and is_after_none and not is_named:
+            return self._write.say("invite_named", row=self._name(situation.row))
+        return self._write.say("invite")
 
     def _listing(self, act: a.Listing) -> Sentence:
         write, situation = self._write, self._situation

@@ -70,6 +70,7 @@ price_for: "At that price each, {quantity} come to {total}."
 
 # Booking
 invite: "Would you like me to book it?"
+invite_named: "Would you like me to book {row}?"
 need_exact: "I need the exact {label} to book."
 ask_name: "What name should I put it under?"
 ask_phone: "What is your phone number?"
