@@ -102,3 +102,9 @@ def test_a_booking_carries_no_earlier_wish_that_its_row_does_not_meet(agent, tmp
     for message in ("A canoe, please.", "Book the Kingfisher tomorrow, I am Oz Li", "Yes"):
         chat.say(message)
     assert [(list(r.slots), r.contact) for r in requests] == [(["name", "booking_date"], {"name": "Oz Li"})]
+
+
+@pytest.mark.parametrize("said", ["guesthouses", "guest houses"])
+def test_a_variant_of_a_listed_value_is_kept_as_that_value(agent, said):
+    turn = agent.conversation().say(f"average stars of {said}")
+    assert (turn.state, "type guesthouse is" in turn.reply) == ({"hotel": {"type": "guesthouse"}}, True)

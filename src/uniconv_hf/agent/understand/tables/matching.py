@@ -37,8 +37,8 @@ def match(text: str, name: str, catalogue: Catalogue, by_meaning: bool = True) -
     cells, kind = catalogue.cells[name], catalogue.spec.slots[name].kind
     if kind != "prose" and (found := catalogue.exact(text, name)):
         spelling = catalogue.schema.spelling(text)
-        if spelling in map(catalogue.schema.spelling, cells.slot.values):
-            return Match((text,), Fit.EXACT)
+        if listed := [value for value in cells.slot.values if catalogue.schema.spelling(value) == spelling]:
+            return Match((listed[0],), Fit.EXACT)
         is_inflected = name == catalogue.spec.key and spelling not in cells.spellings
         return Match(tuple(dict.fromkeys(found)), Fit.PART if is_inflected else Fit.EXACT)
     keys = search_words(text)
