@@ -1,6 +1,7 @@
 """What a reply does. `decide/` writes these, `respond/` words them, and the record keeps the last ones."""
 
 import datetime
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -207,6 +208,10 @@ class Notice(_Act):
 
     kind: Literal["Notice"] = "Notice"
     reason: Reason
+
+
+def has_notice(acts: Iterable[object], *reasons: Reason) -> bool:
+    return any(isinstance(act, Notice) and act.reason in reasons for act in acts)
 
 
 class Prompt(_Act):

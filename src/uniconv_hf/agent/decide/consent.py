@@ -15,6 +15,7 @@ from uniconv_hf.agent.acts import (
     Propose,
     Request,
     Standing,
+    has_notice,
 )
 from uniconv_hf.agent.booked import Booked
 from uniconv_hf.agent.decide.amending import cancelled, confirmation, give_up_change, recalled, tell_status
@@ -114,7 +115,7 @@ def has_consent(situation: Situation, record: ConversationRecord, clerk: Clerk) 
         return False
     if situation.has_loose_end or has(Undo, moves) or any(move.is_other for move in every(Select, moves)):
         return False
-    if any(act.reason == "no_such_row" for act in every(Notice, situation.acts)):
+    if has_notice(situation.acts, "no_such_row"):
         return False
     if any(set(act.columns) & set(situation.changed) for act in situation.acts if isinstance(act, Differs | NotKnown)):
         return False  # The row lacks what this very message asked for, or is not known to have it.

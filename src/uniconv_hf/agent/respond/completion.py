@@ -222,14 +222,11 @@ def _next_step(situation: Situation, acts: list[a.Act]) -> list[a.Act]:
     spec, domain = situation.spec, situation.domain
     if situation.says_goodbye:
         return [a.Prompt(how="goodbye")]
-    if any(
-        act.reason in ("kept", "no_such_booking", "no_change", "no_cancel", "may_stand")
-        for act in every(a.Notice, acts)
-    ):
+    if a.has_notice(acts, "kept", "no_such_booking", "no_change", "no_cancel", "may_stand"):
         return [a.Prompt(how="more")]
-    if any(act.reason == "one_at_a_time" for act in every(a.Notice, acts)):
+    if a.has_notice(acts, "one_at_a_time"):
         return []
-    if any(act.reason in ("off_topic", "no_table") for act in every(a.Notice, acts)) and not situation.changed:
+    if a.has_notice(acts, "off_topic", "no_table") and not situation.changed:
         return []
     unmet = spec.unmet(spec.needs if spec.key else spec.booking or [], situation.values)
     is_shown = situation.row or situation.booking or any(act.rows for act in every(a.Listing, acts))

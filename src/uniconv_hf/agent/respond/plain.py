@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from uniconv_hf.agent import acts as a
 from uniconv_hf.agent.decide.situation import Situation
-from uniconv_hf.agent.picking import every
 from uniconv_hf.agent.respond.bookings import BookingWords
 from uniconv_hf.agent.respond.describing import Writer, listed
 from uniconv_hf.agent.respond.phrasebook import standard, with_parts
@@ -159,8 +158,7 @@ class Plain:
     def _invite(self, is_named: bool) -> Sentence:
         """After "I found no cheaper one", "book it" would point at nothing."""
         situation = self._situation
-        is_after_none = any(act.reason == "no_further" for act in every(a.Notice, situation.acts))
-        if situation.row and is_after_none and not is_named:
+        if situation.row and a.has_notice(situation.acts, "no_further") and not is_named:
             return self._write.say("invite_named", row=self._name(situation.row))
         return self._write.say("invite")
 
