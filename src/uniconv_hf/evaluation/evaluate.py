@@ -7,15 +7,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from rich.console import Console
-from rich.progress import Progress
-
 from uniconv_hf.agent.agent import Agent
 from uniconv_hf.agent.booking import demo_booking
 from uniconv_hf.data.corpus import Corpus
 from uniconv_hf.database import Database
 from uniconv_hf.dialogue import DONTCARE, Dialogue, State, flatten, nest
 from uniconv_hf.evaluation.audit import Audit
+from uniconv_hf.evaluation.meter import meter
 from uniconv_hf.evaluation.predict import Outcome, predict
 from uniconv_hf.evaluation.tracking import bare_predictions
 from uniconv_hf.metrics import Prediction, Predictions, score
@@ -52,10 +50,9 @@ def evaluate(
 ) -> Evaluation:
     """`bare` adds the scores of the network without the agent, by a second pass."""
     config, dialogues = agent.network.design, [d for d in corpus.split(split)[:limit] if d.turns]
-    started = time.perf_counter()
-    with Progress(console=Console(stderr=True), transient=True) as progress:
-        task = progress.add_task(f"Predicting {split}", total=sum(len(dialogue.turns) for dialogue in dialogues))
-        outcomes = predict(agent, dialogues, not config.tracks, advance=lambda turns: progress.advance(task, turns))
+    started, total = time.perf_counter(), sum(len(dialogue.turns) for dialogue in dialogues)
+    with meter(f"Predicting {split}", total) as advance:
+        outcomes = predict(agent, dialogues, not config.tracks, advance)
     seconds = time.perf_counter() - started
 
     def prediction(outcome: Outcome) -> Prediction:
@@ -69,7 +66,8 @@ def evaluate(
     figures |= {"task": config.task, "split": split, "seconds": seconds}
     if config.tracks and bare:
         lookup = agent.database.counts if config.replies else None
-        own = bare_predictions(agent.network.in_torch().model, agent.processor, dialogues, lookup)
+        with meter(f"Predicting {split} with the bare network", total) as advance:
+            own = bare_predictions(agent.network.in_torch().model, agent.processor, dialogues, lookup, advance)
         figures |= _bare_figures(own, dialogues, corpus)
         for id, turns in outcomes.items():
             turns[:] = [replace(outcome, bare=p.response) for outcome, p in zip(turns, own[id], strict=True)]

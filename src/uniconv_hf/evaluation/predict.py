@@ -1,11 +1,12 @@
 """Runs the agent over dialogues. It sees their text alone, but for a context-to-text model, which gets true states."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from uniconv_hf.agent.agent import Agent
 from uniconv_hf.agent.turn import AgentTurn
 from uniconv_hf.dialogue import Dialogue
+from uniconv_hf.evaluation.meter import Advance
 
 BATCH_DIALOGUES = 32
 
@@ -20,7 +21,7 @@ class Outcome:
 
 
 def predict(
-    agent: Agent, dialogues: Sequence[Dialogue], bare: bool = True, advance: Callable[[int], None] | None = None
+    agent: Agent, dialogues: Sequence[Dialogue], bare: bool = True, advance: Advance | None = None
 ) -> dict[str, list[Outcome]]:
     """The agent proposes a reply to each turn, and then takes the corpus's as what was said."""
     outcomes: dict[str, list[Outcome]] = {dialogue.id: [] for dialogue in dialogues}

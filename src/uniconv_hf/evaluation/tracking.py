@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from accelerate.utils import send_to_device
 
 from uniconv_hf.dialogue import Dialogue, State, next_ages
+from uniconv_hf.evaluation.meter import Advance
 from uniconv_hf.evaluation.predict import BATCH_DIALOGUES
 from uniconv_hf.metrics import Prediction, Predictions
 from uniconv_hf.models.encoder import EncodingCache
@@ -22,6 +23,7 @@ def bare_predictions(
     processor: UniConvProcessor,
     dialogues: Sequence[Dialogue],
     lookup: Callable[[State], dict[str, int]] | None = None,
+    advance: Advance | None = None,
 ) -> Predictions:
     """With a `lookup` of match counts, each state comes with the generator's likeliest reply to it."""
     predictions: Predictions = {dialogue.id: [] for dialogue in dialogues}
@@ -35,6 +37,8 @@ def bare_predictions(
                 replies = [processor.template(best[0].ids) if best else "" for best in found]
             for number, reply, state in zip(going, replies, tracked.states, strict=True):
                 predictions[batch[number].id].append(Prediction(reply, state))
+            if advance:
+                advance(len(going))
     return predictions
 
 
