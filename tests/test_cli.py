@@ -1,6 +1,9 @@
 import json
+import re
 
 import pytest
+
+from uniconv_hf.training.settings import preset_names
 
 
 def test_chat_prints_one_object_a_turn_and_none_for_a_reset(uniconv):
@@ -21,6 +24,10 @@ def test_chat_shows_the_state_and_the_matches_as_plain_text(uniconv, tmp_path):
     (tmp_path / "restaurant.csv").write_text("name,food,pricerange,area\n[bold]Mo's,thai,cheap,north\n")
     _, output, _ = uniconv("chat", "--database", tmp_path, lines="A cheap restaurant, please.\n")
     assert [line.strip() for line in output.splitlines()[1:]] == ["restaurant: pricerange=cheap", "1 match: [bold]Mo's"]
+
+
+def test_the_help_names_every_preset(uniconv):
+    assert set(preset_names()) <= set(re.findall(r"\w+", uniconv("train", "--help")[1]))
 
 
 def test_a_trained_folder_can_be_chatted_with(uniconv, small_archive, tmp_path):

@@ -16,7 +16,8 @@ def train(
         str | None,
         typer.Option(
             help="packaged (the default), fine_tune (the default with --init on your own data), tiny, paper_dst, "
-            "paper_context_to_text, paper_end_to_end, spanptr, seqptr, hd or trade."
+            "paper_context_to_text, paper_end_to_end, authors_dst, authors_context_to_text, authors_end_to_end, "
+            "spanptr, seqptr, hd or trade."
         ),
     ] = None,
     assignments: Assignments = None,
