@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 from uniconv_hf.registration import register_with_transformers
 
 if TYPE_CHECKING:
-    from uniconv_hf.agent.agent import Agent, Conversation
+    from uniconv_hf.agent.agent import Agent
     from uniconv_hf.agent.booking import Booking, BookingRefused, BookingRequest, CancelRequest, HandoffRequest
+    from uniconv_hf.agent.conversation import Conversation
     from uniconv_hf.agent.turn import AgentTurn
     from uniconv_hf.database import Database
     from uniconv_hf.errors import UniConvError
@@ -48,7 +49,8 @@ __all__ = [
 ]
 
 _MODULES = {
-    "agent.agent": ("Agent", "Conversation"),
+    "agent.agent": ("Agent",),
+    "agent.conversation": ("Conversation",),
     "agent.turn": ("AgentTurn",),
     "agent.booking": ("Booking", "BookingRefused", "BookingRequest", "CancelRequest", "HandoffRequest"),
     "database": ("Database",),

@@ -11,8 +11,9 @@ from typing import Any
 from transformers import AutoConfig, AutoModel, AutoProcessor, Pipeline
 from transformers.pipelines import PIPELINE_REGISTRY
 
-from uniconv_hf.agent.agent import Agent, Conversation
+from uniconv_hf.agent.agent import Agent
 from uniconv_hf.agent.booking import Book, Confirmation
+from uniconv_hf.agent.conversation import Conversation
 from uniconv_hf.database import Database
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.models.architectures import ARCHITECTURES

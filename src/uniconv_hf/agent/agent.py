@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from uniconv_hf.agent.booked import Booked
 from uniconv_hf.agent.booking import (
     Book,
     Cancel,
@@ -21,9 +20,12 @@ from uniconv_hf.agent.booking import (
     demo_booking,
     demo_cancel,
 )
+from uniconv_hf.agent.conversation import Conversation
 from uniconv_hf.agent.decide.clerk import Clerk
 from uniconv_hf.agent.decide.decision import conclude, consider, note_overruled, remember, remember_observed
 from uniconv_hf.agent.decide.situation import Situation
+from uniconv_hf.agent.messages import MAX_MESSAGE_CHARACTERS as MAX_MESSAGE_CHARACTERS  # A released name.
+from uniconv_hf.agent.messages import as_text, refusal
 from uniconv_hf.agent.moves import Move
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.reporting import report
@@ -44,7 +46,7 @@ from uniconv_hf.dialogue import State, flatten
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.models.folder import READER, TABLES, pretrained_path
 from uniconv_hf.models.search import Search, generation_options
-from uniconv_hf.models.tracked import EncodingCache, Tracked
+from uniconv_hf.models.tracked import Tracked
 from uniconv_hf.runtime.network import Network, as_network, load_network
 from uniconv_hf.schema import Schema
 
@@ -52,7 +54,6 @@ if TYPE_CHECKING:
     from uniconv_hf.models.modeling import UniConvForDialogue
     from uniconv_hf.models.processor import UniConvProcessor
 
-MAX_MESSAGE_CHARACTERS = 1000
 Today = Callable[[], date] | date | None
 
 
@@ -69,7 +70,7 @@ class Understanding:
     """Those of the other domains that a message spoke of."""
     moves: list[list[Move]]
     messages: list[str]
-    conversations: list["Conversation"]
+    conversations: list[Conversation]
     today: date | None
     metadata: list[Any]
 
@@ -237,7 +238,7 @@ class Agent:
         agent._prepare()
         return agent
 
-    def conversation(self, record: ConversationRecord | str | None = None, id: str | None = None) -> "Conversation":
+    def conversation(self, record: ConversationRecord | str | None = None, id: str | None = None) -> Conversation:
         """A new conversation, or one that goes on from a record or its JSON."""
         if isinstance(record, str):
             record = ConversationRecord.from_json(record)
@@ -254,7 +255,7 @@ class Agent:
 
     def say(
         self,
-        conversations: Sequence["Conversation"],
+        conversations: Sequence[Conversation],
         messages: Sequence[str],
         *,
         metadata: Sequence[Any] | None = None,
@@ -272,14 +273,12 @@ class Agent:
         extras = dict(zip(conversations, metadata or (), strict=False))
         if len(set(conversations)) < len(conversations):
             raise UniConvError("A conversation is in the batch twice; give its messages one after another.")
-        texts = dict(zip(conversations, map(_as_text, messages), strict=True))
+        texts = dict(zip(conversations, map(as_text, messages), strict=True))
         search = generation_options(**search)
         maps: dict[str, Any] | None = {} if search.pop("output_attentions", None) else None
         kind = AgentTurn if maps is None else AttendedTurn
         turns = {
-            chat: kind(refusal, chat.state)
-            for chat, text in texts.items()
-            if (refusal := _refusal(text, self.phrasebook))
+            chat: kind(reply, chat.state) for chat, text in texts.items() if (reply := refusal(text, self.phrasebook))
         }
         Search.of(self.network.design, **search)  # A bad option is refused before anything is booked.
         if going := [chat for chat in conversations if chat not in turns]:
@@ -296,7 +295,7 @@ class Agent:
 
     def understand(
         self,
-        conversations: Sequence["Conversation"],
+        conversations: Sequence[Conversation],
         messages: Sequence[str],
         states: Sequence[State] | None = None,
         maps: dict[str, Any] | None = None,
@@ -407,39 +406,6 @@ class Agent:
         record.turns = [*record.turns, (message, reply)][-self.network.design.max_history_turns :]
 
 
-class Conversation:
-    """One user's conversation. All that it remembers is in `record`; `cache` only saves time."""
-
-    def __init__(self, agent: Agent, record: ConversationRecord) -> None:
-        self.agent, self.record = agent, record
-        self.cache: EncodingCache = {}
-        self.journal: Callable[[ConversationRecord], None] | None = None
-        """Is given the record before a booking or a cancellation is tried, to store. If it raises, nothing is."""
-
-    @property
-    def state(self) -> State:
-        return {domain: dict(slots) for domain, slots in self.record.state.items()}
-
-    def say(self, message: str, metadata: Any = None) -> AgentTurn:
-        """`metadata` reaches the callbacks of this turn as it is."""
-        return self.agent.say([self], [message], metadata=[metadata])[0]
-
-    def note(self, attempt: Booked) -> None:
-        """Keeps what is about to be tried, so that the record knows of it even if the turn never ends."""
-        record = self.record.model_copy(deep=True)
-        record.note_booking(attempt)
-        if self.journal:
-            self.journal(record)
-        self.record = record
-
-    def observe(self, user: str, system: str) -> None:
-        """Replays a finished turn with no side effect: offers and bookings follow the given reply."""
-        user, system = _as_text(user), _as_text(system)
-        if max(len(user), len(system)) > MAX_MESSAGE_CHARACTERS:
-            raise UniConvError(f"A turn to observe has over {MAX_MESSAGE_CHARACTERS:,} characters; shorten it.")
-        [self.record] = self.agent.follow(self.agent.understand([self], [user]), [system])
-
-
 def _saved_database(folder: Path, trained: Schema) -> Database:
     """A model's own tables are opened as they were saved, with nothing inferred."""
     schema = Schema.load(folder / SCHEMA_FILE) if (folder / SCHEMA_FILE).is_file() else trained
@@ -448,16 +414,3 @@ def _saved_database(folder: Path, trained: Schema) -> Database:
 
 def _as_date(day: date) -> date:
     return day.date() if isinstance(day, datetime) else day
-
-
-def _refusal(message: str, phrasebook: Phrasebook) -> str | None:
-    if len(message) > MAX_MESSAGE_CHARACTERS:
-        return fixed("long_message", phrasebook, limit=f"{MAX_MESSAGE_CHARACTERS:,}")
-    return None if message else fixed("empty_message", phrasebook)
-
-
-def _as_text(message: str) -> str:
-    """Stripped, and without the lone surrogates that undecodable bytes leave, which JSON cannot hold."""
-    if not isinstance(message, str):
-        raise UniConvError(f"A message must be text, not {type(message).__name__}.")
-    return message.strip().encode(errors="replace").decode()

@@ -32,7 +32,8 @@ from uniconv_hf.errors import UniConvError
 from uniconv_hf.query import Query, in_signs, state_operator
 
 if TYPE_CHECKING:
-    from uniconv_hf.agent.agent import Agent, Conversation
+    from uniconv_hf.agent.agent import Agent
+    from uniconv_hf.agent.conversation import Conversation
     from uniconv_hf.agent.turn import AgentTurn
     from uniconv_hf.schema import Schema
 

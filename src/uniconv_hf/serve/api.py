@@ -15,7 +15,8 @@ from prometheus_client.exposition import choose_encoder
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.convertors import PathConvertor, register_url_convertor
 
-from uniconv_hf.agent.agent import MAX_MESSAGE_CHARACTERS, Agent
+from uniconv_hf.agent.agent import Agent
+from uniconv_hf.agent.messages import MAX_MESSAGE_CHARACTERS
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.serve.dispatcher import CALLBACK_SECONDS, Dispatcher
 from uniconv_hf.serve.guard import Cors, Guard

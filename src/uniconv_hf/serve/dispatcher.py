@@ -12,7 +12,8 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from typing import Any
 
-from uniconv_hf.agent.agent import Agent, Conversation
+from uniconv_hf.agent.agent import Agent
+from uniconv_hf.agent.conversation import Conversation
 from uniconv_hf.agent.moves import Move
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.troubles import UNCLEAR, troubles

@@ -8,7 +8,7 @@ from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import BaseModel, Field
 
-from uniconv_hf.agent.agent import MAX_MESSAGE_CHARACTERS
+from uniconv_hf.agent.messages import MAX_MESSAGE_CHARACTERS
 from uniconv_hf.dialogue import Row, State
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.serve.dispatcher import Dispatcher

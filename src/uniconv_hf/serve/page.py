@@ -12,7 +12,7 @@ from fastapi.responses import FileResponse, HTMLResponse
 from jinja2 import Environment
 from pydantic import BaseModel, Field
 
-from uniconv_hf.agent.agent import MAX_MESSAGE_CHARACTERS
+from uniconv_hf.agent.messages import MAX_MESSAGE_CHARACTERS
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.serve.conversations import StoredConversation
 from uniconv_hf.serve.dispatcher import Dispatcher
