@@ -38,6 +38,12 @@ quick = settings(derandomize=True, deadline=None, max_examples=100)
         ("ten to midnight", "23:50"),
         ("half past midnight", "00:30"),
         ("after 11:45", "11:45"),
+        ('5 o"clock in the evening', "17:00"),
+        ("nine in the night", "21:00"),
+        ("evening 6", "18:00"),
+        ("morning, 11", "11:00"),
+        ("afternoon 2:45", "14:45"),
+        ("afternoon 12:45", "12:45"),
     ],
 )
 def test_a_time_is_read_as_typed(typed, clock):
@@ -61,6 +67,8 @@ def test_only_an_open_time_moves_to_the_evening(typed, clock):
     ("message", "rewritten"),
     [
         ("For 4 at 7 on Friday", "For 4 at 7:00 on Friday"),
+        ("Friday evening 6:30 for 4", "Friday evening 18:30 for 4"),
+        ("tomorrow morning 12:15 pm", "tomorrow morning 12:15"),
         ("for 2 10am", "for 2 10:00"),
         ("for 2 at 7 tonight", "for 2 at 19:00 tonight"),
         ("for 7:30 tonight", "for 19:30 tonight"),
@@ -83,6 +91,8 @@ def test_times_in_a_message_are_rewritten_in_place(message, rewritten):
         "at 12.40 pounds",
         "at 10 Mill Road",
         "half an hour",
+        "Saturday evening 4 please",
+        "good evening 7:30 please",
     ],
 )
 def test_other_numbers_are_left_alone(message):

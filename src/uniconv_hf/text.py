@@ -93,6 +93,7 @@ def split_sentences(template: str) -> list[str]:
     return [sentence for sentence in re.split(r"(?<=[.?!]) (?![.?!])", template) if sentence]
 
 
+@lru_cache(maxsize=1 << 13)
 def identifier(name: str) -> str:
     """A slot's, column's or domain's name without its case, spaces and punctuation."""
     return "".join(letter for letter in name.casefold() if letter.isalnum())

@@ -16,7 +16,9 @@ _LAST_HOUR = 47
 # Number words match as ASCII, `(?a:…)`: ignoring case in Unicode would take a dotless i for an i.
 _HOUR_WORDS = "|".join(word for word, number in NUMBERS.items() if 1 <= number <= 12)
 _HOUR = rf"(?<![\w:.£$])(?P<hour>2[0-4]|[01]?\d|(?a:{_HOUR_WORDS}))"
-_HALF_OF_DAY = r"[ap]\.m\b\.?|[ap] ?m\b|in the (?:morning|afternoon|evening)|at night|tonight|this evening"
+_HALF_OF_DAY = r"[ap]\.m\b\.?|[ap] ?m\b|in the (?:morning|afternoon|evening|night)|at night|tonight|this evening"
+_PART_OF_DAY = r"(?P<half>morning|afternoon|evening|night)"
+_OCLOCK = r"""o['’" ]?clock"""
 _NO_UNIT = r"(?!(?: (?:or|to) \w+)? ?(?:pounds?|gbp|people|persons?|nights?|minutes?|stars?|tickets?|of us)\b)"
 _NO_PARTY = r"(?!(?:(?<=for )|(?<=of ))(?:\d\d?|[a-z]+) (?:1[0-2]|tonight|this|at|in))"  # "for 2 tonight", "for 2 10am"
 _NO_RANGE = r"(?!(?<=from )(?:five|ten|twenty) to)"
@@ -27,15 +29,16 @@ _AFTER_TIME = r"(?=\s*(?:$|[,;!?]|\.(?!\d)|(?:on|for|from|to|please|and|instead|
 _RELATIVE = re.compile(
     rf"\b(?:a )?{_NO_RANGE}(?P<minutes>(?a:half|quarter|twenty[- ]five|twenty|ten|five)|[12]?\d(?= (?:minutes|past)))"
     r"(?: minutes)? (?P<side>past|to|(?<=quarter )after|(?<=half )(?=\w)) ?"
-    rf"(?:{_NAME}|{_HOUR}(?: o['’ ]?clock)?(?: ?(?P<half>{_HALF_OF_DAY})|\b(?!:){_NO_UNIT}))",
+    rf"(?:{_NAME}|{_HOUR}(?: {_OCLOCK})?(?: ?(?P<half>{_HALF_OF_DAY})|\b(?!:){_NO_UNIT}))",
     re.IGNORECASE,
 )
 _FORMS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
         rf"{_HOUR} (?P<minute>(?a:fifteen|(?:twenty|thirty|forty|fifty)(?:[- ]five)?))\b{_NO_UNIT}",
-        rf"{_HOUR} ?o['’ ]?clock\b",
+        rf"{_HOUR} ?{_OCLOCK}\b",
         rf"{_NO_PARTY}{_HOUR}(?:[:. ]?(?P<minute>[0-5]\d)(?::[0-5]\d)?)? ?(?P<half>{_HALF_OF_DAY})",
+        rf"(?P<lead>\b(?<!good ){_PART_OF_DAY} )(?!0|12){_HOUR}:(?P<minute>[0-5]\d)\b",
         rf"(?=\d{{4}}){_HOUR}(?P<minute>[0-5]\d) ?(?:hrs|hours)\b",
         rf"{_BEFORE_TIME}{_HOUR}[.h](?P<minute>[0-5]\d)\b{_NO_UNIT}",
         rf"(?P<lead>^|\b(?:\w+day|tomorrow|tonight|said),? ){_HOUR}\.(?P<minute>[0-5]\d){_AFTER_TIME}",
@@ -48,7 +51,8 @@ _NAMED = re.compile(
 """Not in "Midnight Kitchen"."""
 _LEADS_UP = re.compile(rf"(?:^|[,.] |{_BEFORE_TIME}|\b(?:it|for|say) )$", re.IGNORECASE)
 _WHOLE_CLOCK = re.compile(rf"(?<![\d:]){CLOCK.pattern}(?!\d)")
-_WHOLE_VALUE = re.compile(rf"{_HOUR}(?:[:.h ]?(?P<minute>[0-5]\d))?(?::00)?", re.IGNORECASE)
+_WHOLE_VALUE = re.compile(rf"(?:{_PART_OF_DAY},? )?{_HOUR}(?:[:.h ]?(?P<minute>[0-5]\d))?(?::00)?", re.IGNORECASE)
+"""Only a value takes "evening 6" for a time: in a message, the 6 may be a party."""
 _TOKENISED = re.compile(
     r"(?<=\d) (?=[:.] ?\d)|(?<=\d[:.]) (?=\d)|(?<=\d [:.]) (?=\d)|(?<=[ap]) (?=\. ?m)|(?<=[ap] \.) "
 )
@@ -66,7 +70,7 @@ def _hour(parts: dict[str, str]) -> tuple[int, bool]:
         return 24 if name.lower() == "midnight" else 12, True
     hour, half = _number(parts["hour"]), parts.get("half", "").lower()
     if half and hour <= 12:
-        morning = re.fullmatch(r"a\W?m\.?|in the morning", half) or (hour % 12 < 4 and "night" in half)
+        morning = re.fullmatch(r"a\W?m\.?|(?:in the )?morning", half) or (hour % 12 < 4 and "night" in half)
         hour = hour % 12 + (0 if morning else 12)
     return hour, bool(half) or parts["hour"].startswith("0")
 
@@ -98,6 +102,12 @@ def rewrite_times(text: str) -> str:
     for form in _FORMS:
         text = form.sub(_absolute, text)
     return text
+
+
+def is_time(value: str) -> bool:
+    """Whether a value is a time and nothing else. A bare number is not."""
+    text = rewrite_times(value)
+    return bool(CLOCK.fullmatch(text) or ((whole := _WHOLE_VALUE.fullmatch(text)) and whole["half"]))
 
 
 def parse_time(value: str, earliest: str | None = None) -> str | None:

@@ -54,6 +54,35 @@ def test_the_schema_is_inferred_from_dialogues_and_tables(folder):
     assert turn.template == "[title] costs [ticket_price] . shall i book it ?"
 
 
+def saying(id, start):
+    return {"id": id, "turns": [{"user": f"A film at {start}, please", "state": {"film": {"start": start}}}]}
+
+
+def test_times_in_words_make_a_time_slot(folder):
+    spoken = {"7 pm": "19:00", "half past 6 in the evening": "18:30", "noon": "12:00", "evening 8:15": "20:15"}
+    corpus = load_corpus(folder(train=[saying(clock, start) for start, clock in spoken.items()]))
+    assert (corpus.schema.slot("film", "start").kind, corpus.problems) == ("time", [])
+    assert [d.turns[0].state["film"]["start"] for d in corpus.splits["train"]] == list(spoken.values())
+
+
+def test_a_time_in_another_kind_of_slot_is_not_blamed_on_its_label(folder):
+    (problem,) = load_corpus(folder(train=[saying("a", "7 pm"), saying("b", "sunset")])).problems
+    assert "'7 pm', which the model reads as a time" in problem.message
+
+
+def test_evaluating_on_data_without_the_models_tables_says_where_they_go(uniconv, folder):
+    code, _, error = uniconv("evaluate", "--data", folder(), "--split", "train")
+    assert code == 2
+    assert "tables/restaurant.csv" in error
+
+
+def test_score_gives_each_reason_once(uniconv, folder, caplog):
+    data = folder()
+    (data / "mine.json").write_text(json.dumps({id: [{"state": {}, "response": "ok"}] * 2 for id in "ab"}))
+    _, output, _ = uniconv("score", data / "mine.json", "--data", data, "--split", "train")
+    assert (output + caplog.text).lower().count("left out") == 2  # For want of goals, and of spans.
+
+
 def test_a_written_schema_reads_back_the_same_and_is_never_overwritten(uniconv, folder):
     data = folder()
     inferred = load_corpus(data).schema

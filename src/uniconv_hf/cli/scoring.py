@@ -93,7 +93,8 @@ def score(
 
     corpus = load_corpus(data)
     found = metrics.read_predictions(file, corpus.schema)
-    _print(metrics.score(found, corpus.split(split), corpus.tables, corpus.schema).as_dict(), as_json)
+    scores = metrics.score(found, corpus.split(split), corpus.tables, corpus.schema, warn_of_left_out=as_json)
+    _print(scores.as_dict(), as_json)
 
 
 def _warn_of_known(withheld: Collection[str], data_config: str | None) -> None:
@@ -110,12 +111,13 @@ def _print(figures: dict[str, Any], as_json: bool) -> None:
         print(json.dumps(figures))
         return
     intervals, left_out = figures.pop("intervals"), figures.pop("left_out")
+    width = max(22, *(len(name) for name, value in figures.items() if value is not None))
     for name, value in figures.items():
         if isinstance(value, dict):
             for group, share in value.items():
-                print(f"{f'{name} {group}':<25} {share['accuracy']:>7.1f}  ({share['values']} values)")
+                print(f"{f'{name} {group}':<{width + 3}} {share['accuracy']:>7.1f}  ({share['values']} values)")
         elif value is not None:
             interval = "  (95%: {:.1f} to {:.1f})".format(*intervals[name]) if name in intervals else ""
-            print(f"{name:<22} {f'{value:.1f}' if isinstance(value, float) else value:>10}{interval}")
+            print(f"{name:<{width}} {f'{value:.1f}' if isinstance(value, float) else value:>10}{interval}")
     for reason in dict.fromkeys(left_out.values()):
         print(f"Left out, as {reason}: {', '.join(name for name in left_out if left_out[name] == reason)}.")

@@ -9,9 +9,11 @@ from typing import Any
 
 from uniconv_hf.agent.agent import Agent
 from uniconv_hf.agent.booking import demo_booking
+from uniconv_hf.agent.scope import offered_domains
 from uniconv_hf.data.corpus import Corpus
 from uniconv_hf.database import Database
 from uniconv_hf.dialogue import DONTCARE, Dialogue, State, flatten, nest
+from uniconv_hf.errors import UniConvError
 from uniconv_hf.evaluation.audit import Audit
 from uniconv_hf.evaluation.meter import meter
 from uniconv_hf.evaluation.predict import Outcome, predict
@@ -42,7 +44,10 @@ def load_agent(model: str | Path, corpus: Corpus, device: str = "cpu", runtime: 
         logger.warning("The model lacks the data's %s, and is wrong wherever that has a value.", ", ".join(lacking))
     domains = schema.domains
     tables = {domain: rows for domain, rows in corpus.tables.items() if domain in domains and domains[domain].key}
-    return Agent(network, None, Database(tables, schema), demo_booking(schema), today=None)
+    if not offered_domains(database := Database(tables, schema)):
+        wanted = ", ".join(f"tables/{name}.csv" for name, spec in domains.items() if spec.key)
+        raise UniConvError(f"The data has no table that the model can search; add one to its folder: {wanted}.")
+    return Agent(network, None, database, demo_booking(schema), today=None)
 
 
 def evaluate(

@@ -1,6 +1,7 @@
 """Makes a corpus of a draft: its schema, its tables and its checked dialogues."""
 
 import hashlib
+import logging
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
@@ -17,11 +18,17 @@ from uniconv_hf.errors import UniConvError
 from uniconv_hf.schema import Schema
 from uniconv_hf.text import identifier
 
+logger = logging.getLogger(__name__)
+
+_WORTH_A_NOTICE = 2000
+
 
 def assemble(draft: Draft, name: str) -> Corpus:
     if not draft.entries:
         errors = [problem.message for problem in draft.problems]
         raise UniConvError(errors[0] if errors else f"{name} has no dialogues; write some in train.jsonl.")
+    if len(draft.entries) > _WORTH_A_NOTICE:
+        logger.info("Checking %d dialogues.", len(draft.entries))
     schema, labels = draft.schema, labels_of(draft)
     tabled = {domain: spec.slots for domain, spec in schema.domains.items() if spec.key} if schema else labels
     sheets = _sheets(draft, tabled)

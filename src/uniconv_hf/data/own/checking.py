@@ -105,25 +105,31 @@ class Conformer:
         return by_state or (next(iter(domains)) if len(domains) == 1 else None)
 
     def _check_values_are_said(self, turns: list[Turn]) -> None:
-        texts = (rewrite_times(text) for turn in turns for text in (turn.user, turn.system or ""))
-        keys = [key for text in texts for key in value_keys(text)]
-        said = "".join(keys)
+        texts = [text for turn in turns for text in (turn.user, turn.system or "")]
+        keys = [key for text in texts for key in value_keys(rewrite_times(text))]
+        first_turns: dict[tuple[Pair, str], int] = {}
         for number, turn in enumerate(turns, 1):
-            for pair, value in flatten(turn.state).items():
-                slot, options = self._schema.slot(*pair), value.split("|")
-                if value == DONTCARE or slot.kind == "boolean":
-                    continue
-                if slot.kind in ("time", "count"):
-                    heard = {self._schema.normalise(*pair, form) for key in keys for form in (key, key.lstrip("0"))}
-                    is_said = not heard.isdisjoint(options)
-                else:
-                    spellings = [self._schema.spelling(option) for option in options]
-                    others = [
-                        old for old, new in self._schema.variants.items() if self._schema.spelling(new) in spellings
-                    ]
-                    is_said = any("".join(value_keys(option)) in said for option in options + others)
-                if not is_said:
-                    self._note(number, f"{pair[1]} is {value!r}, which nobody says in the dialogue; check the label.")
+            for label in flatten(turn.state).items():
+                first_turns.setdefault(label, number)
+        for (pair, value), number in first_turns.items():
+            if self._is_said(pair, value, keys):
+                continue
+            if self._schema.slot(*pair).kind != "time" and self._is_said(pair, value, value_keys(" ".join(texts))):
+                self._note(number, f"{pair[1]} is {value!r}, which the model reads as a time; give it kind: time.")
+            else:
+                self._note(number, f"{pair[1]} is {value!r}, which nobody says in the dialogue; check the label.")
+
+    def _is_said(self, pair: Pair, value: str, keys: list[str]) -> bool:
+        kind, options = self._schema.slot(*pair).kind, value.split("|")
+        if value == DONTCARE or kind == "boolean":
+            return True
+        if kind in ("time", "count"):
+            forms = {form for key in keys for form in (key, key.lstrip("0"))}
+            likeliest = sorted(forms, key=str.isalpha)
+            return any(self._schema.normalise(*pair, form) in options for form in likeliest)
+        spellings, said = [self._schema.spelling(option) for option in options], "".join(keys)
+        others = [old for old, new in self._schema.variants.items() if self._schema.spelling(new) in spellings]
+        return any("".join(value_keys(option)) in said for option in options + others)
 
 
 def check_repeats(draft: Draft) -> None:

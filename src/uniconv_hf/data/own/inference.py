@@ -13,7 +13,7 @@ from uniconv_hf.dialogue import DONTCARE, Dialogue, Pair, flatten, is_dontcare
 from uniconv_hf.errors import UniConvError, first_problem
 from uniconv_hf.schema import COUNT, REFERENCE, Schema
 from uniconv_hf.text import identifier, plain_name, word_key
-from uniconv_hf.times import parse_time
+from uniconv_hf.times import is_time, parse_time
 
 _MAX_CHOICES = 12
 _NEARLY_ALL = 0.9
@@ -22,6 +22,7 @@ _BOOKING_SHARE = 0.15
 _CONFIRMATION = re.compile(
     r"\b(?:booked|reserved|purchased|enrolled|(?:is|are|been|purchase|booking) confirmed|your reference)\b[^?]*$", re.I
 )
+_DIGITAL = re.compile(r"\d:\d|\d ?[ap]\.?m\b")
 _BOUNDS = {"at_least": re.compile("leave|depart|after|earliest"), "at_most": re.compile("arriv|before|latest")}
 
 Labels = dict[str, dict[str, list[str]]]
@@ -139,7 +140,7 @@ def _kind(values: set[str], strict: bool, padded: bool) -> str:
 
     if values and values <= {"yes", "no", "true", "false", "y", "n"}:
         return "boolean"
-    if hold(lambda value: re.search(r"\d:\d|\d ?[ap]\.?m\b", value) and len(value) < 12 and parse_time(value)):
+    if hold(lambda value: (is_time(value) or (_DIGITAL.search(value) and len(value) < 12)) and parse_time(value)):
         return "time"
     if hold(lambda value: re.fullmatch(r"0|[1-9]\d{0,3}", word_key(value)) and value.isalnum()):
         return "count"
