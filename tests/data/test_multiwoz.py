@@ -197,6 +197,12 @@ def test_values_may_be_lists_as_in_a_converted_2_2(tmp_path, corpus):
     assert with_values(tmp_path, lambda value: [value] if value else []).splits == corpus.splits
 
 
+@pytest.mark.parametrize("wrap", [lambda value: {"value": value}, lambda value: [[value]]])
+def test_a_value_that_is_not_text_is_an_error(tmp_path, wrap):
+    with pytest.raises(UniConvError, match="not text"):
+        with_values(tmp_path, wrap)
+
+
 def test_a_corpus_with_no_state_is_an_error(tmp_path):
     with pytest.raises(UniConvError, match="has a state"):
         with_values(tmp_path, lambda _: "")

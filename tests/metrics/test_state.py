@@ -16,6 +16,8 @@ SCHEMA = multiwoz_schema()
         ("booktime", "21:15", "9:15", False),
         ("food", "thai", "greek|thai", True),
         ("food", "greek|thai", "thai", False),
+        ("food", "thai | greek", "greek|thai", True),
+        ("food", "thai|greek|welsh", "greek|thai", False),
         ("area", "dontcare", "", False),
         ("area", "", "dontcare", False),
         ("area", "none", "", True),

@@ -135,9 +135,17 @@ def _state(metadata: dict[str, Any]) -> State:
         for prefix, part in (("", "semi"), ("book", "book")):
             for name, value in parts.get(part, {}).items():
                 slot = prefix + name.lower()
-                if value and slot in spec.slots and spec.slots[slot].tracked:  # 2.2 lists a value's spellings.
-                    values[domain, slot] = _value(domain, slot, "|".join(value) if type(value) is list else str(value))
+                if value and slot in spec.slots and spec.slots[slot].tracked:
+                    values[domain, slot] = _value(domain, slot, _label(value))
     return nest(values)
+
+
+def _label(value: Any) -> str:
+    """MultiWOZ 2.2 lists a value's spellings."""
+    spellings = value if type(value) is list else [value]
+    if not all(isinstance(spelling, str | int | float) for spelling in spellings):
+        raise TypeError(f"a slot's value is {value!r:.60}, not text")
+    return "|".join(map(str, spellings))
 
 
 @cache

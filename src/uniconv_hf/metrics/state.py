@@ -71,5 +71,6 @@ def _is_right(pair: Pair, value: str | None, label: str | None, schema: Schema) 
         return not value and not label
     if value == label:
         return True
-    # Only the label may offer alternatives: a prediction of `a|b` is right only for the label `a|b`.
-    return schema.canonical(*pair, value) in {schema.canonical(*pair, option) for option in (label, *label.split("|"))}
+    # Only the label may offer alternatives: a prediction of `a|b` is right only for the label `a|b` or `b|a`.
+    ours, options = ({schema.canonical(*pair, option) for option in text.split("|")} for text in (value, label))
+    return ours == options or schema.canonical(*pair, value) in {schema.canonical(*pair, label), *options}
