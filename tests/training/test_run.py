@@ -212,7 +212,10 @@ def test_a_checkpoint_that_cannot_be_written_is_named(small_archive, tmp_path, m
 def test_a_damaged_checkpoint_advises_init_only_beside_weights(small_archive, tmp_path):
     train(small_archive, tmp_path, "tiny", ["max_steps=1"])
     (tmp_path / "training" / "checkpoint.safetensors").write_bytes(b"damaged")
-    for advice in ("--init", "--overwrite"):
-        with pytest.raises(UniConvError, match=advice):
+    weights = tmp_path / "model.safetensors"
+    with pytest.raises(UniConvError, match=r"--init .* another --output"):
+        train(small_archive, tmp_path, resume=True)
+    for spoil in (lambda: weights.write_bytes(weights.read_bytes()[:-100]), weights.unlink):
+        spoil()
+        with pytest.raises(UniConvError, match="--overwrite"):
             train(small_archive, tmp_path, resume=True)
-        (tmp_path / "model.safetensors").unlink(missing_ok=True)

@@ -129,8 +129,11 @@ class RunFolder:
             raise UniConvError(f"{self._checkpoint} is damaged ({error}); {self._way_on()}.") from None
 
     def _way_on(self) -> str:
-        has_weights = (self.path / "model.safetensors").is_file()
-        return f"start anew with --init {self.path}" if has_weights else "start anew with --overwrite"
+        try:
+            with safe_open(self.path / "model.safetensors", "pt"):
+                return f"start anew with --init {self.path} and another --output"
+        except (OSError, SafetensorError):
+            return "start anew with --overwrite"
 
     @contextmanager
     def _replacing(self, target: Path, name: str = "") -> Iterator[Path]:
