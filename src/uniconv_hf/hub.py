@@ -13,6 +13,11 @@ HUB_ERRORS: tuple[type[Exception], ...] = (HFValidationError, *HfHubHTTPError.__
 """The bases are `OSError` and the error of whichever HTTP library this version of the client uses."""
 
 
+def is_hub_id(name: str | Path) -> bool:
+    """Whether it has the form `owner/name`, and is no path here."""
+    return str(name).count("/") == 1 and not Path(name).expanduser().parent.exists()
+
+
 def download(name: str, problem: str, **options: Any) -> Path:
     """A repository's files. `problem` is the message for a name that is none."""
     if name.count("/") != 1 or Path(name).exists():

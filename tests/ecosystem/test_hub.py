@@ -13,6 +13,7 @@ from transformers import pipeline
 from uniconv_hf import Agent, UniConvError, UniConvForDialogue, UniConvProcessor
 from uniconv_hf.cli import main
 from uniconv_hf.data.loading import load_corpus
+from uniconv_hf.training.run import train
 
 datasets.config.USE_PARQUET_EXPORT = False
 model, archive, message = sys.argv[1:]
@@ -29,6 +30,8 @@ try:
 except UniConvError as error:
     rows = datasets.load_dataset("user/data", "default", split="test").num_rows
     assert len(load_corpus("user/data").split("test")) == rows
+    train("user/data", "run", "tiny", ["max_steps=1"])
+    assert "dialogues of user/data" in open("run/README.md", encoding="utf-8").read()
     print(json.dumps([[turn.reply for turn in turns] + [piped["reply"]], rows, str(error)]))
 """
 

@@ -5,10 +5,11 @@ import pytest
 import torch
 from safetensors.torch import load_file
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
-from transformers import GenerationConfig, Trainer, TrainingArguments
+from transformers import AutoModel, GenerationConfig, Trainer, TrainingArguments
 
 from uniconv_hf import UniConvError
 from uniconv_hf.data.rows import dialogue_rows, turn_rows
+from uniconv_hf.dialogue import Dialogue
 from uniconv_hf.evaluation.modules import metric_path
 from uniconv_hf.training.collator import DialogueCollator
 from uniconv_hf.training.run import train
@@ -51,6 +52,24 @@ def test_predict_gives_each_dialogue_its_turns(trainer, small_dialogues):
     assert (predicted.label_ids[..., 0] != -100).sum(1).tolist() == [len(d.turns) for d in small_dialogues]
 
 
+def test_predict_warns_of_batches_that_it_would_cut(trainer, small_dialogues, recwarn):
+    run = trainer()
+    run.predict(small_dialogues)
+    run.data_collator.by_dialogue = False
+    run.train()
+    assert not [warning for warning in recwarn if "by_dialogue" in str(warning.message)]
+    with pytest.warns(UserWarning, match="by_dialogue=True"):
+        run.predict(small_dialogues)
+
+
+def test_the_collator_cuts_a_long_dialogue_and_keeps_its_loss(make_model, small_dialogues):
+    model, processor = make_model()
+    long = [Dialogue("long", [turn for dialogue in small_dialogues for turn in dialogue.turns])]
+    cut, whole = DialogueCollator(processor)(long), DialogueCollator(processor, by_dialogue=True)(long)
+    assert cut["input_ids"].size(1) < whole["input_ids"].size(1)
+    torch.testing.assert_close(model(**cut).loss, model(**whole).loss, atol=1e-4, rtol=1e-4)
+
+
 def test_a_checkpoint_is_not_rounded(trainer, tmp_path):
     run = trainer({"storage_dtype": "float16"}, save_steps=1)
     run.train()
@@ -71,6 +90,27 @@ def test_a_models_own_generation_config_sets_the_defaults_and_is_saved(make_mode
     inputs = processor([{"role": "user", "content": "A hotel, please."}])
     assert model.generate(**inputs, lookup=small_database.counts).sequences.size(1) == 2
     assert model.generate(**inputs, lookup=small_database.counts, num_beams=4).sequences.size(1) == 4
+
+
+def test_every_model_has_a_generation_config_to_change(make_model, small_database, tmp_path):
+    model, processor = make_model()
+    model.save_pretrained(tmp_path)
+    assert not (tmp_path / "generation_config.json").exists()
+    model = type(model).from_pretrained(tmp_path)
+    model.generation_config.max_new_tokens = 2
+    inputs = processor([{"role": "user", "content": "A hotel, please."}])
+    output = model.generate(**inputs, lookup=small_database.counts, output_hidden_states=True)
+    assert output.sequences.size(2) <= 2
+    torch.testing.assert_close(output.hidden_states, model(**inputs, output_hidden_states=True).hidden_states)
+
+
+@pytest.mark.parametrize(("data", "named"), [("user/talks", "user/talks"), ("/home/user/talks.zip", "talks.zip")])
+def test_a_card_names_a_hub_dataset_in_full_and_no_local_folder(overfitted, tmp_path, data, named):
+    model = AutoModel.from_pretrained(overfitted)
+    torch.nn.init.zeros_(next(model.parameters()))
+    model.trained_on = data
+    model.save_pretrained(tmp_path)
+    assert f"trained further on `{named}`" in (tmp_path / "README.md").read_text(encoding="utf-8")
 
 
 def test_tensorboard_gets_the_curves(small_archive, tmp_path):

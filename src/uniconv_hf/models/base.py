@@ -14,6 +14,7 @@ from transformers import GenerationConfig, PretrainedConfig, PreTrainedModel
 from transformers.utils import GENERATION_CONFIG_NAME
 
 from uniconv_hf.errors import UniConvError
+from uniconv_hf.hub import is_hub_id
 from uniconv_hf.models import folder as files
 from uniconv_hf.models.folder import FORMAT_VERSION, WEIGHTS
 from uniconv_hf.schema import Schema
@@ -101,8 +102,9 @@ class BaseModel(PreTrainedModel):
         }
         self._copy_companions(Path(save_directory))
         super().save_pretrained(save_directory, *args, **kwargs)
-        if generation_config := getattr(self, "generation_config", None):
-            generation_config.to_json_file(Path(save_directory) / GENERATION_CONFIG_NAME)
+        options, file = getattr(self, "generation_config", None), Path(save_directory) / GENERATION_CONFIG_NAME
+        if options and (options != GenerationConfig() or file.exists()):
+            options.to_json_file(file)
         self._write_card(Path(save_directory))
 
     def push_to_hub(self, repo_id: str, *, processor: Any = None, **options: Any) -> str:
@@ -158,7 +160,8 @@ class BaseModel(PreTrainedModel):
                 f"A `{type(self).__name__}` for the package uniconv-hf, changed from another model outside "
                 "`uniconv train`. These weights have not been evaluated, and any further data's terms bind them too.\n"
             )
-            text += f"\nIt was trained further on `{Path(self.trained_on).name}`.\n" if self.trained_on else ""
+            if data := self.trained_on:  # A card names no local path.
+                text += f"\nIt was trained further on `{data if is_hub_id(data) else Path(data).name}`.\n"
             card = (source / files.CARD).read_text(encoding="utf-8") if (source / files.CARD).is_file() else ""
             text += "".join(f"\n## {part}" for part in card.split("\n## ")[1:] if part.startswith(_LASTING_SECTIONS))
             ModelCard(f"---\n{header}\n---\n\n{text}").save(target / files.CARD)

@@ -1,13 +1,16 @@
 """UniConv (Le et al. 2020): the encoders, the tracker and the generator of its Figure 1, as one model."""
 
+import warnings
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
 import torch
+from accelerate.state import GradientState
 from torch import Tensor, nn
 from torch.nn import functional as F
+from transformers import GenerationConfig
 from transformers import initialization as init
 from transformers.utils import can_return_tuple
 
@@ -37,6 +40,11 @@ from uniconv_hf.models.tracker import BiLevelStateTracker
 from uniconv_hf.models.transcript import StateReader
 from uniconv_hf.models.value_head import Source, ValueHead
 
+_ROWS_ARE_CUT = (
+    "Trainer pads and cuts these batches' logits and labels, though not their loss. "
+    "For predict() or compute_metrics, use DialogueCollator(processor, by_dialogue=True)."
+)
+
 
 class UniConvForDialogue(BaseModel):
     config_class = UniConvConfig
@@ -63,6 +71,7 @@ class UniConvForDialogue(BaseModel):
                 tied=config.tie_value_embeddings,
             )
         self.generator = ActAndResponseGenerator(config) if config.replies else None
+        self.generation_config = GenerationConfig()
         self.post_init()
 
     @torch.no_grad()
@@ -92,6 +101,8 @@ class UniConvForDialogue(BaseModel):
         if self.training and labels is None and not inputs.keys().isdisjoint(("request_labels", "act_labels")):
             raise UniConvError("Training needs `labels`. For Trainer's label_smoothing_factor, set label_smoothing.")
         by_dialogue = labels is not None and labels.dim() == 3
+        if labels is not None and not (by_dialogue or self.training) and GradientState().in_dataloader:
+            warnings.warn(_ROWS_ARE_CUT, stacklevel=1)
         labels = labels if labels is None else labels.flatten(0, -2)
         batch = _batch(input_ids=input_ids, labels=labels, **inputs)
         maps = self._maps(output_attentions)
@@ -140,13 +151,17 @@ class UniConvForDialogue(BaseModel):
         Beside the processor's outputs it takes the options of `Search`, such as `num_beams` and `do_sample`.
         """
         tensors = {name: inputs.pop(name) for name in (*Batch.__annotations__, "readers") if name in inputs}
-        own = generation_options(getattr(self, "generation_config", None))
+        own = generation_options(self.generation_config)
         options = own | generation_options(**inputs, output_attentions=output_attentions)
         output_attentions = options.pop("output_attentions", None)
+        wants_states = options.pop("output_hidden_states", self.config.output_hidden_states)
         search = Search.of(self.config, **options)
         tracked = self.track(**tensors, maps=self._maps(output_attentions))
         request_logits = tracked.tracking.request_logits if tracked.tracking else None
         outputs: dict[str, Any] = {"request_logits": request_logits, "attentions": tracked.maps, "single": single}
+        if wants_states:
+            pairs = [tracked.tracking.pairs] if tracked.tracking else []
+            outputs["hidden_states"] = (tracked.encoding.tokens, *pairs)
         if self.generator is None:
             return UniConvGeneration(states=tracked.states, **outputs)
         if lookup is None:

@@ -37,3 +37,4 @@ class UniConvGeneration(ModelOutput):
     sequences_scores: Tensor | None = None  # [B, beams]
     attentions: dict[str, Tensor] | None = None  # The tracker's, and those of each dialogue's best reply.
     single: bool | None = None
+    hidden_states: tuple[Tensor, ...] | None = None  # The tokens' [B, L, D] and the pairs' [B, P, D].

@@ -14,7 +14,7 @@ from uniconv_hf.dialogue import Dialogue
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.models.batch import IGNORE
 from uniconv_hf.models.processor import UniConvProcessor
-from uniconv_hf.training.batches import to_example
+from uniconv_hf.training.batches import pieces, to_example
 
 logger = logging.getLogger(__name__)
 
@@ -24,6 +24,7 @@ class DialogueCollator:
 
     A row's reply becomes a target through the tables, which `data` has. Without it, rows teach no replies.
     With `by_dialogue`, labels and logits have a row for each dialogue, which `Trainer.predict` takes for granted.
+    Otherwise a long dialogue is cut into pieces, which have the same loss and need far less memory.
     """
 
     def __init__(
@@ -34,10 +35,13 @@ class DialogueCollator:
         self._add_targets, self._has_warned = corpus and target_maker(corpus), False
 
     def __call__(self, dialogues: Sequence[Dialogue | Record]) -> dict[str, Any]:
-        inputs = self.processor.collate([to_example(self._dialogue(one)) for one in dialogues])
-        if self.by_dialogue:  # `Trainer` joins batches that differ in their number of turns, but in no later dimension.
-            spare = self.processor.config.max_reply_length - inputs["labels"].size(1)
-            inputs["labels"] = F.pad(inputs["labels"], (0, spare), value=IGNORE).unflatten(0, (len(dialogues), -1))
+        examples = [to_example(self._dialogue(one)) for one in dialogues]
+        if not self.by_dialogue:
+            return self.processor.collate(list(pieces(examples, self.processor.config.max_history_turns)))
+        inputs = self.processor.collate(examples)
+        # `Trainer` joins batches that differ in their number of turns, but in no later dimension.
+        spare = self.processor.config.max_reply_length - inputs["labels"].size(1)
+        inputs["labels"] = F.pad(inputs["labels"], (0, spare), value=IGNORE).unflatten(0, (len(dialogues), -1))
         return inputs
 
     def _dialogue(self, given: Dialogue | Record) -> Dialogue:

@@ -22,6 +22,7 @@ from uniconv_hf.data.loading import OWN_FORMATS, data_format, load_corpus, with_
 from uniconv_hf.database import Database
 from uniconv_hf.dialogue import Dialogue
 from uniconv_hf.errors import UniConvError
+from uniconv_hf.hub import is_hub_id
 from uniconv_hf.models.architectures import ARCHITECTURES, CSG, load
 from uniconv_hf.training.batches import Batches
 from uniconv_hf.training.building import build
@@ -131,7 +132,8 @@ def _read(data: str | Path | Corpus, plan: Plan, resuming: bool) -> tuple[Corpus
     if not dialogues:
         raise UniConvError(f"No training dialogue of {corpus.name} has a turn; give data with messages in it.")
     validation = part("validation", plan.settings.validation_dialogues) if corpus.splits.get("validation") else []
-    plan.data_fingerprint, plan.data_name = corpus.fingerprint, corpus.name
+    plan.data_fingerprint = corpus.fingerprint
+    plan.data_name = str(data) if not isinstance(data, Corpus) and is_hub_id(data) else corpus.name
     plan.dialogues, plan.validation_dialogues = len(dialogues), len(validation)
     return corpus, dialogues, validation
 
