@@ -87,7 +87,7 @@ def _gains(seeds: _Seeds) -> list[str]:
         if scheme != "none" and min(len(ours), len(plain)) > 1:
             gain, spread = mean(ours) - mean(plain), max(max(found) - min(found) for found in (ours, plain))
             listed = [", ".join(f"{accuracy:.1f}" for accuracy in found) for found in (plain, ours)]
-            verdict = "yes" if gain > spread else "no"
+            verdict = "yes" if round(gain, 1) > round(spread, 1) else "no"
             rows.append([_name(host, scheme), str(ratio), *listed, f"{gain:+.1f}", f"{spread:.1f}", verdict])
     header = ["Tracker", "Ratio", "Without CSG", "With it", "Gain", "Spread", "Gain exceeds spread"]
     return _table("Seeds", "The gain is between the means. The spread is the wider of the two ranges.", header, rows)
