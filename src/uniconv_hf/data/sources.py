@@ -14,7 +14,7 @@ from rich.progress import DownloadColumn, Progress
 
 from uniconv_hf.cache import cache_folder
 from uniconv_hf.errors import UniConvError
-from uniconv_hf.hub import download
+from uniconv_hf.hub import download, is_hub_id
 
 _BUDZIANOWSKI = "https://github.com/budzianowski/multiwoz/raw/fe0c8e65cfcd8462bd33c86e35f21addc84ca82b/data"
 OFFICIAL = {
@@ -37,7 +37,7 @@ def locate(source: str | Path) -> Path:
     name = str(source).lower()
     if name not in OFFICIAL:
         problem = f"No data at {str(source)!r}; give a folder, a zip archive, a Hub id, or {', '.join(OFFICIAL)}"
-        if path.parent.exists():  # A slip in a local path.
+        if not is_hub_id(source):  # A slip in a local path.
             raise UniConvError(f"{problem}.")
         return download(str(source), problem, repo_type="dataset")
     archive = cache_folder() / f"{name}.zip"

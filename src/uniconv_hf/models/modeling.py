@@ -112,7 +112,7 @@ class UniConvForDialogue(BaseModel):
         if tracking:
             outputs |= {"gate_logits": tracking.gate_logits, "request_logits": tracking.request_logits}
         if wants_states:
-            outputs["hidden_states"] = (encoding.tokens, *([tracking.pairs] if tracking else ()))
+            outputs["hidden_states"] = _hidden_states(encoding, tracking)
         if labels is None:
             return UniConvOutput(**outputs)
 
@@ -160,8 +160,7 @@ class UniConvForDialogue(BaseModel):
         request_logits = tracked.tracking.request_logits if tracked.tracking else None
         outputs: dict[str, Any] = {"request_logits": request_logits, "attentions": tracked.maps, "single": single}
         if wants_states:
-            pairs = [tracked.tracking.pairs] if tracked.tracking else []
-            outputs["hidden_states"] = (tracked.encoding.tokens, *pairs)
+            outputs["hidden_states"] = _hidden_states(tracked.encoding, tracked.tracking)
         if self.generator is None:
             return UniConvGeneration(states=tracked.states, **outputs)
         if lookup is None:
@@ -299,6 +298,10 @@ class UniConvForDialogue(BaseModel):
 def _batch(readers: object = None, single: object = None, **tensors: Tensor | None) -> Batch:
     """The tensors among a processor's outputs."""
     return Batch(**tensors)  # type: ignore[arg-type]
+
+
+def _hidden_states(encoding: Encoding, tracking: Tracking | None) -> tuple[Tensor, ...]:
+    return (encoding.tokens, tracking.pairs) if tracking else (encoding.tokens,)
 
 
 def _cross_entropy(logits: Tensor, labels: Tensor, smoothing: float = 0.0) -> Tensor:
