@@ -19,7 +19,7 @@ from tempfile import TemporaryDirectory
 import yaml
 
 from uniconv_hf import Agent, AgentTurn, Conversation, Ledger
-from uniconv_hf.agent.understand.reader import Reader
+from uniconv_hf.understand.reader import Reader
 
 WORDINGS = Path(__file__).parent / "cases" / "customers.yaml"
 TODAY, BATCH, PATIENCE = date(2027, 1, 4), 32, 12

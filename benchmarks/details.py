@@ -16,14 +16,14 @@ from pathlib import Path
 from zipfile import ZipFile
 
 from uniconv_hf import Agent
-from uniconv_hf.agent.understand.date_grammar import date_phrases
-from uniconv_hf.agent.understand.reader import Reader, Reading, Span
-from uniconv_hf.agent.understand.tables.catalogue import Catalogue
 from uniconv_hf.data.reading.utterances import HELD_OUT, restaurant8k_spans
-from uniconv_hf.dates import weekday_of
+from uniconv_hf.language.date_grammar import date_phrases
+from uniconv_hf.language.dates import weekday_of
+from uniconv_hf.language.text import split_words
 from uniconv_hf.models.reader.processor import Question
 from uniconv_hf.reading import CONTACT_COLUMN, Context, Role
-from uniconv_hf.text import split_words
+from uniconv_hf.understand.reader import Reader, Reading, Span
+from uniconv_hf.understand.tables.catalogue import Catalogue
 
 NLUPP_TODAY, BATCH = date(2022, 3, 15), 32
 COLUMNS = {

@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 from table_cases import Case, Suite, own, published, services
 
 from uniconv_hf import Agent, AgentTurn, Database
-from uniconv_hf.agent.understand.reader import Reader
+from uniconv_hf.understand.reader import Reader
 
 SEARCHES_A_SERVICE = 60
 NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?")

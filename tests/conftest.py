@@ -4,12 +4,13 @@ import shutil
 from pathlib import Path
 
 import pytest
+from desk import Desk
 from filelock import FileLock
 from invented_corpus import write_corpus
 
 from uniconv_hf.data.loading import with_targets
 from uniconv_hf.data.multiwoz import read_multiwoz
-from uniconv_hf.database import Database
+from uniconv_hf.tables import Database
 
 
 def pytest_collection_modifyitems(items):
@@ -156,3 +157,8 @@ def url(postgres):
 def place(request, tmp_path):
     """For a store or a ledger."""
     return request.getfixturevalue("url") if request.param == "postgres" else str(tmp_path / "own.sqlite")
+
+
+@pytest.fixture
+def desk(small_database):
+    return Desk(small_database)

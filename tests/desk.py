@@ -5,19 +5,19 @@ from functools import cache
 from types import SimpleNamespace
 
 from uniconv_hf.agent.booking import Booking
-from uniconv_hf.agent.decide.clerk import Clerk
-from uniconv_hf.agent.decide.decision import conclude, consider, remember, remember_observed
 from uniconv_hf.agent.moves import Constrain
 from uniconv_hf.agent.questions import question_act
 from uniconv_hf.agent.record import ConversationRecord
-from uniconv_hf.agent.respond.policy import Policy
-from uniconv_hf.agent.respond.wording import word
 from uniconv_hf.agent.scope import offered_domains
-from uniconv_hf.agent.understand.observation import acts_of_reply
-from uniconv_hf.database import Database
+from uniconv_hf.decide.clerk import Clerk
+from uniconv_hf.decide.decision import conclude, consider, remember, remember_observed
 from uniconv_hf.models.vocabulary import Vocabulary
-from uniconv_hf.query import Condition
+from uniconv_hf.query.tree import Condition
+from uniconv_hf.respond.policy import Policy
+from uniconv_hf.respond.wording import word
 from uniconv_hf.schema import multiwoz_schema
+from uniconv_hf.tables import Database
+from uniconv_hf.understand.observation import acts_of_reply
 
 WORDS = Vocabulary("the cambridge north museums 15 two one hotel [name] [phone] [ref] [choice] [parking]".split())
 

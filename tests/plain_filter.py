@@ -5,7 +5,7 @@ import operator
 from desk import TOWN
 from hypothesis import strategies as st
 
-from uniconv_hf.query import Condition, Order
+from uniconv_hf.query.tree import Condition, Order
 
 BOUNDS = {"at_least": operator.ge, "more_than": operator.gt, "at_most": operator.le, "less_than": operator.lt}
 PRICES = ["cheap", "moderate", "expensive"]

@@ -7,7 +7,7 @@ import pytest
 from pages import ROOT
 
 from uniconv_hf import Agent, UniConvError
-from uniconv_hf.agent.respond.phrasebook import read_phrasebook
+from uniconv_hf.respond.phrasebook import read_phrasebook
 from uniconv_hf.serve.dispatcher import Dispatcher
 from uniconv_hf.serve.store import open_store
 

@@ -10,9 +10,8 @@ if TYPE_CHECKING:
     from uniconv_hf.agent.booking import Booking, BookingRefused, BookingRequest, CancelRequest, HandoffRequest
     from uniconv_hf.agent.conversation import Conversation
     from uniconv_hf.agent.turn import AgentTurn
-    from uniconv_hf.database import Database
+    from uniconv_hf.diary.ledger import Ledger
     from uniconv_hf.errors import UniConvError
-    from uniconv_hf.ledger import Ledger
     from uniconv_hf.models.config import UniConvConfig
     from uniconv_hf.models.csg.config import CSGConfig
     from uniconv_hf.models.csg.modeling import CSGForStateTracking
@@ -20,8 +19,9 @@ if TYPE_CHECKING:
     from uniconv_hf.models.folder import pretrained_path
     from uniconv_hf.models.modeling import UniConvForDialogue
     from uniconv_hf.models.processor import UniConvProcessor
-    from uniconv_hf.query import Condition, Order, Query
+    from uniconv_hf.query.tree import Condition, Order, Query
     from uniconv_hf.schema import Schema
+    from uniconv_hf.tables import Database
 
 __all__ = [
     "Agent",
@@ -53,9 +53,9 @@ _MODULES = {
     "agent.conversation": ("Conversation",),
     "agent.turn": ("AgentTurn",),
     "agent.booking": ("Booking", "BookingRefused", "BookingRequest", "CancelRequest", "HandoffRequest"),
-    "database": ("Database",),
+    "tables": ("Database",),
     "errors": ("UniConvError",),
-    "ledger": ("Ledger",),
+    "diary.ledger": ("Ledger",),
     "models.config": ("UniConvConfig",),
     "models.csg.config": ("CSGConfig",),
     "models.csg.modeling": ("CSGForStateTracking",),
@@ -63,7 +63,7 @@ _MODULES = {
     "models.folder": ("pretrained_path",),
     "models.modeling": ("UniConvForDialogue",),
     "models.processor": ("UniConvProcessor",),
-    "query": ("Condition", "Order", "Query"),
+    "query.tree": ("Condition", "Order", "Query"),
     "schema": ("Schema",),
 }
 

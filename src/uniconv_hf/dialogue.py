@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from uniconv_hf.text import identifier
+from uniconv_hf.language.text import identifier
 
 Pair = tuple[str, str]
 """A domain and one of its slots."""

@@ -14,7 +14,6 @@ from transformers.pipelines import PIPELINE_REGISTRY
 from uniconv_hf.agent.agent import Agent
 from uniconv_hf.agent.booking import Book, Confirmation
 from uniconv_hf.agent.conversation import Conversation
-from uniconv_hf.database import Database
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.models.architectures import ARCHITECTURES
 from uniconv_hf.models.folder import pretrained_path
@@ -22,6 +21,7 @@ from uniconv_hf.models.modeling import UniConvForDialogue
 from uniconv_hf.models.processor import UniConvProcessor
 from uniconv_hf.models.search import generation_options
 from uniconv_hf.models.transcript import Messages, exchanges_of
+from uniconv_hf.tables import Database
 
 TASK = "task-oriented-dialogue"
 BATCH_SIZE = 32

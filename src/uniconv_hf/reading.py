@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 
-from uniconv_hf.text import value_keys
+from uniconv_hf.language.text import value_keys
 
 CELLS_SHOWN = 4
 

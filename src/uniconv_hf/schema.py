@@ -9,11 +9,11 @@ from typing import Any, Literal, Self
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
-from uniconv_hf.dates import WEEKDAYS
 from uniconv_hf.dialogue import DONTCARE, Pair
 from uniconv_hf.errors import UniConvError, first_problem
-from uniconv_hf.text import identifier, joined_keys, plain_name, word_key
-from uniconv_hf.times import parse_time
+from uniconv_hf.language.dates import WEEKDAYS
+from uniconv_hf.language.text import identifier, joined_keys, plain_name, word_key
+from uniconv_hf.language.times import parse_time
 
 FORMAT_VERSION = 2
 """Version 2 adds kinds and fields. A schema that states no version is read as version 1."""

@@ -8,9 +8,9 @@ from uniconv_hf.data import sources
 from uniconv_hf.data.loading import read_corpus
 from uniconv_hf.data.multiwoz import read_multiwoz
 from uniconv_hf.data.multiwoz_requests import derive_requests
-from uniconv_hf.database import Database
 from uniconv_hf.dialogue import Goal, Span, Turn
 from uniconv_hf.errors import UniConvError
+from uniconv_hf.tables import Database
 
 
 @pytest.fixture(autouse=True)

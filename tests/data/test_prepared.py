@@ -13,9 +13,9 @@ from uniconv_hf.data import oov
 from uniconv_hf.data.builder import DialogueBuilder
 from uniconv_hf.data.loading import load_corpus
 from uniconv_hf.data.prepared import prepare
+from uniconv_hf.language.text import word_key
 from uniconv_hf.models.architectures import load
 from uniconv_hf.study.paper import TABLE_1
-from uniconv_hf.text import word_key
 from uniconv_hf.training.run import train
 
 WITHOUT_THE_PACKAGE = """

@@ -6,11 +6,11 @@ from postgres_server import execute
 from server_process import eventually
 
 from uniconv_hf import Agent, Database, Ledger, UniConvError
-from uniconv_hf.database import source
 from uniconv_hf.serve import upkeep
 from uniconv_hf.serve.dispatcher import Dispatcher
 from uniconv_hf.serve.store import open_store
 from uniconv_hf.sql import StorageError
+from uniconv_hf.tables import source
 
 HEADER, ALDER, BIRCH = "Name,Colour,Price (GBP)\n", "Alder,red,120\n", "Birch,blue,250\n"
 SCHEMA = "format_version: 2\ndomains:\n  canoe:\n    table: canoes\n    booking: [booking_date]\n"

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from uniconv_hf.agent.booked import Booked
 from uniconv_hf.agent.moves import Fault
 from uniconv_hf.dialogue import Row
-from uniconv_hf.query import Condition, Order
+from uniconv_hf.query.tree import Condition, Order
 
 
 class _Act(BaseModel):

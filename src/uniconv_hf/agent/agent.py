@@ -21,34 +21,34 @@ from uniconv_hf.agent.booking import (
     demo_cancel,
 )
 from uniconv_hf.agent.conversation import Conversation
-from uniconv_hf.agent.decide.clerk import Clerk
-from uniconv_hf.agent.decide.decision import conclude, consider, note_overruled, remember, remember_observed
-from uniconv_hf.agent.decide.situation import Situation
 from uniconv_hf.agent.messages import MAX_MESSAGE_CHARACTERS as MAX_MESSAGE_CHARACTERS  # A released name.
 from uniconv_hf.agent.messages import as_text, refusal
 from uniconv_hf.agent.moves import Move
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.reporting import report
-from uniconv_hf.agent.respond.filling import fill_all
-from uniconv_hf.agent.respond.phrasebook import Phrasebook, fixed, read_phrasebook
-from uniconv_hf.agent.respond.plain import capabilities
-from uniconv_hf.agent.respond.policy import Policy
-from uniconv_hf.agent.respond.wording import needs_generator, word
 from uniconv_hf.agent.scope import offered_domains, tracked_schema
 from uniconv_hf.agent.turn import AgentTurn, AttendedTurn
-from uniconv_hf.agent.understand.hearing import Hearing
-from uniconv_hf.agent.understand.listening import Listener
-from uniconv_hf.agent.understand.reader import Reader
-from uniconv_hf.database import Database
-from uniconv_hf.database.opening import SCHEMA_FILE
-from uniconv_hf.database.tables import read_tables, sheet_files
+from uniconv_hf.decide.clerk import Clerk
+from uniconv_hf.decide.decision import conclude, consider, note_overruled, remember, remember_observed
+from uniconv_hf.decide.situation import Situation
 from uniconv_hf.dialogue import State, flatten
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.models.folder import READER, TABLES, pretrained_path
 from uniconv_hf.models.search import Search, generation_options
 from uniconv_hf.models.tracked import Tracked
+from uniconv_hf.respond.filling import fill_all
+from uniconv_hf.respond.phrasebook import Phrasebook, fixed, read_phrasebook
+from uniconv_hf.respond.plain import capabilities
+from uniconv_hf.respond.policy import Policy
+from uniconv_hf.respond.wording import needs_generator, word
 from uniconv_hf.runtime.network import Network, as_network, load_network
 from uniconv_hf.schema import Schema
+from uniconv_hf.tables import Database
+from uniconv_hf.tables.folder import read_tables, sheet_files
+from uniconv_hf.tables.opening import SCHEMA_FILE
+from uniconv_hf.understand.hearing import Hearing
+from uniconv_hf.understand.listening import Listener
+from uniconv_hf.understand.reader import Reader
 
 if TYPE_CHECKING:
     from uniconv_hf.models.modeling import UniConvForDialogue

@@ -1,7 +1,7 @@
 """What the agent takes as a message."""
 
-from uniconv_hf.agent.respond.phrasebook import Phrasebook, fixed
 from uniconv_hf.errors import UniConvError
+from uniconv_hf.respond.phrasebook import Phrasebook, fixed
 
 MAX_MESSAGE_CHARACTERS = 1000
 

@@ -4,7 +4,7 @@ import dataclasses
 from dataclasses import dataclass
 from typing import Literal
 
-from uniconv_hf.query import Condition, Order
+from uniconv_hf.query.tree import Condition, Order
 
 Fault = Literal["past", "out_of_bounds", "two_dates"]
 

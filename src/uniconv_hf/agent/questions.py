@@ -4,8 +4,8 @@ import re
 
 from uniconv_hf.agent import english
 from uniconv_hf.agent.acts import Invite, Prompt, Request
+from uniconv_hf.language.text import PLACEHOLDER
 from uniconv_hf.schema import REFERENCE, Domain
-from uniconv_hf.text import PLACEHOLDER
 
 
 def cued_slots(text: str, spec: Domain) -> list[str]:

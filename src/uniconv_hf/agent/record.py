@@ -12,7 +12,7 @@ from uniconv_hf.agent.acts import Act
 from uniconv_hf.agent.booked import Booked
 from uniconv_hf.dialogue import Ages, Row, State
 from uniconv_hf.errors import UniConvError, first_problem
-from uniconv_hf.query import Condition, Order
+from uniconv_hf.query.tree import Condition, Order
 
 FORMAT_VERSION = 3
 MAX_BOOKINGS = 100

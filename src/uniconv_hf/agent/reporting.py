@@ -5,12 +5,12 @@ from copy import deepcopy
 
 from uniconv_hf.agent.acts import Act, AskContact, NotKnown, Prompt, Propose, ProposeCancel, Request, Standing, Which
 from uniconv_hf.agent.booked import Booked
-from uniconv_hf.agent.decide.situation import Situation
 from uniconv_hf.agent.moves import Book, Constrain, Move, Status, Unclear
 from uniconv_hf.agent.picking import every
 from uniconv_hf.agent.record import ConversationRecord
-from uniconv_hf.agent.respond.wording import Wording
 from uniconv_hf.agent.turn import AgentTurn
+from uniconv_hf.decide.situation import Situation
+from uniconv_hf.respond.wording import Wording
 from uniconv_hf.schema import REFERENCE
 
 

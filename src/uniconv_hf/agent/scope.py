@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
-from uniconv_hf.database import Database
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.schema import Domain, Schema
+from uniconv_hf.tables import Database
 
 
 def offered_domains(database: Database, can_book: bool = True, chosen: Collection[str] | None = None) -> list[str]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from uniconv_hf.agent.moves import Move
 from uniconv_hf.dialogue import Requests, Row, State
-from uniconv_hf.query import Query
+from uniconv_hf.query.tree import Query
 
 
 @dataclass(frozen=True)

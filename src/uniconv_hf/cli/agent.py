@@ -28,8 +28,8 @@ def load_agent(
     wording: Path | None = None,
 ) -> "Agent":
     from uniconv_hf.agent.booking import confirmation, contact_fields
-    from uniconv_hf.agent.respond.phrasebook import read_phrasebook
-    from uniconv_hf.ledger import Ledger
+    from uniconv_hf.diary.ledger import Ledger
+    from uniconv_hf.respond.phrasebook import read_phrasebook
 
     if ledger and (book or cancel):
         raise UniConvError("--ledger books and cancels by itself; leave it out, or leave out --book and --cancel.")
@@ -45,9 +45,9 @@ def load_agent(
         opened = Ledger(ledger)
         options |= {"book": opened.book, "cancel": opened.cancel}
     from uniconv_hf.agent.agent import Agent
-    from uniconv_hf.database import Database
     from uniconv_hf.models.folder import pretrained_path
     from uniconv_hf.runtime.network import load_network
+    from uniconv_hf.tables import Database
 
     network = load_network(pretrained_path() if model is None else model, runtime)
     if not network.design.tracks:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from uniconv_hf.ledger import Entry
+    from uniconv_hf.diary.ledger import Entry
 
 _FORMULA = ("=", "+", "-", "@", "\t", "\r")
 _FIRST = ("reference", "status", "domain", "what", "date")
@@ -18,7 +18,7 @@ def bookings(
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV, for a spreadsheet.")] = False,
 ) -> None:
     """List a ledger's bookings, oldest first."""
-    from uniconv_hf.ledger import Ledger
+    from uniconv_hf.diary.ledger import Ledger
 
     rows = [_cells(entry) for entry in Ledger(file, must_exist=True).entries()]
     if as_csv:

@@ -29,7 +29,7 @@ from uniconv_hf.cli.options import (
     Wording,
 )
 from uniconv_hf.errors import UniConvError
-from uniconv_hf.query import Query, in_signs, state_operator
+from uniconv_hf.query.tree import Query, in_signs, state_operator
 
 if TYPE_CHECKING:
     from uniconv_hf.agent.agent import Agent

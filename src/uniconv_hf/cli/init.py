@@ -19,10 +19,10 @@ def init(
     ] = None,
 ) -> None:
     """Write the schema that is inferred from your tables, to correct and to add to."""
-    from uniconv_hf.database import Database
-    from uniconv_hf.database.opening import SCHEMA_FILE, table_paths
-    from uniconv_hf.database.schema_file import schema_text
     from uniconv_hf.schema import multiwoz_schema
+    from uniconv_hf.tables import Database
+    from uniconv_hf.tables.opening import SCHEMA_FILE, table_paths
+    from uniconv_hf.tables.schema_file import schema_text
 
     path = None if is_postgres(tables) else Path(tables).expanduser()
     home = path and (path if path.is_dir() else path.parent)

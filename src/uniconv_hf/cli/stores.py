@@ -16,9 +16,9 @@ def migrate(
     url: Annotated[str, typer.Argument(envvar="UNICONV_STORE", help="The PostgreSQL database to copy it into.")],
 ) -> None:
     """Copy a store or a ledger into PostgreSQL. Running it again copies only what is missing."""
-    from uniconv_hf.database.sqlite_file import LEDGER_ID, application_id, is_own_file
-    from uniconv_hf.ledger import Ledger
+    from uniconv_hf.diary.ledger import Ledger
     from uniconv_hf.serve.store import is_served, open_store
+    from uniconv_hf.tables.sqlite_file import LEDGER_ID, application_id, is_own_file
 
     if not is_postgres(url):
         raise UniConvError("Give the file first, and then a URL such as postgresql://user@host/database.")

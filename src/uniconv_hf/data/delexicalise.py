@@ -8,11 +8,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from uniconv_hf.data.mentions import Entry, Lexicon, Mention
-from uniconv_hf.database import Database
 from uniconv_hf.dialogue import DONTCARE, Pair, Row, State
+from uniconv_hf.language.text import CLOCK, NUMBERS, split_template
+from uniconv_hf.language.times import rewrite_times
 from uniconv_hf.schema import COUNT, Schema
-from uniconv_hf.text import CLOCK, NUMBERS, split_template
-from uniconv_hf.times import rewrite_times
+from uniconv_hf.tables import Database
 
 _NUMBER = "|".join(word for word, number in NUMBERS.items() if number > 1)
 _COUNT = re.compile(

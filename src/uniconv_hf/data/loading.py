@@ -21,11 +21,11 @@ from uniconv_hf.data.own.convlab import DIALOGUES, read_convlab
 from uniconv_hf.data.own.jsonl import SPLIT_NAMES, read_jsonl
 from uniconv_hf.data.own.schema_guided import PART, read_schema_guided
 from uniconv_hf.data.sources import OFFICIAL, locate, member_names, unpacked
-from uniconv_hf.database import Database
 from uniconv_hf.dialogue import Dialogue
 from uniconv_hf.errors import UniConvError
+from uniconv_hf.language.text import PLACEHOLDER, split_sentences
 from uniconv_hf.schema import COUNT
-from uniconv_hf.text import PLACEHOLDER, split_sentences
+from uniconv_hf.tables import Database
 
 logger = logging.getLogger(__name__)
 
@@ -142,7 +142,11 @@ def target_maker(corpus: Corpus) -> Callable[[Dialogue], Dialogue]:
 @cache
 def code_fingerprint() -> str:
     """Covers the code that prepares a corpus, so that a change to it leaves nothing stale in a cache."""
-    files = (file for pattern in ("*.py", "data/**/*.py", "database/*.py") for file in sorted(_PACKAGE.glob(pattern)))
+    files = (
+        file
+        for pattern in ("*.py", "data/**/*.py", "tables/*.py", "language/*.py")
+        for file in sorted(_PACKAGE.glob(pattern))
+    )
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Self
 
-from uniconv_hf.database import Database
 from uniconv_hf.dialogue import DONTCARE, Dialogue, flatten
+from uniconv_hf.language.text import split_words, value_keys
 from uniconv_hf.schema import Schema
-from uniconv_hf.text import split_words, value_keys
+from uniconv_hf.tables import Database
 
 _MAX_WORDS = 10
 _ENDINGS = ("ly", "s", "es", "")

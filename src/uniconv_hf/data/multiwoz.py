@@ -12,7 +12,6 @@ from typing import Any
 from uniconv_hf.data.corpus import Corpus
 from uniconv_hf.data.multiwoz_requests import derive_requests
 from uniconv_hf.data.sources import locate, read_files
-from uniconv_hf.database.sheets import clean_row
 from uniconv_hf.dialogue import (
     DONTCARE,
     Dialogue,
@@ -27,8 +26,9 @@ from uniconv_hf.dialogue import (
     nest,
 )
 from uniconv_hf.errors import UniConvError
+from uniconv_hf.language.text import identifier
 from uniconv_hf.schema import REFERENCE, multiwoz_schema
-from uniconv_hf.text import identifier
+from uniconv_hf.tables.sheets import clean_row
 
 _TABLES = {f"{domain}_db.json": domain for domain in ("restaurant", "hotel", "attraction", "train")}
 _SPLIT_LISTS = {"validation": "vallistfile", "test": "testlistfile"}

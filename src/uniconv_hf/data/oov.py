@@ -9,8 +9,8 @@ from random import Random
 from uniconv_hf.data.corpus import Corpus
 from uniconv_hf.dialogue import DONTCARE, Dialogue, Pair, State, flatten, nest
 from uniconv_hf.errors import UniConvError
+from uniconv_hf.language.text import value_keys
 from uniconv_hf.schema import NAMED_KINDS, Schema
-from uniconv_hf.text import value_keys
 
 DEFAULT_CONFIG = "default"
 RATIOS = range(0, 101, 10)

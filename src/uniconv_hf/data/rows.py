@@ -10,7 +10,7 @@ import pyarrow as pa
 from uniconv_hf.data.corpus import Corpus
 from uniconv_hf.data.oov import open_pairs, samples, value_words
 from uniconv_hf.dialogue import Dialogue, Goal, Requests, Row, Span, State, Turn, flatten, nest
-from uniconv_hf.text import split_words
+from uniconv_hf.language.text import split_words
 
 Record = dict[str, Any]
 

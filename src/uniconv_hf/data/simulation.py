@@ -15,9 +15,9 @@ import yaml
 
 from uniconv_hf.data.questions import Questions
 from uniconv_hf.data.renaming import invent_name, invent_word
-from uniconv_hf.database import Database
 from uniconv_hf.dialogue import DONTCARE, Dialogue, Pair, Requests, Turn, flatten, nest
 from uniconv_hf.schema import NAMED_KINDS, REFERENCE, Slot
+from uniconv_hf.tables import Database
 
 _Item = TypeVar("_Item")
 

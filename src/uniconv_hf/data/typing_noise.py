@@ -5,8 +5,8 @@ from dataclasses import replace
 from random import Random
 
 from uniconv_hf.dialogue import Dialogue, flatten
+from uniconv_hf.language.text import NUMBERS, value_keys, word_key
 from uniconv_hf.schema import NAMED_KINDS, Schema
-from uniconv_hf.text import NUMBERS, value_keys, word_key
 
 _KEY_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _NEIGHBOURS = {key: row[max(0, at - 1) : at] + row[at + 1 : at + 2] for row in _KEY_ROWS for at, key in enumerate(row)}

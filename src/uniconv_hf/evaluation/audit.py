@@ -14,7 +14,7 @@ from uniconv_hf.agent.booking import DEMO_NOTE
 from uniconv_hf.agent.turn import AgentTurn
 from uniconv_hf.data.mentions import Entry, Lexicon
 from uniconv_hf.dialogue import DONTCARE, Row, Turn
-from uniconv_hf.query import Condition, Query
+from uniconv_hf.query.tree import Condition, Query
 from uniconv_hf.schema import Schema
 
 FAULTS = (

@@ -11,7 +11,6 @@ from uniconv_hf.agent.agent import Agent
 from uniconv_hf.agent.booking import demo_booking
 from uniconv_hf.agent.scope import offered_domains
 from uniconv_hf.data.corpus import Corpus
-from uniconv_hf.database import Database
 from uniconv_hf.dialogue import DONTCARE, Dialogue, State, flatten, nest
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.evaluation.audit import Audit
@@ -21,6 +20,7 @@ from uniconv_hf.evaluation.tracking import bare_predictions
 from uniconv_hf.metrics import Prediction, Predictions, score
 from uniconv_hf.metrics.state import count_states
 from uniconv_hf.runtime.network import load_network
+from uniconv_hf.tables import Database
 
 logger = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from random import Random
 from uniconv_hf.data.corpus import Corpus
 from uniconv_hf.data.mentions import Lexicon
 from uniconv_hf.data.renaming import invent_word, rename
-from uniconv_hf.database import Database
+from uniconv_hf.tables import Database
 
 
 def rename_venues(corpus: Corpus, split: str, seed: int = 0) -> Corpus:

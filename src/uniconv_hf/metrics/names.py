@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from uniconv_hf.language.text import identifier
 from uniconv_hf.schema import Schema
-from uniconv_hf.text import identifier
 
 PLACEHOLDER = re.compile(r"\[([\w ]+)\]")
 """Wider than the project's own placeholders: other systems put spaces in theirs."""

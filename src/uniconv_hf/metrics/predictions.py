@@ -6,9 +6,9 @@ from pathlib import Path
 
 from uniconv_hf.dialogue import DONTCARE, Pair, State, is_dontcare, nest
 from uniconv_hf.errors import UniConvError
+from uniconv_hf.language.text import identifier
 from uniconv_hf.metrics.names import PLACEHOLDER, Names
 from uniconv_hf.schema import Schema
-from uniconv_hf.text import identifier
 
 MAX_PREDICTIONS_BYTES = 128 << 20
 

@@ -10,8 +10,8 @@ from bisect import bisect_left
 from rapidfuzz import fuzz
 
 from uniconv_hf.dialogue import DONTCARE, Span
+from uniconv_hf.language.text import identifier, value_keys
 from uniconv_hf.metrics.names import Names
-from uniconv_hf.text import identifier, value_keys
 
 _TOKEN = re.compile(r"\d+(?:[:.,]\d+)+|\w+(?=n['’]t\b)|n['’]t\b|['’](?:s|m|d|ll|re|ve)\b|\w+|\S", re.IGNORECASE)
 """Close enough to spaCy's tokens to tell two mentions of a value apart."""

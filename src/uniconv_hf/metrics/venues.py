@@ -3,8 +3,8 @@
 from rapidfuzz import fuzz
 
 from uniconv_hf.dialogue import DONTCARE, Pair, Row
+from uniconv_hf.language.text import CLOCK
 from uniconv_hf.schema import Schema
-from uniconv_hf.text import CLOCK
 
 MIN_PARTIAL_RATIO = 90
 _FUZZY_KINDS = ("name", "place", "text")

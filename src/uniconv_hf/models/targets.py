@@ -6,13 +6,13 @@ import torch
 from torch import Tensor
 
 from uniconv_hf.dialogue import DONTCARE, Pair, State, Turn, flatten
+from uniconv_hf.language.text import split_template, value_keys
 from uniconv_hf.models.batch import END, IGNORE, SENTINELS, START, UNKNOWN, Gate, Mark, padded
 from uniconv_hf.models.config import UniConvConfig
 from uniconv_hf.models.tracked import domain_counts, state_marks
 from uniconv_hf.models.transcript import Example, Transcript
 from uniconv_hf.models.vocabulary import Vocabulary
 from uniconv_hf.schema import Schema
-from uniconv_hf.text import split_template, value_keys
 
 
 def pad(rows: Sequence[Sequence[int]], value: int, width: int = 1) -> Tensor:

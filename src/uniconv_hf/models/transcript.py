@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from uniconv_hf.dialogue import DONTCARE, Ages, Dialogue, State, Turn, flatten, nest
 from uniconv_hf.errors import UniConvError
+from uniconv_hf.language.text import Word, split_words
+from uniconv_hf.language.times import rewrite_times
 from uniconv_hf.models.batch import END, PAD, START, UNKNOWN, Gate
 from uniconv_hf.models.vocabulary import Vocabulary
 from uniconv_hf.schema import Schema
-from uniconv_hf.text import Word, split_words
-from uniconv_hf.times import rewrite_times
 
 Messages = Sequence[Mapping[str, str]]
 

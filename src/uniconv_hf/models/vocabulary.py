@@ -6,9 +6,9 @@ from collections.abc import Container, Iterable, Sequence
 from tokenizers import Tokenizer, models, normalizers
 
 from uniconv_hf.dialogue import DONTCARE, Dialogue, flatten
+from uniconv_hf.language.text import CLOCK, split_template, split_words, value_keys, word_key
 from uniconv_hf.models.batch import UNKNOWN
 from uniconv_hf.schema import COUNT, Schema
-from uniconv_hf.text import CLOCK, split_template, split_words, value_keys, word_key
 
 SOURCE_SPECIALS = ("[PAD]", "[UNK]", "[CLS]", "[SEP]")
 

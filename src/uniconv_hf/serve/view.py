@@ -4,18 +4,18 @@ from dataclasses import dataclass
 
 from uniconv_hf.agent.agent import Agent
 from uniconv_hf.agent.booked import Booked
-from uniconv_hf.agent.decide.situation import Situation
-from uniconv_hf.agent.decide.wishes import Wishes
 from uniconv_hf.agent.moves import Drop
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.reporting import awaited
-from uniconv_hf.agent.respond.bookings import BookingWords
-from uniconv_hf.agent.respond.describing import Writer
-from uniconv_hf.agent.respond.filling import fill_part
-from uniconv_hf.database import Database
-from uniconv_hf.dates import in_words
-from uniconv_hf.query import Query
+from uniconv_hf.decide.situation import Situation
+from uniconv_hf.decide.wishes import Wishes
+from uniconv_hf.language.dates import in_words
+from uniconv_hf.query.tree import Query
+from uniconv_hf.respond.bookings import BookingWords
+from uniconv_hf.respond.describing import Writer
+from uniconv_hf.respond.filling import fill_part
 from uniconv_hf.serve.conversations import StoredConversation
+from uniconv_hf.tables import Database
 
 ROWS_SHOWN = 20
 _STATUS = {

@@ -12,11 +12,11 @@ from uniconv_hf.data.questions import corpus_questions
 from uniconv_hf.data.renaming import invent_names, invent_title, rename
 from uniconv_hf.data.simulation import Simulation
 from uniconv_hf.data.typing_noise import type_carelessly
-from uniconv_hf.database import Database
 from uniconv_hf.dialogue import Dialogue, Pair, State, flatten, nest, next_ages
+from uniconv_hf.language.text import value_keys
 from uniconv_hf.models.processor import UniConvProcessor
 from uniconv_hf.models.transcript import Example, Prior, corpus_exchanges
-from uniconv_hf.text import value_keys
+from uniconv_hf.tables import Database
 from uniconv_hf.training.settings import Settings
 
 _PIECE_TURNS = 24

@@ -10,6 +10,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from uniconv_hf.dialogue import Dialogue
 from uniconv_hf.errors import UniConvError
+from uniconv_hf.language.text import split_template
 from uniconv_hf.models.batch import END, PAD
 from uniconv_hf.models.config import UniConvConfig
 from uniconv_hf.models.encoder import MAX_EXCHANGE_TOKENS, Encoder, FrozenEmbedding
@@ -18,7 +19,6 @@ from uniconv_hf.models.processor import UniConvProcessor
 from uniconv_hf.models.reader.modeling import ReaderEncoder
 from uniconv_hf.models.vocabulary import reply_vocabulary, slot_token, value_vocabulary, word_tokenizer
 from uniconv_hf.schema import Schema
-from uniconv_hf.text import split_template
 from uniconv_hf.training.settings import Settings
 
 logger = logging.getLogger(__name__)

@@ -19,11 +19,11 @@ from filelock import FileLock, Timeout
 
 from uniconv_hf.data.corpus import Corpus
 from uniconv_hf.data.loading import OWN_FORMATS, data_format, load_corpus, with_targets
-from uniconv_hf.database import Database
 from uniconv_hf.dialogue import Dialogue
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.hub import is_hub_id
 from uniconv_hf.models.architectures import ARCHITECTURES, CSG, load
+from uniconv_hf.tables import Database
 from uniconv_hf.training.batches import Batches
 from uniconv_hf.training.building import build
 from uniconv_hf.training.csg import TurnBatches, build_tracker, validate_tracker

@@ -16,10 +16,10 @@ from pydantic import ValidationError
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 
-from uniconv_hf.database import Database
 from uniconv_hf.errors import UniConvError, first_problem
 from uniconv_hf.models.base import BaseModel
 from uniconv_hf.models.folder import MODEL_FILES, SCHEMA, TABLES
+from uniconv_hf.tables import Database
 from uniconv_hf.training.card import write_card
 from uniconv_hf.training.plan import FORMAT_VERSION, Plan
 from uniconv_hf.training.progress import Progress

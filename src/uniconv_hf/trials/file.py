@@ -8,8 +8,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator, model_validator
 
-from uniconv_hf.dates import cell_date
 from uniconv_hf.errors import UniConvError, first_problem
+from uniconv_hf.language.dates import cell_date
 from uniconv_hf.schema import read_yaml
 
 FORMAT_VERSION = 1

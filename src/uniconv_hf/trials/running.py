@@ -10,11 +10,11 @@ from uniconv_hf.agent.agent import Agent
 from uniconv_hf.agent.booked import Booked
 from uniconv_hf.agent.booking import Booking
 from uniconv_hf.agent.turn import AgentTurn
-from uniconv_hf.database import Database
 from uniconv_hf.dialogue import Row
+from uniconv_hf.language.text import plain_name
+from uniconv_hf.language.times import parse_time
 from uniconv_hf.schema import Domain, Schema
-from uniconv_hf.text import plain_name
-from uniconv_hf.times import parse_time
+from uniconv_hf.tables import Database
 from uniconv_hf.trials.file import Bookings, Step, Trial
 
 _NAMES_SHOWN = 10

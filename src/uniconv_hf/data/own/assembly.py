@@ -10,13 +10,13 @@ from uniconv_hf.data.own.checking import Conformer, check_misspelt_names, check_
 from uniconv_hf.data.own.draft import Draft
 from uniconv_hf.data.own.inference import infer_schema, labels_of
 from uniconv_hf.data.own.wording import with_wording
-from uniconv_hf.database import Database
-from uniconv_hf.database.sheets import Sheet, read_sheet
-from uniconv_hf.database.tables import table_files
 from uniconv_hf.dialogue import Dialogue, Row
 from uniconv_hf.errors import UniConvError
+from uniconv_hf.language.text import identifier
 from uniconv_hf.schema import Schema
-from uniconv_hf.text import identifier
+from uniconv_hf.tables import Database
+from uniconv_hf.tables.folder import table_files
+from uniconv_hf.tables.sheets import Sheet, read_sheet
 
 logger = logging.getLogger(__name__)
 

@@ -18,9 +18,9 @@ from uniconv_hf.dialogue import (
     is_dontcare,
     nest,
 )
+from uniconv_hf.language.text import CLOCK, identifier, value_keys
+from uniconv_hf.language.times import rewrite_times
 from uniconv_hf.schema import REFERENCE, Schema
-from uniconv_hf.text import CLOCK, identifier, value_keys
-from uniconv_hf.times import rewrite_times
 
 
 class Conformer:

@@ -8,12 +8,12 @@ from typing import Any
 from pydantic import ValidationError
 
 from uniconv_hf.data.own.draft import Draft
-from uniconv_hf.database.sheets import Sheet
 from uniconv_hf.dialogue import DONTCARE, Dialogue, Pair, flatten, is_dontcare
 from uniconv_hf.errors import UniConvError, first_problem
+from uniconv_hf.language.text import identifier, plain_name, word_key
+from uniconv_hf.language.times import is_time, parse_time
 from uniconv_hf.schema import COUNT, REFERENCE, Schema
-from uniconv_hf.text import identifier, plain_name, word_key
-from uniconv_hf.times import is_time, parse_time
+from uniconv_hf.tables.sheets import Sheet
 
 _MAX_CHOICES = 12
 _NEARLY_ALL = 0.9

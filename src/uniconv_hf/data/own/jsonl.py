@@ -10,10 +10,10 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 from uniconv_hf.data.corpus import SPLITS
 from uniconv_hf.data.own.draft import Draft
 from uniconv_hf.data.sources import read_text
-from uniconv_hf.database.tables import sheet_files
 from uniconv_hf.dialogue import Dialogue, Turn, flatten, nest
 from uniconv_hf.errors import UniConvError, first_problem
 from uniconv_hf.schema import Schema
+from uniconv_hf.tables.folder import sheet_files
 
 SPLIT_NAMES = {split: split for split in SPLITS} | dict.fromkeys(("dev", "valid", "val"), "validation")
 _EXAMPLE = '{"id": "d1", "turns": [{"user": "...", "state": {"DOMAIN": {"SLOT": "value"}}}]}'

@@ -9,10 +9,10 @@ from typing import Any
 from uniconv_hf.data.own.draft import MALFORMED, Declared, Draft
 from uniconv_hf.data.own.jsonl import SPLIT_NAMES
 from uniconv_hf.data.sources import read_text
-from uniconv_hf.database.tables import sheet_files
 from uniconv_hf.dialogue import Dialogue, Pair, Turn, flatten
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.schema import Schema
+from uniconv_hf.tables.folder import sheet_files
 
 PART = re.compile(r"dialogues_\d+\.json", re.IGNORECASE)
 _SERVICES = "schema.json"

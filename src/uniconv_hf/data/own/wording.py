@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from uniconv_hf.dialogue import Dialogue, Pair, flatten
+from uniconv_hf.language.text import NUMBERS, identifier, value_keys
+from uniconv_hf.language.times import rewrite_times
 from uniconv_hf.schema import REFERENCE, Schema, Slot, multiwoz_schema
-from uniconv_hf.text import NUMBERS, identifier, value_keys
-from uniconv_hf.times import rewrite_times
 
 _VAGUE = {"name", "num", "number", "no", "n", "of", "id", "book", "booking", "is", "has", "at", "by", "the"}
 _PREPOSITIONS = {"about", "at", "by", "called", "for", "from", "in", "on", "to", "with"}

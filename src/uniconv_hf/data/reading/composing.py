@@ -10,8 +10,8 @@ from uniconv_hf.data.reading.lesson import Lesson, Part, intents, roles
 from uniconv_hf.data.reading.phrasings import ANY_CONTEXT, CONTACT, NO_COLUMN, Field, Phrasing, Piece, Table
 from uniconv_hf.data.renaming import invent_word
 from uniconv_hf.data.typing_noise import typo
+from uniconv_hf.language.text import NUMBERS
 from uniconv_hf.reading import Context, Intent, Kind, Role
-from uniconv_hf.text import NUMBERS
 
 _ANY = (
     Context.START,

@@ -8,7 +8,7 @@ import re
 from uniconv_hf.data.reading.lesson import (
     roles,
 )
-from uniconv_hf.text import NUMBERS
+from uniconv_hf.language.text import NUMBERS
 
 BOOKS = re.compile(r"(?i)\b(?:book(?!ed|ing)|reserve\b|buy|purchase|make (?:\w+ ){1,2}(?:reservation|booking|appoint))")
 OF_BOOKING = re.compile(r"(?i)book|reserv|ticket|seat|table|room|buy|purchase|appointment|visit|rent|taxi|cab|ride")

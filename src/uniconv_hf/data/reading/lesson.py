@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from uniconv_hf.data.reading.phrasings import Table
+from uniconv_hf.language.text import split_words
 from uniconv_hf.reading import Context, Intent, Role
-from uniconv_hf.text import split_words
 
 Intents = frozenset[Intent]
 Roles = frozenset[Role]

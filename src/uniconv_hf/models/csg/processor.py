@@ -11,6 +11,7 @@ from transformers import BatchFeature
 
 from uniconv_hf.dialogue import DONTCARE, State, flatten, nest
 from uniconv_hf.errors import UniConvError
+from uniconv_hf.language.text import value_keys
 from uniconv_hf.models.base import BaseProcessor
 from uniconv_hf.models.batch import END, IGNORE, PAD, SENTINELS, START, UNKNOWN
 from uniconv_hf.models.csg.config import CSGConfig
@@ -19,7 +20,6 @@ from uniconv_hf.models.folder import hub_options, model_folder
 from uniconv_hf.models.targets import pad
 from uniconv_hf.models.transcript import Messages, exchanges_of
 from uniconv_hf.models.vocabulary import Vocabulary
-from uniconv_hf.text import value_keys
 
 _WORDS = "processor_config.json"
 

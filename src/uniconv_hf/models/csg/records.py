@@ -8,10 +8,10 @@ from functools import lru_cache
 from torch import Tensor
 from transformers.utils import ModelOutput
 
+from uniconv_hf.language.text import split_words
 from uniconv_hf.models.batch import PAD, UNKNOWN
 from uniconv_hf.models.layers import AttentionMaps
 from uniconv_hf.models.vocabulary import Vocabulary
-from uniconv_hf.text import split_words
 
 _SEPARATOR = ";"
 

@@ -10,10 +10,10 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from uniconv_hf.errors import UniConvError
+from uniconv_hf.language.text import split_words
 from uniconv_hf.models.batch import MAX_EXCHANGE_TOKENS, PAD, padded
 from uniconv_hf.models.inputs import token_id
 from uniconv_hf.reading import Column, Context, Hint, Kind
-from uniconv_hf.text import split_words
 
 _TOKENIZER = "tokenizer.json"
 _MAX_PHRASE_TOKENS = 14

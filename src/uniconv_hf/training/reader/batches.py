@@ -12,12 +12,12 @@ from torch.nn import functional as F
 
 from uniconv_hf.data.reading.lesson import Lesson, Part
 from uniconv_hf.data.reading.phrasings import CONTACT, NO_COLUMN, Table
+from uniconv_hf.language.text import split_words, value_keys
 from uniconv_hf.models.batch import IGNORE
 from uniconv_hf.models.reader.modeling import ReaderOutput
 from uniconv_hf.models.reader.processor import Question
 from uniconv_hf.models.targets import pad
 from uniconv_hf.reading import CELLS_SHOWN, CONTACT_COLUMN, Column, Context, Intent, Kind, Role, hint_keys, word_hints
-from uniconv_hf.text import split_words, value_keys
 
 _SPELT = (Kind.NAME, Kind.PLACE, Kind.CATEGORY, Kind.DAY)
 _UNASKED_BOOKING_COST = 2.0

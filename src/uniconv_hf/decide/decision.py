@@ -1,0 +1,236 @@
+"""A turn's three steps: `consider` a message's moves, `conclude` with what is due, and `remember` what was said."""
+
+from collections.abc import Container, Sequence
+from dataclasses import replace
+from datetime import date
+
+from uniconv_hf.agent import moves as m
+from uniconv_hf.agent.acts import (
+    Act,
+    Comparison,
+    Confirm,
+    Failure,
+    Listing,
+    Notice,
+    Offer,
+    Prompt,
+    Propose,
+    Question,
+    Request,
+    Which,
+)
+from uniconv_hf.agent.booked import Booked
+from uniconv_hf.agent.picking import every, has, last
+from uniconv_hf.agent.record import ConversationRecord
+from uniconv_hf.decide.amending import begin_change, note_replaced, settle_cancellation
+from uniconv_hf.decide.answers import answer, ask_again, note_unclear
+from uniconv_hf.decide.browsing import browse
+from uniconv_hf.decide.clerk import Clerk
+from uniconv_hf.decide.consent import note_wish, settle_booking
+from uniconv_hf.decide.details import settle_day, within_bounds
+from uniconv_hf.decide.handing import settle_handoff
+from uniconv_hf.decide.rows import MAX_LISTED, choose_rows
+from uniconv_hf.decide.search import search
+from uniconv_hf.decide.situation import Situation
+from uniconv_hf.decide.summaries import summarise
+from uniconv_hf.dialogue import State, flatten, nest, next_ages
+from uniconv_hf.schema import REFERENCE
+from uniconv_hf.tables import Database
+
+_ASIDES = (m.Close, m.Deny, m.Affirm, m.Greet, m.HandOff)
+"""They say nothing of a search."""
+
+
+def consider(
+    record: ConversationRecord,
+    domain: str,
+    moves: Sequence[m.Move],
+    database: Database,
+    offered: list[str],
+    untrained: Container[str] = (),
+    today: date | None = None,
+    can_cancel: bool = False,
+) -> list[Situation]:
+    """Changes the searches in `record`, and calls nothing. The domain in focus comes last."""
+    previous, situations = {name: dict(slots) for name, slots in record.state.items()}, []
+    record.contact |= {move.field: move.value for move in every(m.Contact, moves)}
+    for name in [*dict.fromkeys(move.domain for move in moves if move.domain not in ("", domain)), domain]:
+        own = [replace(move, domain=name) for move in moves if (move.domain or domain) == name]
+        situation = Situation(name, database.schema.domains[name], own, offered, is_untrained=name in untrained)
+        situation.has_loose_end = has(m.Unclear | m.Suppose, moves)
+        if situation.is_unavailable:
+            situation.is_closing = all(isinstance(move, _ASIDES) for move in own) and situation.thanks
+        else:
+            _consider(situation, record, database, today, can_cancel)
+        if name == domain or any(move.span and not isinstance(move, _ASIDES) for move in own):
+            situations.append(situation)
+    if not all(
+        isinstance(move, _ASIDES) or (isinstance(move, m.Unclear) and move.reason == "off_topic") for move in moves
+    ):
+        record.domain = domain
+    record.ages = next_ages(previous, record.ages, record.state)
+    return situations
+
+
+def _consider(
+    situation: Situation, record: ConversationRecord, database: Database, today: date | None, can_cancel: bool
+) -> None:
+    domain = situation.domain
+    situation.was_booking, situation.was_changing = domain in record.wants_booking, domain in record.changing
+    begin_change(situation, record, can_cancel)
+    names = [move for move in every(m.Constrain, situation.moves) if move.condition.column == situation.spec.key]
+    if has(m.Book, situation.moves) and any(
+        c.condition.operator == "in" and c.condition.values[1:] and c.span for c in names
+    ):
+        situation.moves, situation.acts = (
+            [],
+            [Notice(domain=domain, reason="one_at_a_time")],
+        )  # Whose details are which?
+    _note_gone(situation, record, database)
+    situation.moves = within_bounds(situation, today)
+    search(situation, record, database)
+    if situation.spec.booking is not None:
+        settle_day(situation, record, today)
+    moves = situation.moves
+    is_aside = all(_asks_nothing(move, any(close.is_final for close in every(m.Close, moves))) for move in moves)
+    situation.is_closing = situation.thanks and is_aside and not situation.changed
+    note_wish(situation, record)
+    situation.is_closing &= not situation.wants_booking
+    situation.says_goodbye = situation.is_closing and any(move.is_final for move in every(m.Close, moves))
+    note_unclear(situation)
+    if situation.query and not summarise(situation, database):
+        (browse if situation.is_untrained else choose_rows)(situation, record, database)
+    if situation.row and not database.holds(domain, [], situation.row):  # It was picked among those shown earlier.
+        _tell_gone(situation)
+    same = record.same_booking(domain, situation.row, situation.details, situation.date)
+    situation.booking = same if same and same.stands else None
+    answer(situation, record, database)
+    note_replaced(situation, record)
+
+
+def _note_gone(situation: Situation, record: ConversationRecord, database: Database) -> None:
+    """The table may have changed since a row was offered. "It" then means no other row, until that is shown."""
+    domain, offer = situation.domain, record.offers.get(situation.domain)
+    if offer and not database.holds(domain, [], offer):
+        del record.offers[domain]
+        is_booked = any(booked.row == offer for booked in record.standing)  # That may be what changed it.
+        if not has(m.Cancel | m.Status | m.Close, situation.moves) and (
+            has(m.Change, situation.moves) or not is_booked
+        ):
+            _tell_gone(situation)
+
+
+def _tell_gone(situation: Situation) -> None:
+    notice = Notice(domain=situation.domain, reason="gone")
+    situation.acts = [notice, *(act for act in situation.acts if act != notice and not isinstance(act, Offer))]
+    situation.row, situation.has_loose_end = None, True
+
+
+def _asks_nothing(move: m.Move, is_goodbye: bool) -> bool:
+    if isinstance(move, m.Select):
+        return not move.is_other and move.position is None
+    return isinstance(move, _ASIDES) or (is_goodbye and isinstance(move, m.Search | m.Constrain))
+
+
+def conclude(situations: Sequence[Situation], record: ConversationRecord, clerk: Clerk) -> None:
+    """Books what is due, and completes each situation's acts. Only one of them asks a question."""
+    for situation in situations:
+        if situation.is_unavailable:
+            situation.acts += [] if situation.is_closing else [Notice(domain=situation.domain, reason="no_table")]
+            continue
+        if not (
+            has(Which, situation.acts) or settle_cancellation(situation, record, clerk, situation is situations[-1])
+        ):
+            settle_booking(situation, record, clerk)
+        ask_again(situation)
+        if situation.missing and not has(Request, situation.acts):
+            situation.acts.append(
+                Request(domain=situation.domain, column=situation.missing[0], for_booking=situation.wants_booking)
+            )
+    settle_handoff(situations, record, clerk)
+    asking = [situation for situation in situations if has(Question, situation.acts)]
+    for situation in asking[1:]:
+        situation.acts, situation.missing = (
+            [act for act in situation.acts if not isinstance(act, Question)],
+            [],
+        )
+    focus = situations[-1]
+    if focus.is_idle and not (focus.is_closing or asking):
+        focus.acts += _when_idle(focus, record)
+    elif any(move.column is None for move in every(m.Drop, focus.moves)) and not (focus.values or focus.conditions):
+        focus.acts, focus.changed, focus.row = [Notice(reason="cleared"), Prompt(how="open")], [], None
+
+
+def _when_idle(situation: Situation, record: ConversationRecord) -> list[Act]:
+    moves = situation.moves
+    if any(move.column is None for move in every(m.Drop, moves)):
+        return [Notice(reason="cleared"), Prompt(how="open")]
+    if has(m.Contact, moves):
+        return [Prompt(how="more" if situation.values else "open")]
+    if has(m.Search | m.Select | m.Drop | m.Constrain, moves) and record.domain:
+        return []
+    if (situation.values or situation.conditions) and not has(m.Greet, moves):
+        return [Prompt(how="more")]
+    return [Notice(reason="capabilities"), Prompt(how="open")]
+
+
+def remember(record: ConversationRecord, situations: Sequence[Situation], acts: Sequence[Act]) -> None:
+    """`acts` are those of the reply that was really given."""
+    for situation in situations:
+        if not situation.is_offered and not situation.is_closing:
+            record.offers.pop(situation.domain, None)
+        naming = (*_NAME_THE_ROW, "Inform", "NotKnown") if situation.is_untrained else _NAME_THE_ROW
+        if situation.row and any(act.domain == situation.domain and act.kind in naming for act in acts):
+            record.offers[situation.domain] = dict(situation.row)
+    for act in acts:
+        shown = record.shown.get(act.domain, [])
+        if (isinstance(act, Listing) and act.rows) or (
+            isinstance(act, Comparison) and not all(row in shown for row in act.rows)
+        ):
+            record.shown[act.domain] = act.rows[:MAX_LISTED]
+        elif isinstance(act, Offer):
+            record.offers[act.domain] = dict(act.row)
+            record.shown[act.domain] = shown if act.row in shown else [*shown, act.row][-MAX_LISTED:]
+        elif isinstance(act, Propose):
+            record.in_doubt[act.domain] = [REFERENCE]  # The details are now shown, and only a yes is lacking.
+    record.acts = list(acts)
+
+
+_NAME_THE_ROW = ("Comparison", "Differs", "Propose", "Failure", "Standing")
+
+
+def remember_observed(
+    record: ConversationRecord, situations: Sequence[Situation], acts: Sequence[Act], database: Database
+) -> None:
+    """As `remember`, but a confirmation counts as a booking of the row and the details in hand."""
+    offer = record.offers.get(situations[-1].domain)
+    remember(record, situations, [act for act in acts if not isinstance(act, Confirm)])
+    situation, confirmed = situations[-1], last(Confirm, acts)
+    record.acts = list(acts)
+    if has(Failure, acts):  # Whoever replied took the request as it stood.
+        record.in_doubt.pop(situation.domain, None)
+    if confirmed is None or any(
+        confirmed.values.items() <= b.values.items() for b in record.bookings if confirmed.values
+    ):
+        return
+    domain, offer = situation.domain, record.offers.get(situation.domain) or offer
+    fits = offer and situation.query and database.find(domain, situation.conditions, offer[str(situation.spec.key)])
+    row = offer if fits else situation.row
+    key = record.booking_key(domain, row, situation.details)
+    if booked := record.booking(key):
+        booked.values = confirmed.values | booked.values
+    else:
+        record.add_booking(
+            Booked(
+                key=key, domain=domain, row=row, values=confirmed.values, details=situation.details, date=situation.date
+            )
+        )
+
+
+def note_overruled(record: ConversationRecord, tracked: State, moves: Sequence[m.Move]) -> None:
+    """Keeps what the tracker now holds against the state, but not where the user has just given the state its value."""
+    state = flatten(record.state)
+    given = {(move.domain, move.condition.column) for move in every(m.Constrain, moves)} & state.keys()
+    record.overruled = nest(
+        {pair: value for pair, value in flatten(tracked).items() if pair not in given and state.get(pair) != value}
+    )

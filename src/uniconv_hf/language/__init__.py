@@ -1,0 +1,1 @@
+"""The closed grammars of English: words, numbers, units, dates and times."""

@@ -1,0 +1,66 @@
+"""Writes a database's schema as commented YAML, for its builder to correct."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import yaml
+
+from uniconv_hf.schema import FORMAT_VERSION, REFERENCE
+from uniconv_hf.tables.database import Database
+
+_PREAMBLE = f"""\
+# What the assistant has inferred of your tables. Correct what is wrong; whatever you leave out is inferred again.
+#
+# A column's `kind` is name, category, list, boolean, number, date, time, prose (searched by its words), code (an
+# identifier) or place (an end of a journey). A column may also have:
+#
+#   hidden: true                     never said, searched or passed on
+#   label: mileage                   what replies call it
+#   words: [miles, on the clock]     other words for the column
+#   synonyms: {{Diesel: [derv]}}       other words for a cell
+#   unit: km                         of a number whose cell has none
+#   values: [small, medium, large]   the order of a category
+#   dates: day_first                 or month_first, for dates such as 03/04/2027
+#
+# A table with `hidden: true` is left out. A booking's detail may be listed among the slots, with its bounds:
+#
+#   booking_time: {{minimum: "09:00", maximum: "17:30"}}
+#   booking_date: {{minimum: 1, maximum: 60}}   days from today
+
+format_version: {FORMAT_VERSION}
+domains:"""
+_FIELDS = ("unit", "decimal", "dates", "values", "words", "synonyms")
+_EXAMPLES, _EXAMPLE_CHARACTERS = 3, 24
+
+
+def schema_text(database: Database) -> str:
+    return "\n".join([_PREAMBLE, *(line for domain in database.domains for line in _domain(database, domain))]) + "\n"
+
+
+def _domain(database: Database, domain: str) -> Iterator[str]:
+    spec = database.schema.domains[domain]
+    yield f"  {_flow(domain)}:"
+    yield f"    nouns: {_flow(spec.nouns)}  # What people call a row. Replies use the first."
+    yield f"    key: {_flow(spec.key)}  # The column that names a row."
+    yield f"    title: {_flow(spec.title)}  # The columns that do so together, if the key alone does not."
+    yield f"    shown: {_flow(spec.shown)}  # The columns that a list of rows gives."
+    if spec.booking is None:
+        yield "    # To take bookings, say what one needs: a date, a time, or a number of people, nights or tickets."
+        yield "    # booking: [booking_date, booking_time]"
+    else:
+        yield f"    booking: {_flow(spec.booking)}  # What a booking needs."
+    yield "    slots:"
+    for name, slot in spec.slots.items():
+        if name == REFERENCE or not database.has_cells(domain, name):
+            continue
+        cells = islice(database.column(domain, name).cells.distinct, 1, 1 + _EXAMPLES)
+        examples = " | ".join(cell[:_EXAMPLE_CHARACTERS] for cell in cells)
+        yield f"      {_flow(name)}:  # {''.join(filter(str.isprintable, examples))}"
+        fields = slot.model_dump(exclude_defaults=True)
+        yield f"        kind: {slot.kind}"
+        yield from (f"        {field}: {_flow(fields[field])}" for field in ("label", *_FIELDS) if field in fields)
+
+
+def _flow(value: object) -> str:
+    """On one line, and quoted where YAML needs it."""
+    return yaml.safe_dump([value], default_flow_style=True, allow_unicode=True, sort_keys=False, width=1 << 30)[1:-2]

@@ -1,0 +1,109 @@
+"""Reads a file's tables as people and spreadsheets save them."""
+
+import csv
+import io
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from uniconv_hf.errors import UniConvError
+from uniconv_hf.tables.cells import clean_row
+from uniconv_hf.tables.grid import Grid, sheet_of
+from uniconv_hf.tables.sheet import MAX_ROWS, Sheet, check_size
+
+__all__ = ["SUFFIXES", "Sheet", "clean_row", "read_sheet", "read_sheets"]
+
+SUFFIXES = (".csv", ".tsv", ".json")
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+DATABASES = (".db", ".sqlite", ".sqlite3")
+MAX_TABLE_BYTES = 256 << 20
+_SEPARATORS = ",;\t|"
+_SAMPLED_LINES = 60
+_MAX_NESTING = 3
+
+
+def read_sheets(file: Path) -> list[Sheet]:
+    """The tables of a text file or a workbook."""
+    suffix = file.suffix.lower()
+    with _reading(file):
+        if suffix in WORKBOOKS:
+            from uniconv_hf.tables.workbook import read_workbook
+
+            return read_workbook(file)
+        return _json_sheets(file) if suffix in (".json", ".jsonl") else [sheet_of(_grid(file))]
+
+
+def read_sheet(file: Path, keys: Sequence[str] = ()) -> Sheet:
+    """One CSV or JSON table. `keys` are the names that the column which names a row may have, the usual one first."""
+    with _reading(file):
+        return _json_sheets(file)[0] if file.suffix.lower() == ".json" else sheet_of(_grid(file), keys)
+
+
+@contextmanager
+def _reading(file: Path) -> Iterator[None]:
+    try:
+        if file.stat().st_size > MAX_TABLE_BYTES:
+            raise UniConvError(f"{file} is over the limit of {MAX_TABLE_BYTES >> 20} MiB for a table; shorten it.")
+        yield
+    except OSError as error:
+        raise UniConvError(f"{file} cannot be read ({error.strerror or error}); make it a readable file.") from None
+    except UnicodeDecodeError:
+        raise UniConvError(f"{file} is not UTF-8 text; save it again as UTF-8 (in Excel, 'CSV UTF-8').") from None
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise UniConvError(f"{file} cannot be read ({error}); correct it there.") from None
+
+
+def _json_sheets(file: Path) -> list[Sheet]:
+    """A list of objects, or an object that holds such lists."""
+    text, decoder = file.read_text(encoding="utf-8-sig"), json.JSONDecoder(parse_float=str, parse_int=str)
+    is_lines = file.suffix.lower() == ".jsonl"
+    found = [decoder.decode(line) for line in text.split("\n") if line.strip()] if is_lines else decoder.decode(text)
+    lists = {name: rows for name, rows in found.items() if rows} if isinstance(found, dict) else {"": found}
+    lists = {n: rows for n, rows in lists.items() if isinstance(rows, list) and all(isinstance(r, dict) for r in rows)}
+    if not lists:
+        raise UniConvError(f"{file} must hold a list of objects, one for each row.")
+    return [
+        Sheet.of_records(name if len(lists) > 1 else file.stem, str(file), list(map(_flat, rows))).without_empty_rows()
+        for name, rows in lists.items()
+    ]
+
+
+def _flat(record: Mapping[str, object], depth: int = 1) -> dict[str, object]:
+    """An object within a row gives columns such as `address.city`."""
+    flat: dict[str, object] = {}
+    for key, cell in record.items():
+        if isinstance(cell, dict) and depth < _MAX_NESTING:
+            flat |= {f"{key}.{inner}": value for inner, value in _flat(cell, depth + 1).items()}
+        else:
+            flat[key] = None if isinstance(cell, float) else cell  # Only NaN and infinity are parsed as floats.
+    return flat
+
+
+def _grid(file: Path) -> Grid:
+    lines = io.StringIO(file.read_text(encoding="utf-8-sig")).readlines()
+    stated = re.fullmatch(r"(?i)sep=(.)\s*", lines[0]) if lines else None
+    lines[: bool(stated)] = ["\n"] * bool(stated)
+    sample = [line[:20_000] for line in lines[:_SAMPLED_LINES] if line.strip()]
+    separator = stated[1] if stated else max(_SEPARATORS, key=lambda mark: _regularity(sample, mark))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    records: list[list[str]] = []
+    ends = [0]
+    try:
+        for record in reader:
+            records.append(record)
+            ends.append(reader.line_num)
+            if len(records) > MAX_ROWS + _SAMPLED_LINES:
+                check_size(str(file), len(records), 0)
+    except csv.Error as error:
+        cause = "a cell is over the limit" if "limit" in str(error) else "a quote is not closed, or text follows it"
+        raise UniConvError(f"{file}, line {ends[-1] + 1}, cannot be read ({cause}); correct it there.") from None
+    return Grid(file.stem, str(file), records, [end + 1 for end in ends[:-1]], separator)
+
+
+def _regularity(lines: list[str], separator: str) -> tuple[int, int]:
+    """How many lines a separator cuts into one number of cells, and that number. A list within cells varies."""
+    lengths = Counter(len(next(csv.reader([line], delimiter=separator), ())) for line in lines)
+    return max(((count * min(length, 3), length) for length, count in lengths.items() if length > 1), default=(0, 0))

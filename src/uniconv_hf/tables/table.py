@@ -1,0 +1,132 @@
+"""One domain's rows, held by column. A table never changes: adding rows makes another."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import lru_cache, partial
+
+import numpy as np
+
+from uniconv_hf.dialogue import Row
+from uniconv_hf.errors import UniConvError
+from uniconv_hf.language.dates import cell_date, serial_date
+from uniconv_hf.language.text import identifier
+from uniconv_hf.language.times import parse_time
+from uniconv_hf.query.tree import Condition, Order
+from uniconv_hf.schema import REFERENCE, Schema
+from uniconv_hf.tables.cells import Cells, rows_of
+from uniconv_hf.tables.column import DAY_MINUTES, Column, is_bounded
+from uniconv_hf.tables.sheet import Sheet
+
+_CACHED_TESTS = 128
+_COMMA_NUMBER = re.compile(r"\d[\d. ]*(?:,\d+)?(?<![. ])")
+_EXAMPLES = {
+    "time": "a time such as 19:30 or 7:30 PM",
+    "count": "a whole number",
+    "boolean": "yes or no",
+    "date": "a date such as 2027-03-14",
+}
+
+
+class Table:
+    def __init__(self, schema: Schema, domain: str, cells: Mapping[str, Cells], size: int) -> None:
+        self.schema, self.domain, self.cells, self.size = schema, domain, dict(cells), size
+        slots, self._unknown = schema.domains[domain].slots, Cells([""], np.zeros(size, np.int32))
+        self.columns = {name: Column(schema, domain, name, cells.get(name, self._unknown)) for name in slots}
+        self._test = lru_cache(_CACHED_TESTS)(partial(_test, self.columns))
+        times = {slot.filter: name for name, slot in slots.items() if slot.kind == "time" and slot.filters}
+        if "at_least" in times and "at_most" in times:  # A row that ends before it starts ends on the next day.
+            start, end = self.columns[times["at_least"]], self.columns[times["at_most"]]
+            end.ranks = end.ranks + DAY_MINUTES * (end.ranks < start.ranks)
+
+    @classmethod
+    def of(cls, schema: Schema, domain: str, sheet: Sheet) -> "Table":
+        """Times, dates, counts and yes/no cells get their one form, and those that have none are refused."""
+        spec, slots = schema.domains[domain], schema.match_columns(domain, sheet.columns)
+        cells = {slots.get(identifier(header), identifier(header)): own for header, own in sheet.cells.items()}
+        cells = {name: own for name, own in cells.items() if not (name in spec.slots and spec.slots[name].hidden)}
+        names = cells.get(str(spec.key))
+        if len(sheet) and (names is None or names.filled < len(sheet)):
+            row = 0 if names is None else names.first_row("")
+            raise UniConvError(f"{sheet.where(row)} has no {spec.key}; give every row one.")
+        for name in cells.keys() & spec.slots.keys():
+            cells[name] = _tidied(Column(schema, domain, name, cells[name]), sheet)
+        return cls(schema, domain, cells, len(sheet))
+
+    def joined(self, other: "Table") -> "Table":
+        cells = {
+            name: self.cells.get(name, self._unknown).joined(other.cells.get(name, other._unknown))
+            for name in self.cells | other.cells
+        }
+        return Table(self.schema, self.domain, cells, self.size + other.size)
+
+    def matching(self, conditions: Sequence[Condition]) -> np.ndarray:
+        """For each row, whether it meets them all."""
+        is_match = np.ones(self.size, bool)
+        for condition in conditions:
+            slot = self.schema.slot(self.domain, condition.column)
+            is_key = condition.column == self.schema.domains[self.domain].key
+            if condition.column == REFERENCE or (slot.tracked and not slot.filters and not is_key):
+                raise UniConvError(
+                    f"{condition.column!r} belongs to a booking of {self.domain}, not to its rows; search by a column."
+                )
+            is_match &= self._test(Condition(condition.column, condition.operator, tuple(condition.values)))
+        return is_match
+
+    def places(self, is_match: np.ndarray, orders: Sequence[Order] = ()) -> np.ndarray:
+        """The matching rows in this order, and else in the table's."""
+        for order in orders:
+            self.schema.slot(self.domain, order.column)
+        if len(orders) == 1:
+            ordered = self.columns[orders[0].column].order(orders[0].descending)
+            return ordered[is_match.take(ordered)]
+        places = is_match.nonzero()[0]
+        keys = [self.columns[order.column].ranks[places] * (-1 if order.descending else 1) for order in orders]
+        return places[np.lexsort(keys[::-1])] if keys else places
+
+    def rows(self, places: np.ndarray) -> list[Row]:
+        return rows_of(self.cells, places)
+
+
+def _test(columns: Mapping[str, Column], condition: Condition) -> np.ndarray:
+    return columns[condition.column].test(condition.operator, condition.values)
+
+
+def _tidied(column: Column, sheet: Sheet) -> Cells:
+    slot = column.slot
+    if slot.kind == "number" and slot.decimal == "comma":
+        return column.cells.changed(with_point)
+    if slot.kind not in _EXAMPLES and not (is_bounded(slot) and slot.kind != "number"):
+        return column.cells
+
+    def tidy(cell: str) -> str:
+        if (form := tidy_form(column, cell)) is None:
+            listed = f"one of {', '.join(slot.values)}" if slot.values else "an amount such as 1250.50"
+            raise UniConvError(
+                f"{sheet.where(column.cells.first_row(cell))} has {cell!r} for {column.pair[1]}; "
+                f"write {_EXAMPLES.get(slot.kind, listed)}, or nothing."
+            )
+        return form
+
+    return column.cells.changed(tidy)
+
+
+def tidy_form(column: Column, cell: str) -> str | None:
+    """None if the cell is not of its column's kind."""
+    slot = column.slot
+    if slot.kind == "time":
+        return parse_time(cell) or (cell if slot.filter == "equal" and not any(map(str.isdigit, cell)) else None)
+    if slot.kind == "date":
+        day = cell_date(cell, slot.dates and slot.dates == "day_first") or serial_date(cell)
+        return day or (None if any(map(str.isdigit, cell)) else cell)  # "TBC" stays, and has no place in the order.
+    if slot.kind == "count":
+        count = column.rank(cell) if re.fullmatch(r"\w+(?:\.00?)?", cell) else None
+        return None if count is None else str(count)
+    if slot.kind == "boolean":
+        answer = column.schema.canonical(*column.pair, cell)
+        return answer if answer in ("yes", "no") else None
+    return cell if not is_bounded(slot) or column.rank(cell) is not None else None
+
+
+def with_point(cell: str) -> str:
+    """A number that has a decimal comma, such as "1.234,50 €", with a decimal point instead."""
+    return _COMMA_NUMBER.sub(lambda found: re.sub("[. ]", "", found[0]).replace(",", "."), cell)
