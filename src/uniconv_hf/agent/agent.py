@@ -29,7 +29,8 @@ from uniconv_hf.agent.reporting import report
 from uniconv_hf.agent.scope import offered_domains, tracked_schema
 from uniconv_hf.agent.turn import AgentTurn, AttendedTurn
 from uniconv_hf.decide.clerk import Clerk
-from uniconv_hf.decide.decision import conclude, consider, note_overruled, remember, remember_observed
+from uniconv_hf.decide.conclusion import conclude
+from uniconv_hf.decide.decision import consider, note_overruled, remember, remember_observed
 from uniconv_hf.decide.situation import Situation
 from uniconv_hf.dialogue import State, flatten
 from uniconv_hf.errors import UniConvError

@@ -1,4 +1,4 @@
-"""A turn's three steps: `consider` a message's moves, `conclude` with what is due, and `remember` what was said."""
+"""The first and last steps of a decision: `consider` a message's moves, and `remember` what was said."""
 
 from collections.abc import Container, Sequence
 from dataclasses import replace
@@ -13,22 +13,16 @@ from uniconv_hf.agent.acts import (
     Listing,
     Notice,
     Offer,
-    Prompt,
     Propose,
-    Question,
-    Request,
-    Which,
 )
 from uniconv_hf.agent.booked import Booked
 from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.record import ConversationRecord
-from uniconv_hf.decide.amending import begin_change, note_replaced, settle_cancellation
-from uniconv_hf.decide.answers import answer, ask_again, note_unclear
+from uniconv_hf.decide.amending import begin_change, note_replaced
+from uniconv_hf.decide.answers import answer, note_unclear
 from uniconv_hf.decide.browsing import browse
-from uniconv_hf.decide.clerk import Clerk
-from uniconv_hf.decide.consent import note_wish, settle_booking
+from uniconv_hf.decide.consent import note_wish
 from uniconv_hf.decide.details import settle_day, within_bounds
-from uniconv_hf.decide.handing import settle_handoff
 from uniconv_hf.decide.rows import MAX_LISTED, choose_rows
 from uniconv_hf.decide.search import search
 from uniconv_hf.decide.situation import Situation
@@ -130,48 +124,6 @@ def _asks_nothing(move: m.Move, is_goodbye: bool) -> bool:
     if isinstance(move, m.Select):
         return not move.is_other and move.position is None
     return isinstance(move, _ASIDES) or (is_goodbye and isinstance(move, m.Search | m.Constrain))
-
-
-def conclude(situations: Sequence[Situation], record: ConversationRecord, clerk: Clerk) -> None:
-    """Books what is due, and completes each situation's acts. Only one of them asks a question."""
-    for situation in situations:
-        if situation.is_unavailable:
-            situation.acts += [] if situation.is_closing else [Notice(domain=situation.domain, reason="no_table")]
-            continue
-        if not (
-            has(Which, situation.acts) or settle_cancellation(situation, record, clerk, situation is situations[-1])
-        ):
-            settle_booking(situation, record, clerk)
-        ask_again(situation)
-        if situation.missing and not has(Request, situation.acts):
-            situation.acts.append(
-                Request(domain=situation.domain, column=situation.missing[0], for_booking=situation.wants_booking)
-            )
-    settle_handoff(situations, record, clerk)
-    asking = [situation for situation in situations if has(Question, situation.acts)]
-    for situation in asking[1:]:
-        situation.acts, situation.missing = (
-            [act for act in situation.acts if not isinstance(act, Question)],
-            [],
-        )
-    focus = situations[-1]
-    if focus.is_idle and not (focus.is_closing or asking):
-        focus.acts += _when_idle(focus, record)
-    elif any(move.column is None for move in every(m.Drop, focus.moves)) and not (focus.values or focus.conditions):
-        focus.acts, focus.changed, focus.row = [Notice(reason="cleared"), Prompt(how="open")], [], None
-
-
-def _when_idle(situation: Situation, record: ConversationRecord) -> list[Act]:
-    moves = situation.moves
-    if any(move.column is None for move in every(m.Drop, moves)):
-        return [Notice(reason="cleared"), Prompt(how="open")]
-    if has(m.Contact, moves):
-        return [Prompt(how="more" if situation.values else "open")]
-    if has(m.Search | m.Select | m.Drop | m.Constrain, moves) and record.domain:
-        return []
-    if (situation.values or situation.conditions) and not has(m.Greet, moves):
-        return [Prompt(how="more")]
-    return [Notice(reason="capabilities"), Prompt(how="open")]
 
 
 def remember(record: ConversationRecord, situations: Sequence[Situation], acts: Sequence[Act]) -> None:
