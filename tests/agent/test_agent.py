@@ -80,10 +80,10 @@ def test_a_conversation_goes_on_from_its_record(agent):
     chat = agent.conversation()
     chat.say(FIND)
     stored = chat.record.to_json()
-    assert json.loads(stored)["format_version"] == 3
+    assert json.loads(stored)["format_version"] == 4
     assert agent.conversation(stored).say(BOOK) == chat.say(BOOK)
-    with pytest.raises(UniConvError, match="format_version 4"):
-        agent.conversation(stored.replace('"format_version":3', '"format_version":4'))
+    with pytest.raises(UniConvError, match="format_version 5"):
+        agent.conversation(stored.replace('"format_version":4', '"format_version":5'))
 
 
 def test_conversations_share_nothing(agent):

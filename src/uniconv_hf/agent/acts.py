@@ -7,9 +7,9 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from uniconv_hf.agent.booked import Booked
-from uniconv_hf.agent.moves import Fault
+from uniconv_hf.agent.moves import Fault, StoredMove
 from uniconv_hf.dialogue import Row
-from uniconv_hf.query.tree import Condition, Order
+from uniconv_hf.query.tree import Condition, Order, Query
 
 
 class _Act(BaseModel):
@@ -97,6 +97,16 @@ class Request(_Act):
     """What a yes would mean."""
     dates: list[datetime.date] = []
     """Those to choose between."""
+
+
+class Choose(_Act):
+    """Asks which of these readings was meant; or, of a single one, whether it was."""
+
+    kind: Literal["Choose"] = "Choose"
+    readings: tuple[tuple[StoredMove, ...], ...]
+    queries: tuple[Query, ...]
+    choices: list[str]
+    """Each reading in English."""
 
 
 class AskContact(_Act):
@@ -221,12 +231,12 @@ class Prompt(_Act):
     how: Literal["open", "more", "goodbye", "change", "person"] = "more"
 
 
-Question = Propose | Request | AskContact | Which | ProposeCancel
+Question = Propose | Request | AskContact | Which | ProposeCancel | Choose
 """A reply has at most one of these."""
 
 Act = Annotated[
     Offer | Listing | Comparison | Inform | Differs | Request | Invite | Propose | Confirm | Failure | NoMatch
-    | NotKnown | NotUnderstood | Notice | Prompt | Summary | Gloss
+    | NotKnown | NotUnderstood | Notice | Prompt | Summary | Gloss | Choose
     | AskContact | Which | ProposeCancel | Standing | Handed,
     Field(discriminator="kind"),
 ]  # fmt: skip

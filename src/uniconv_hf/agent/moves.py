@@ -2,9 +2,12 @@
 
 import dataclasses
 from dataclasses import dataclass
-from typing import Literal
+from functools import cache
+from typing import Annotated, Any, Literal
 
-from uniconv_hf.query.tree import Condition, Order
+from pydantic import PlainSerializer, PlainValidator, TypeAdapter
+
+from uniconv_hf.query.tree import Condition, Filter, Order, Query
 
 Fault = Literal["past", "out_of_bounds", "two_dates"]
 
@@ -43,6 +46,13 @@ class Constrain(Move):
 
 
 @dataclass(frozen=True)
+class Narrow(Move):
+    """A wish that is no plain condition on an own column. It replaces an earlier one about the same columns."""
+
+    filter: Filter
+
+
+@dataclass(frozen=True)
 class Drop(Move):
     """Withdraws a column's wishes, or without a column the whole search."""
 
@@ -74,6 +84,22 @@ class Summarise(Move):
     how: Literal["mean", "total", "kinds"]
     by: str | None = None
     """A column for each of whose values the average or the sum is wanted."""
+
+
+@dataclass(frozen=True)
+class Compute(Move):
+    """The shape of a question. Its conditions and filters are left empty, and the domain's wishes fill them in."""
+
+    query: Query
+
+
+@dataclass(frozen=True)
+class Doubt(Move):
+    """The message has these readings, likeliest first, and none is sure. It changes nothing until one is chosen."""
+
+    readings: tuple[tuple["StoredMove", ...], ...]
+    queries: tuple[Query, ...]
+    """The whole query of each reading."""
 
 
 @dataclass(frozen=True)
@@ -193,11 +219,35 @@ class Unclear(Move):
     """A part that seems to matter and fits no move."""
 
     text: str
-    reason: Literal["wish", "value", "off_topic"] = "wish"
-    """A wish has no column, and a value is none of its `column`'s."""
+    reason: Literal["wish", "value", "off_topic", "beyond"] = "wish"
+    """A wish has no column, a value is none of its `column`'s, and no query expresses a question that is `beyond`."""
     column: str | None = None
     guess: Condition | None = None
     fault: Fault | None = None
     """Why a booking cannot have a value that was understood."""
     dates: tuple[str, ...] = ()
     """The readings of a date whose weekday is another's."""
+
+
+@cache
+def _adapter(kind: str) -> TypeAdapter[Move]:
+    found = globals().get(kind)
+    if not (isinstance(found, type) and issubclass(found, Move)):
+        raise ValueError(f"there is no move called {kind!r}")
+    return TypeAdapter(found)
+
+
+def _read(stored: Any) -> Move:
+    if isinstance(stored, Move):
+        return stored
+    if not isinstance(stored, dict):
+        raise ValueError("a move must be an object with a kind")
+    return _adapter(str(stored.get("kind"))).validate_python({k: v for k, v in stored.items() if k != "kind"})
+
+
+def _written(move: Move) -> Any:
+    return _adapter(move.kind).dump_python(move, mode="json")
+
+
+StoredMove = Annotated[Move, PlainValidator(_read), PlainSerializer(_written)]
+"""A move of any kind in a record, which its `kind` brings back from JSON."""

@@ -12,9 +12,9 @@ from uniconv_hf.agent.acts import Act
 from uniconv_hf.agent.booked import Booked
 from uniconv_hf.dialogue import Ages, Row, State
 from uniconv_hf.errors import UniConvError, first_problem
-from uniconv_hf.query.tree import Condition, Order
+from uniconv_hf.query.tree import Condition, Filter, Order, Query
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 MAX_BOOKINGS = 100
 MAX_PASSED_OVER = 50
 MAX_UNDO = 10
@@ -29,6 +29,7 @@ class Earlier(BaseModel):
     sort: Order | None
     offer: Row | None
     is_chosen: bool
+    filters: list[Filter] = []
 
 
 class ConversationRecord(BaseModel):
@@ -74,17 +75,22 @@ class ConversationRecord(BaseModel):
     misses: int = 0
     """How many messages in a row were not understood."""
 
+    filters: dict[str, list[Filter]] = {}
+    """The wishes that are no plain condition on a column of the domain."""
+    question: Query | None = None
+    """The whole query that the last turn about a table answered, or the likeliest reading of one in doubt."""
+
     @field_validator("format_version")
     @classmethod
     def _migrated(cls, version: int) -> int:
         """Each version only adds fields, whose defaults are right for the earlier ones."""
-        return FORMAT_VERSION if version in (1, 2) else version
+        return FORMAT_VERSION if version in (1, 2, 3) else version
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
         try:
             raw = json.loads(text)
-            if isinstance(raw, dict) and (version := raw.get("format_version", 1)) not in (1, 2, FORMAT_VERSION):
+            if isinstance(raw, dict) and (version := raw.get("format_version", 1)) not in (1, 2, 3, FORMAT_VERSION):
                 raise UniConvError(f"The conversation record has format_version {version}; upgrade uniconv-hf.")
             return cls.model_validate(raw)
         except ValidationError as error:

@@ -3,7 +3,18 @@
 from collections.abc import Sequence
 from copy import deepcopy
 
-from uniconv_hf.agent.acts import Act, AskContact, NotKnown, Prompt, Propose, ProposeCancel, Request, Standing, Which
+from uniconv_hf.agent.acts import (
+    Act,
+    AskContact,
+    Choose,
+    NotKnown,
+    Prompt,
+    Propose,
+    ProposeCancel,
+    Request,
+    Standing,
+    Which,
+)
 from uniconv_hf.agent.booked import Booked
 from uniconv_hf.agent.moves import Book, Constrain, Move, Status, Unclear
 from uniconv_hf.agent.picking import every
@@ -41,6 +52,8 @@ def report(
         moves=moves,
         unclear=[text for move in moves if (text := _left_out(move, message, wording))],
         awaiting=awaited(wording.acts),
+        choices=[choice for act in every(Choose, wording.acts) for choice in act.choices],
+        confidence=focus.confidence,
     )
 
 
@@ -53,6 +66,8 @@ def awaited(acts: list[Act]) -> str | None:
                 return act.column
             case AskContact():
                 return act.field
+            case Choose():
+                return "choice"
             case Which():
                 return "booking"
     return None

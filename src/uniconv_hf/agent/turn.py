@@ -5,7 +5,7 @@ from typing import Any
 
 from uniconv_hf.agent.moves import Move
 from uniconv_hf.dialogue import Requests, Row, State
-from uniconv_hf.query.tree import Query
+from uniconv_hf.query.tree import Answer, Query
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,15 @@ class AgentTurn:
     unclear: list[str] = field(default_factory=list, kw_only=True)
     """The parts of the message that were not."""
     awaiting: str | None = field(default=None, kw_only=True)
-    """`confirmation`, or the detail that the reply asked for."""
+    """`confirmation`, `choice`, or the detail that the reply asked for."""
+    answer: Answer | None = field(default=None, kw_only=True)
+    """What the reply tells from the tables, up to 1,000 rows."""
+    sql: str | None = field(default=None, kw_only=True)
+    """The query that ran, to read."""
+    choices: list[str] = field(default_factory=list, kw_only=True)
+    """What is on offer while `awaiting` is `choice`."""
+    confidence: float = field(default=1.0, kw_only=True)
+    """The chance, from 0 to 1, that this is what was meant."""
 
 
 @dataclass(frozen=True)

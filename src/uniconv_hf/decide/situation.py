@@ -24,6 +24,8 @@ class Situation:
     """What the reply has to do."""
     is_untrained: bool = False
     """The model knows nothing of the domain. Its rows are then listed, and its replies are plain."""
+    confidence: float = 1.0
+    """The chance that the moves are what the message meant."""
 
     values: dict[str, str] = field(default_factory=dict)
     """The domain's part of the state."""

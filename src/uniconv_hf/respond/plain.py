@@ -59,6 +59,8 @@ class Plain:
                 return self._differences(act)
             case a.Request():
                 return self._request(act)
+            case a.Choose():
+                return [self._write.say("did_you_mean", value=listed([*map(self._write.verbatim, act.choices)], "or"))]
             case a.Invite():
                 return [self._invite(is_named)]
             case a.Propose():
