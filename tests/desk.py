@@ -10,7 +10,8 @@ from uniconv_hf.agent.questions import question_act
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.scope import offered_domains
 from uniconv_hf.decide.clerk import Clerk
-from uniconv_hf.decide.decision import conclude, consider, remember, remember_observed
+from uniconv_hf.decide.conclusion import conclude
+from uniconv_hf.decide.decision import consider, remember, remember_observed
 from uniconv_hf.models.vocabulary import Vocabulary
 from uniconv_hf.query.tree import Condition
 from uniconv_hf.respond.policy import Policy
