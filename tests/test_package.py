@@ -15,11 +15,13 @@ LAYERS = [
     {"serve", "study", "trials"},
     {"training"},
     {"evaluation"},
-    {"agent"},
+    {"agent", "understand", "decide", "respond", "diary"},
     {"runtime"},
     {"models"},
     {"data"},
-    {"database", "metrics"},
+    {"tables", "metrics"},
+    {"query"},
+    {"language"},
 ]
 
 
@@ -55,4 +57,4 @@ def test_imports_point_down_and_models_know_no_data():
         layer = file.relative_to(SOURCE).parts[0]
         used = {module.split(".")[1] for module in modules if module.startswith("uniconv_hf.")} & rank.keys() - {layer}
         assert all(rank[other] > rank[layer] for other in used), file
-        assert layer != "models" or not used, file
+        assert layer != "models" or used <= {"query", "language"}, file
