@@ -2,8 +2,9 @@
 
 from uniconv_hf import pretrained_path
 from uniconv_hf.models.folder import READER
-from uniconv_hf.runtime.bundle import PACKAGED_GRAPHS, bundle_name
+from uniconv_hf.runtime.bundle import bundle_name
 from uniconv_hf.runtime.export import export
+from uniconv_hf.runtime.finding import PACKAGED_GRAPHS
 
 if __name__ == "__main__":
     PACKAGED_GRAPHS.mkdir(exist_ok=True)

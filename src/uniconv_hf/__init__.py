@@ -1,5 +1,6 @@
 """A small, fast task-oriented assistant that answers from your tables: UniConv and CSG for Hugging Face."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -79,4 +80,6 @@ def __dir__() -> list[str]:
     return __all__
 
 
+# ONNX Runtime reads this when it is imported, and every module of the package is imported after this one.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 register_with_transformers()

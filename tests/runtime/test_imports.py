@@ -57,3 +57,30 @@ from transformers.pipelines import get_supported_tasks
 print(type(AutoConfig.for_model("uniconv")).__name__, "task-oriented-dialogue" in get_supported_tasks())
 """
     assert last_line(tmp_path, program) == "UniConvConfig True"
+
+
+WATCH = """
+import os, sys
+
+class Watch:
+    def find_spec(self, name, path=None, target=None):
+        if name == "onnxruntime":
+            print(os.environ.get("ORT_DISABLE_TELEMETRY"), flush=True)
+            os._exit(0)
+
+sys.meta_path.insert(0, Watch())
+"""
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        "import uniconv_hf.runtime.sessions",
+        "from uniconv_hf import Agent; Agent.from_pretrained()",
+        "from uniconv_hf.cli import main; sys.argv[1:] = ['chat']; main()",
+        "import uniconv_hf, onnxruntime",
+    ],
+)
+def test_telemetry_is_off_before_onnx_runtime_is_imported(tmp_path, monkeypatch, program):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
+    assert last_line(tmp_path, WATCH + program) == "1"

@@ -6,7 +6,7 @@ import pytest
 from uniconv_hf import Agent
 from uniconv_hf.models.search import Search
 from uniconv_hf.models.transcript import Example, Prior
-from uniconv_hf.runtime.network import load_network
+from uniconv_hf.runtime.loading import load_network
 
 EXCHANGES = [("", "a cheap hotel please"), ("which area ?", "in the north , with parking for two nights")]
 MESSAGES = [

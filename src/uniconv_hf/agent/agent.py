@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from copy import copy, deepcopy
 from dataclasses import dataclass, replace
 from datetime import date, datetime
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -42,7 +41,8 @@ from uniconv_hf.respond.phrasebook import Phrasebook, fixed, read_phrasebook
 from uniconv_hf.respond.plain import capabilities
 from uniconv_hf.respond.policy import Policy
 from uniconv_hf.respond.wording import needs_generator, word
-from uniconv_hf.runtime.network import Network, as_network, load_network
+from uniconv_hf.runtime.loading import as_network, load_network
+from uniconv_hf.runtime.network import Network
 from uniconv_hf.schema import Schema
 from uniconv_hf.tables import Database
 from uniconv_hf.tables.folder import read_tables, sheet_files
@@ -195,18 +195,17 @@ class Agent:
             self.database.schema.save(Path(folder) / TABLES / SCHEMA_FILE)
         else:
             (Path(folder) / TABLES / SCHEMA_FILE).unlink(missing_ok=True)
-        self.network.in_torch().model.save_pretrained(folder)
-        self.processor.save_pretrained(folder)
+        self.network.save_pretrained(Path(folder))
         self.reader.save_pretrained(Path(folder) / READER)
 
-    @cached_property
+    @property
     def model(self) -> "UniConvForDialogue":
-        """The PyTorch modules. Under `runtime="auto"` they answer from now on, so that a change to them counts."""
-        return self.network.in_torch(is_handed_out=True).model
+        """The PyTorch modules. A change to them shows in replies only if `runtime` is `torch`: else they are a copy."""
+        return self.network.model
 
-    @cached_property
+    @property
     def processor(self) -> "UniConvProcessor":
-        return self.network.in_torch().inputs
+        return self.network.processor
 
     @property
     def runtime(self) -> str:
@@ -293,6 +292,10 @@ class Agent:
                     own = {name: weights[row, None].to("cpu", copy=True) for name, weights in maps.items()}
                     turns[chat] = AttendedTurn(**vars(turn), attentions=own)
         return [turns[chat] for chat in conversations]
+
+    def observe(self, conversation: Conversation, user: str, system: str) -> ConversationRecord:
+        """The record as it is after a finished turn. Nothing is booked."""
+        return self.follow(self.understand([conversation], [user]), [system])[0]
 
     def understand(
         self,

@@ -1,7 +1,7 @@
 """One user's side of an agent."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol, Self
 
 from uniconv_hf.agent.booked import Booked
 from uniconv_hf.agent.messages import MAX_MESSAGE_CHARACTERS, as_text
@@ -11,14 +11,23 @@ from uniconv_hf.dialogue import State
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.models.tracked import EncodingCache
 
-if TYPE_CHECKING:
-    from uniconv_hf.agent.agent import Agent
+
+class Speaker(Protocol):
+    """What a conversation and its holder need of an `Agent`."""
+
+    def say(
+        self, conversations: Sequence["Conversation"], messages: Sequence[str], *, metadata: Sequence[Any] | None = None
+    ) -> list[AgentTurn]: ...
+
+    def observe(self, conversation: "Conversation", user: str, system: str) -> ConversationRecord: ...
+
+    def refreshed(self) -> Self: ...
 
 
 class Conversation:
     """One user's conversation. All that it remembers is in `record`; `cache` only saves time."""
 
-    def __init__(self, agent: "Agent", record: ConversationRecord) -> None:
+    def __init__(self, agent: Speaker, record: ConversationRecord) -> None:
         self.agent, self.record = agent, record
         self.cache: EncodingCache = {}
         self.journal: Callable[[ConversationRecord], None] | None = None
@@ -45,4 +54,4 @@ class Conversation:
         user, system = as_text(user), as_text(system)
         if max(len(user), len(system)) > MAX_MESSAGE_CHARACTERS:
             raise UniConvError(f"A turn to observe has over {MAX_MESSAGE_CHARACTERS:,} characters; shorten it.")
-        [self.record] = self.agent.follow(self.agent.understand([self], [user]), [system])
+        self.record = self.agent.observe(self, user, system)

@@ -46,7 +46,7 @@ def load_agent(
         options |= {"book": opened.book, "cancel": opened.cancel}
     from uniconv_hf.agent.agent import Agent
     from uniconv_hf.models.folder import pretrained_path
-    from uniconv_hf.runtime.network import load_network
+    from uniconv_hf.runtime.loading import load_network
     from uniconv_hf.tables import Database
 
     network = load_network(pretrained_path() if model is None else model, runtime)

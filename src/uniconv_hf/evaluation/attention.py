@@ -20,7 +20,7 @@ class AttentionMap:
 
 def attention_maps(agent: Agent, dialogue: Dialogue, number: int, previous: State) -> list[AttentionMap]:
     """Each layer's attention on the turn's last exchange. `previous` is the model's own state before the turn."""
-    model, processor, schema = agent.network.in_torch().model, agent.processor, agent.processor.schema
+    model, processor, schema = agent.model, agent.processor, agent.processor.schema
     exchanges = corpus_exchanges(dialogue)[: number + 1]
     given = None if model.config.tracks else dialogue.turns[number].state
     inputs = processor.collate([Example(exchanges[-model.config.max_history_turns :], [Prior(previous)], state=given)])

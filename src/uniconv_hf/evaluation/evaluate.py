@@ -19,7 +19,7 @@ from uniconv_hf.evaluation.predict import Outcome, predict
 from uniconv_hf.evaluation.tracking import bare_predictions
 from uniconv_hf.metrics import Prediction, Predictions, score
 from uniconv_hf.metrics.state import count_states
-from uniconv_hf.runtime.network import load_network
+from uniconv_hf.runtime.loading import load_network
 from uniconv_hf.tables import Database
 
 logger = logging.getLogger(__name__)
@@ -72,7 +72,7 @@ def evaluate(
     if config.tracks and bare:
         lookup = agent.database.counts if config.replies else None
         with meter(f"Predicting {split} with the bare network", total) as advance:
-            own = bare_predictions(agent.network.in_torch().model, agent.processor, dialogues, lookup, advance)
+            own = bare_predictions(agent.model, agent.processor, dialogues, lookup, advance)
         figures |= _bare_figures(own, dialogues, corpus)
         for id, turns in outcomes.items():
             turns[:] = [replace(outcome, bare=p.response) for outcome, p in zip(turns, own[id], strict=True)]

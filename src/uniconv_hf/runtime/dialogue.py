@@ -1,7 +1,9 @@
 """UniConv in ONNX Runtime: the loops between the steps of `steps.py`."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,6 +13,7 @@ import numpy as np
 from uniconv_hf.dialogue import State
 from uniconv_hf.models.batch import Gate
 from uniconv_hf.models.design import Design, read_design
+from uniconv_hf.models.folder import WEIGHTS
 from uniconv_hf.models.inputs import Inputs
 from uniconv_hf.models.search import Search, search_beams
 from uniconv_hf.models.tracked import (
@@ -29,17 +32,20 @@ from uniconv_hf.runtime.network import NoGraph, Replies
 from uniconv_hf.runtime.sessions import Arrays, for_each, open_graphs
 
 if TYPE_CHECKING:
+    from uniconv_hf.models.modeling import UniConvForDialogue
+    from uniconv_hf.models.processor import UniConvProcessor
     from uniconv_hf.runtime.pytorch import TorchNetwork
 
 
+logger = logging.getLogger(__name__)
+
+
 class OnnxNetwork:
-    """Attention maps and sampling are left to PyTorch, which is loaded when first needed.
+    """Attention maps and sampling are left to PyTorch, which is loaded when first needed."""
 
-    One that `gives_way` leaves all to it once the modules are handed out, so that it runs whatever is made of them.
-    """
+    runtime = "onnx"
 
-    def __init__(self, folder: Path, gives_way: bool = False) -> None:
-        self.runtime, self._gives_way = "onnx", gives_way
+    def __init__(self, folder: Path) -> None:
         self.folder = folder.absolute()
         self.design: Design = read_design(folder)
         if not self.design.tracks:
@@ -47,20 +53,54 @@ class OnnxNetwork:
         self.inputs = Inputs.read(folder, self.design)
         self._graphs, self._schema = open_graphs(folder), self.inputs.schema
         self._named = np.array(named_pairs(self._schema))
-        self._torch: TorchNetwork | None = None
+        self._weights_stamp = _stamp(self.folder / WEIGHTS)
+        self._copy_digest: str | None = None
 
-    def in_torch(self, is_handed_out: bool = False) -> "TorchNetwork":
-        if self._torch is None:
-            from uniconv_hf.runtime.pytorch import TorchNetwork
+    @property
+    def model(self) -> "UniConvForDialogue":
+        return self._copy.model
 
-            self._torch = TorchNetwork.load(str(self.folder))
-        if is_handed_out and self._gives_way:
-            self.runtime, self.design, self.inputs = self._torch.runtime, self._torch.design, self._torch.inputs
-        return self._torch
+    @cached_property
+    def processor(self) -> "UniConvProcessor":
+        from uniconv_hf.models.processor import UniConvProcessor
+
+        return UniConvProcessor.from_pretrained(str(self.folder))
+
+    def save_pretrained(self, folder: Path) -> None:
+        if self._copy.digest() != self._copy_digest:
+            logger.warning(
+                "agent.model was changed, and is saved as it now is, but this agent answered without the change. "
+                'To try changes before saving them, load the agent with runtime="torch".'
+            )
+        self.model.save_pretrained(folder)
+        self.processor.save_pretrained(folder)
+        self._copy_digest = self._copy.digest()  # Saving writes to the config, which is no change of the user's.
+
+    @cached_property
+    def _copy(self) -> "TorchNetwork":
+        """What is handed out is apart from `_torch`, so that a change to it shows in no reply, rather than in some."""
+        copy = self._load()
+        self._copy_digest = copy.digest()
+        return copy
+
+    @cached_property
+    def _torch(self) -> "TorchNetwork":
+        return self._load()
+
+    def _load(self) -> "TorchNetwork":
+        from uniconv_hf.runtime.pytorch import TorchNetwork
+
+        if _stamp(self.folder / WEIGHTS) != self._weights_stamp:
+            logger.warning(
+                "The weights of %s have changed since this agent was loaded. PyTorch gets the new ones, "
+                "while ONNX Runtime answers with the old; load the agent again.",
+                self.folder,
+            )
+        return TorchNetwork.load(str(self.folder))
 
     def track(self, examples: Sequence[Example], caches: list[EncodingCache], maps: dict[str, Any] | None) -> Tracked:
-        if maps is not None or self.runtime == "torch":
-            return self.in_torch().track(examples, caches if self.runtime == "torch" else [{} for _ in caches], maps)
+        if maps is not None:
+            return self._torch.track(examples, [{} for _ in caches], maps)
         rows, states = zip(*for_each(self._track, examples, caches), strict=True)
         stacked = (
             np.concatenate([r[name] for r in rows]) if name in rows[0] else None for name in Tracking.__annotations__
@@ -78,10 +118,10 @@ class OnnxNetwork:
         self, tracked: Tracked, counts: Sequence[dict[str, int]], search: Search, focus: list[int], wanted: list[bool]
     ) -> list[Replies]:
         if isinstance(tracked.encoding, tuple) and search.do_sample:
-            again = self.in_torch().track(tracked.batch, [{} for _ in counts], None)
+            again = self._torch.track(tracked.batch, [{} for _ in counts], None)
             tracked = replace(again, previous=tracked.previous, states=tracked.states)
         if not isinstance(tracked.encoding, tuple):
-            return self.in_torch().respond(tracked, counts, search, focus, wanted)
+            return self._torch.respond(tracked, counts, search, focus, wanted)
         biases = search.bias(len(counts), len(self.inputs.replies))
 
         def reply(row: int) -> Replies:
@@ -141,3 +181,7 @@ class OnnxNetwork:
 
         [found] = search_beams(kept["steps"], advance, search)
         return Replies(found, kept["act_logits"][0] if "act_logits" in kept else None)
+
+
+def _stamp(file: Path) -> tuple[int, int] | None:
+    return (file.stat().st_size, file.stat().st_mtime_ns) if file.is_file() else None

@@ -1,6 +1,5 @@
-"""What an agent needs of its networks, and the choice of a runtime for them."""
+"""What an agent needs of its networks, whichever runtime runs them."""
 
-import logging
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
@@ -9,18 +8,14 @@ import numpy as np
 
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.models.design import Design
-from uniconv_hf.models.folder import hub_options, model_folder, reader_folder
 from uniconv_hf.models.inputs import Inputs
 from uniconv_hf.models.search import Hypothesis, Search
 from uniconv_hf.models.tracked import EncodingCache, Tracked
 from uniconv_hf.models.transcript import Example
 
 if TYPE_CHECKING:
-    from uniconv_hf.runtime.pytorch import TorchNetwork
-
-logger = logging.getLogger(__name__)
-
-RUNTIMES = ("auto", "torch", "onnx")
+    from uniconv_hf.models.modeling import UniConvForDialogue
+    from uniconv_hf.models.processor import UniConvProcessor
 
 
 class Replies(NamedTuple):
@@ -42,8 +37,15 @@ class Network(Protocol):
     @property
     def inputs(self) -> Inputs: ...
 
-    def in_torch(self, is_handed_out: bool = False) -> "TorchNetwork":
-        """The same model as PyTorch modules. Whoever they are handed out to may change them."""
+    @property
+    def model(self) -> "UniConvForDialogue":
+        """The PyTorch modules that answer, or a copy of the model if another runtime does."""
+
+    @property
+    def processor(self) -> "UniConvProcessor": ...
+
+    def save_pretrained(self, folder: Path) -> None:
+        """Writes `model` and `processor`."""
 
     def track(
         self, examples: Sequence[Example], caches: list[EncodingCache], maps: dict[str, Any] | None
@@ -80,54 +82,3 @@ class ReaderNetwork(Protocol):
 
 class NoGraph(UniConvError):
     """ONNX Runtime cannot run this model, though PyTorch may."""
-
-
-def load_network(name: str | Path, runtime: str, device: Any = "cpu", **options: Any) -> Network:
-    """`options` are those of `from_pretrained`."""
-    if runtime not in RUNTIMES:
-        raise UniConvError(f"runtime cannot be {runtime!r}; use {', '.join(RUNTIMES)}.")
-    for_torch = sorted(options.keys() - hub_options(options).keys() - {"token"}) + [f"device {device}"] * (
-        str(device) != "cpu"
-    )
-    if runtime == "onnx" and for_torch:
-        raise UniConvError(f"ONNX Runtime runs on a CPU, and takes no {for_torch[0]}; use runtime torch for that.")
-    if runtime != "torch" and not for_torch:
-        from uniconv_hf.runtime.dialogue import OnnxNetwork
-
-        folder = model_folder(name, "config.json", "model*.safetensors", **hub_options(options))
-        try:
-            return OnnxNetwork(folder, gives_way=runtime == "auto")
-        except NoGraph as error:
-            if runtime == "onnx":
-                raise
-            logger.info("PyTorch runs this model. %s", error)
-    from uniconv_hf.runtime.pytorch import TorchNetwork
-
-    return TorchNetwork.load(name, device, **options)
-
-
-def as_network(model: Any, processor: Any = None) -> Network:
-    """`model` is one already, or a `UniConvForDialogue`, whose processor defaults to that of its folder."""
-    if not callable(model):  # A PyTorch module is.
-        return model
-    from uniconv_hf.runtime.pytorch import TorchNetwork
-
-    return TorchNetwork(model, processor)
-
-
-def load_reader_network(folder: str | Path, runtime: str) -> ReaderNetwork:
-    if runtime == "onnx":
-        from uniconv_hf.runtime.reader import OnnxReader
-
-        return OnnxReader(reader_folder(folder))
-    from uniconv_hf.models.reader.modeling import ReaderForUnderstanding
-
-    return as_reader_network(ReaderForUnderstanding.from_pretrained(folder))
-
-
-def as_reader_network(model: Any) -> ReaderNetwork:
-    if not callable(model):
-        return model
-    from uniconv_hf.runtime.pytorch import TorchReader
-
-    return TorchReader(model)

@@ -1,5 +1,6 @@
 """The networks as PyTorch modules: on any device, in batches, with attention maps and sampling."""
 
+import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Self
@@ -31,8 +32,20 @@ class TorchNetwork:
     def load(cls, name: str | Path, device: Any = "cpu", **options: Any) -> Self:
         return cls(UniConvForDialogue.from_pretrained(name, **options).to(device))
 
-    def in_torch(self, is_handed_out: bool = False) -> Self:
-        return self
+    @property
+    def processor(self) -> UniConvProcessor:
+        return self.inputs
+
+    def save_pretrained(self, folder: Path) -> None:
+        self.model.save_pretrained(folder)
+        self.processor.save_pretrained(folder)
+
+    def digest(self) -> str:
+        """It changes with the config and with any weight."""
+        digest = hashlib.sha256(self.model.config.to_json_string().encode())
+        for weight in self.model.state_dict().values():
+            digest.update(weight.cpu().flatten().view(torch.uint8).numpy().data)
+        return digest.hexdigest()
 
     @torch.inference_mode()
     def track(self, examples: Sequence[Example], caches: list[EncodingCache], maps: dict[str, Any] | None) -> Tracked:

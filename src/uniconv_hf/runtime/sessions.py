@@ -12,7 +12,8 @@ from safetensors import SafetensorError, safe_open
 
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.models.folder import ROW_SCALES, WEIGHTS
-from uniconv_hf.runtime.bundle import CODES, SCALES, TURNED, ZERO, Traced, graphs_of
+from uniconv_hf.runtime.bundle import CODES, SCALES, TURNED, ZERO, Traced
+from uniconv_hf.runtime.finding import graphs_of
 from uniconv_hf.runtime.network import NoGraph
 
 Arrays = dict[str, np.ndarray]

@@ -53,7 +53,7 @@ class Database:
         self.schema, sheets = (schema, sheets) if schema else fit(list(sheets.values()), multiwoz_schema())
         self.revision = 0
         """Grows whenever rows are added."""
-        self.source: Source | None = None
+        self.source: Source[Database] | None = None
         """Set if it was opened from files or a server."""
         self._lock = threading.Lock()
         self._tables: dict[str, Table] = {}

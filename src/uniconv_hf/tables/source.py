@@ -6,18 +6,16 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 
 from uniconv_hf.errors import UniConvError
+from uniconv_hf.schema import Schema
 from uniconv_hf.sql import StorageError
 from uniconv_hf.tables.fitting import NoRows
 from uniconv_hf.tables.opening import schema_beside, table_paths
 from uniconv_hf.tables.postgres import PostgresTables
 from uniconv_hf.tables.sheets import DATABASES
 from uniconv_hf.tables.sqlite_file import is_own_file
-
-if TYPE_CHECKING:
-    from uniconv_hf.tables.database import Database
 
 logger = logging.getLogger(__name__)
 
@@ -32,8 +30,25 @@ class _File(NamedTuple):
     inode: int
 
 
-class Source:
-    def __init__(self, place: Path | PostgresTables, schema_file: Path | None, read: Callable[[], "Database"]) -> None:
+class _Tables(Protocol):
+    """What a source needs of a `Database`."""
+
+    schema: Schema
+    source: Any
+
+    @property
+    def domains(self) -> list[str]: ...
+
+    def has_rows(self, domain: str) -> bool: ...
+
+    def with_rows_of(self, other: Self | None) -> Self: ...
+
+
+Loaded = TypeVar("Loaded", bound=_Tables)
+
+
+class Source(Generic[Loaded]):
+    def __init__(self, place: Path | PostgresTables, schema_file: Path | None, read: Callable[[], Loaded]) -> None:
         self._place, self._schema_file, self._read, self._lock = place, schema_file, read, threading.Lock()
         self.problem: str | None = None
         """Why the tables in use are not the latest."""
@@ -43,7 +58,7 @@ class Source:
         self.database = read()
         self.database.source = self
 
-    def latest(self) -> "Database":
+    def latest(self) -> Loaded:
         """The last good one, if the source is broken, half written or out of reach. That is logged once."""
         with self._lock:
             try:
@@ -75,7 +90,7 @@ class Source:
             if seen is not None:
                 logger.info("The tables were read again.")
 
-    def _whole(self, schema_changed: bool) -> "Database":
+    def _whole(self, schema_changed: bool) -> Loaded:
         """A file that lost all its rows is likelier cut short than meant. A database means it."""
         old, place = self.database, self._place
         is_stored = isinstance(place, PostgresTables) or place.suffix.lower() in DATABASES

@@ -14,7 +14,7 @@ from uniconv_hf.language.text import Word
 from uniconv_hf.models.folder import READER, pretrained_path
 from uniconv_hf.models.reader.processor import Question, ReaderProcessor
 from uniconv_hf.reading import Context, Intent, Role
-from uniconv_hf.runtime.network import as_reader_network, load_reader_network
+from uniconv_hf.runtime.loading import as_reader_network, load_reader_network
 
 _NEW_CLAUSE_COST, _NEW_CLAUSE_COST_AT_A_STOP = 3.0, 0.5
 _DOUBTS = [Intent.MUSE, Intent.HEDGE, Intent.DECLINE]
