@@ -68,7 +68,7 @@ def test_a_schema_survives_json():
     [
         ("domains: [", "not valid YAML"),
         ("domains: {}", "domains"),
-        ("{format_version: 3, domains: {film: {slots: {}}}}", "version 3 is newer"),
+        ("{format_version: 4, domains: {film: {slots: {}}}}", "version 4 is newer"),
         ("domains: {film: {key: title, slots: {}}}", "'title' is not among"),
         ("domains: {film: {key: , slots: {}}}", "'' is not among"),
         ("domains: {film: {booking: [], slots: {}}}", "'ref' is not among"),

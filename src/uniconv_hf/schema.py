@@ -15,11 +15,13 @@ from uniconv_hf.language.dates import WEEKDAYS
 from uniconv_hf.language.text import identifier, joined_keys, plain_name, word_key
 from uniconv_hf.language.times import parse_time
 
-FORMAT_VERSION = 2
-"""Version 2 adds kinds and fields. A schema that states no version is read as version 1."""
+FORMAT_VERSION = 3
+"""Version 2 adds kinds and fields, and version 3 links. A schema that states no version is read as version 1."""
 REFERENCE = "ref"
 """The slot of a booking's reference. A user who requests it asks for the booking."""
 NAMED_KINDS = ("name", "place")
+NO_LINK = "none"
+"""As a slot's `refers_to`, it keeps a link from being inferred."""
 COUNT = "choice"
 """The placeholder for the number of matching rows."""
 
@@ -75,6 +77,10 @@ class Slot(_Record):
     """Of a booking's detail: a count, a time as `HH:MM`, or for its day the days from today."""
     hidden: bool = False
     """The column is left out when its table is read."""
+    refers_to: str | None = Field(default=None, pattern=rf"^(?:.+\..+|{NO_LINK})$")
+    """The `table.column` that holds each of this column's cells, as with a foreign key."""
+    tolerant: bool = False
+    """A cell that is not of the slot's kind, or a row without its name, gives a warning and not an error."""
 
     @field_validator("pattern", "cue")
     @classmethod

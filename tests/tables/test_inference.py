@@ -2,7 +2,7 @@
 
 import pytest
 
-from uniconv_hf import Condition, Database, Order, Query, UniConvError
+from uniconv_hf import Condition, Database, Order, Query
 from uniconv_hf.tables.headers import noun_of, read_header
 
 NAMES = ["Alder", "Birch", "Cedar", "Damson"]
@@ -124,9 +124,10 @@ def test_short_weekdays_are_the_trained_ones(opened):
     assert database.count("train", {"day": "monday"}) == 1
 
 
-def test_a_row_without_its_name_is_refused_with_its_line(opened):
-    with pytest.raises(UniConvError, match=r"plots\.csv, line 3, has no name"):
-        opened({"plots.csv": "Name,Soil,Size\nAlder,clay,4\n,loam,5\nCedar,clay,6\n"})
+def test_a_row_without_its_name_is_given_one_and_a_warning(opened, caplog):
+    database = opened({"plots.csv": "Name,Soil,Size\nAlder,clay,4\n,loam,5\nCedar,clay,6\n"})
+    assert [row["name"] for row in database.rows("plot")] == ["Alder", "unnamed plot 2", "Cedar"]
+    assert "plots.csv, line 3, has no name" in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -74,7 +74,6 @@ def test_json_scalars_become_text_and_the_rest_is_unknown(read):
     [
         ("hotel.csv", CSV.encode("cp1252"), "not UTF-8"),
         ("hotel.csv", "", "is empty"),
-        ("hotel.csv", "name,Name\n", "two columns called 'name'"),
         ("hotel.csv", "name,area\nFox, Hound,west\n", "line 2, has more cells"),
         ("hotel.csv", 'name,area\n"Fox,west\nHound,east\n', "cannot be read"),
         ("hotel.json", '[{"name": "A"},]', "line 1 column"),

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -23,6 +24,7 @@ from uniconv_hf.tables.words import WordIndex
 _TESTS = {"at_least": operator.ge, "more_than": operator.gt, "at_most": operator.le, "less_than": operator.lt}
 _WHOLE_NUMBER = re.compile(r"(\w{1,17})(?:\.00?)?")
 _AMOUNT = re.compile(r"[^\d-]*?(-?(?:\d+(?:\.\d+)?|\.\d+))\D*")
+_PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,8})(?:\.\d+)?")  # A longer one is a phone number or the like.
 _ITEM_END = re.compile(r" ?[;|] ?|,(?!\d{3}| (?:Inc|Ltd|LLC|Jr)\b) ?| / |(?<=[^\W\d]{2})/(?=[^\W\d]{2})")
 _RANKED = ("time", "count", "number", "date")
 DAY_MINUTES = 24 * 60
@@ -141,8 +143,18 @@ class Column:
             key = self.schema.canonical(*self.pair, value)
             return bisect_left(self._alphabet, key) - 0.5 * (key not in self.spellings)
         if kind not in ("text", "choice", "count"):
-            return None
+            return parse_amount(value) if self.is_numeric and not is_cell else self._plain_number(value)
         return cell_amount(value) if is_cell else parse_amount(value)
+
+    def _plain_number(self, cell: str) -> float | None:
+        return float(cell) if self.is_numeric and _PLAIN_NUMBER.fullmatch(cell) else None
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        """Whether it is of codes or names that are all plain numbers, as those of rooms are."""
+        cells = self.cells.distinct
+        is_words = self.slot.kind in ("code", "name")
+        return is_words and len(cells) > 1 and all(map(_PLAIN_NUMBER.fullmatch, islice(cells, 1, None)))
 
     @cached_property
     def _alphabet(self) -> list[str]:
@@ -151,7 +163,8 @@ class Column:
     @cached_property
     def cell_ranks(self) -> np.ndarray:
         """For each distinct cell; NaN where it has none."""
-        if self.slot.kind not in (*_RANKED, "text", "choice") and not (self._scale or is_bounded(self.slot)):
+        is_ranked = self.slot.kind in (*_RANKED, "text", "choice") or self._scale or is_bounded(self.slot)
+        if not is_ranked and not self.is_numeric:
             return np.full(len(self.cells.distinct), np.nan)
         return np.array([None, *(self.rank(cell, is_cell=True) for cell in self.cells.distinct[1:])], float)
 

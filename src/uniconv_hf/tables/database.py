@@ -13,16 +13,17 @@ from rapidfuzz import fuzz, process
 from uniconv_hf.dialogue import DONTCARE, Row, State
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.language.text import value_keys
-from uniconv_hf.query.tree import BOUNDS, LOWER_BOUNDS, Condition, Order, Query, state_operator
+from uniconv_hf.query.tree import BOUNDS, LOWER_BOUNDS, Condition, Field, Link, Order, Query, state_operator
 from uniconv_hf.schema import Schema, multiwoz_schema
 from uniconv_hf.sql import is_postgres
 from uniconv_hf.tables.cells import Cells
 from uniconv_hf.tables.column import Column, is_bounded
 from uniconv_hf.tables.fitting import fit
 from uniconv_hf.tables.folder import write_tables
+from uniconv_hf.tables.links import find_domain, find_field
 from uniconv_hf.tables.opening import open_tables
 from uniconv_hf.tables.postgres import PostgresTables
-from uniconv_hf.tables.sheet import Sheet
+from uniconv_hf.tables.sheet import Origin, Sheet
 from uniconv_hf.tables.source import Source
 from uniconv_hf.tables.table import Table
 
@@ -57,12 +58,14 @@ class Database:
         """Set if it was opened from files or a server."""
         self._lock = threading.Lock()
         self._tables: dict[str, Table] = {}
+        self._origins: dict[str, Origin] = {}
         for domain, sheet in sheets.items():
             spec = self.schema.domains.get(domain)
             if spec is None or spec.key is None:
                 tabled = ", ".join(name for name, known in self.schema.domains.items() if known.key)
                 raise UniConvError(f"The schema has no table called {domain!r}; use one of {tabled}.")
             self._tables[domain] = Table.of(self.schema, domain, sheet)
+            self._origins[domain] = sheet.origin or Origin(domain, {slot: slot for slot in spec.slots})
             searched = [name for name, slot in spec.slots.items() if slot.filters and not slot.hidden]
             if len(sheet) and (missing := [name for name in searched if not self.has_cells(domain, name)]):
                 logger.warning(
@@ -104,6 +107,21 @@ class Database:
         """The domains that have a table."""
         return list(self._tables)
 
+    @property
+    def links(self) -> list[Link]:
+        """The slots' `refers_to`, where both ends are columns of this database."""
+        slots = {Field(d, name): slot for d in self._tables for name, slot in self.schema.domains[d].slots.items()}
+        fields = {f"{field.table}.{field.column}": field for field, slot in slots.items() if not slot.hidden}
+        return [Link(field, fields[name]) for field in fields.values() if (name := slots[field].refers_to) in fields]
+
+    def domain_of(self, table_name: str) -> str | None:
+        """The domain of a table, by the source's name for it in any case. None if it was left out."""
+        return find_domain(self._origins, table_name)
+
+    def origin(self, table_name: str, column_name: str) -> Field | None:
+        """The domain and slot of a column, by the source's names in any case. None if it was left out."""
+        return find_field(self._origins, table_name, column_name)
+
     def has_rows(self, domain: str) -> bool:
         return domain in self._tables and self._tables[domain].size > 0
 
@@ -113,7 +131,7 @@ class Database:
     def add(self, domain: str, *rows: Mapping[str, object]) -> None:
         """Adds rows, which can be asked for at once. The files that the database came from are not changed."""
         self._table(domain)
-        added = Table.of(self.schema, domain, Sheet.of_records(domain, "", rows))
+        added = Table.of(self.schema, domain, Sheet.of_records(domain, "", rows), is_strict=True)
         with self._lock:
             self._tables[domain] = self._tables[domain].joined(added)
             self.revision += 1

@@ -1,9 +1,9 @@
 """Gives each table its domain: what the builder stated, over what a model was trained on, over what is inferred."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import chain, count, pairwise
 from typing import Any
 
 from pydantic import ValidationError
@@ -11,12 +11,14 @@ from pydantic import ValidationError
 from uniconv_hf.errors import UniConvError, first_problem
 from uniconv_hf.language.dates import WEEKDAYS, weekday_of
 from uniconv_hf.language.text import identifier, plain_name, value_keys
+from uniconv_hf.query.tree import Field
 from uniconv_hf.schema import FORMAT_VERSION, REFERENCE, Schema
 from uniconv_hf.tables.column import Column
 from uniconv_hf.tables.folder import domain_of
 from uniconv_hf.tables.inference import detail_fields, key_of, nouns_of, shown_of, slot_name, title_of
 from uniconv_hf.tables.kinds import Fields, Profile
-from uniconv_hf.tables.sheet import Sheet
+from uniconv_hf.tables.links import add_links
+from uniconv_hf.tables.sheet import NoRows, Origin, Sheet
 from uniconv_hf.tables.table import tidy_form
 
 logger = logging.getLogger(__name__)
@@ -26,10 +28,6 @@ _PRICE_STEPS = {
     "moderate": "££ $$ €€ mid midrange medium average moderatelypriced",
     "expensive": "£££ $$$ €€€ ££££ $$$$ €€€€ luxury premium high pricey upscale finedining veryexpensive",
 }
-
-
-class NoRows(UniConvError):
-    """Every table is empty."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +44,7 @@ def fit(sheets: Sequence[Sheet], trained: Schema, stated: Stated | None = None) 
     stated = stated or Stated()
     domains: dict[str, Fields] = {}
     tables: dict[str, Sheet] = {}
-    uses_trained = not sheets
+    uses_trained, trained_slots = not sheets, set[Field]()
     for name, sheet in _named(sheets, trained, stated).items():
         own = dict(stated.domains.get(name, {}))
         own.pop("table", None)
@@ -59,9 +57,11 @@ def fit(sheets: Sequence[Sheet], trained: Schema, stated: Stated | None = None) 
             logger.warning("%s has no rows and is left out.", sheet.place or f"The {name} table")
             continue
         uses_trained |= is_trained
+        trained_slots |= {Field(name, slot) for slot in trained.domains[name].slots} if is_trained else set()
         domains[name], tables[name] = _domain(sheet, name, trained if is_trained else None, own, stated.place)
     if sheets and not tables:
         raise NoRows(f"{sheets[0].place or 'The database'} has no rows to answer from; give a table with some.")
+    add_links(domains, tables, trained_slots)
     fields = trained.model_dump(exclude_defaults=True) if uses_trained else {"domains": {}}
     is_new = any(fields["domains"].get(name) != domain for name, domain in domains.items())
     if not is_new and not stated.variants:
@@ -88,10 +88,13 @@ def _named(sheets: Sequence[Sheet], trained: Schema, stated: Stated) -> dict[str
         if name not in stated.domains:
             name = next((other for other in free if _has_columns(sheet, stated.domains[other])), name)
         name = name or plain_name(nouns_of(sheet)[0])
-        if name in named and domain_of(sheet.name, known) is None:
-            name = plain_name(sheet.name) or name
-        if (first := named.setdefault(name, sheet)) is not sheet:
-            raise UniConvError(f"{first.place} and {sheet.place} are both tables of {name}; remove one.")
+        if (first := named.get(name)) is not None:
+            is_trained = name in trained.domains and _fits(first, name, trained) and _fits(sheet, name, trained)
+            if is_trained or name in stated.domains or identifier(first.name) == identifier(sheet.name):
+                raise UniConvError(f"{first.place} and {sheet.place} are both tables of {name}; remove one.")
+            others = chain([plain_name(sheet.name)], (f"{name}_{number}" for number in count(2)))
+            name = next(other for other in others if other and other not in (*named, *names))
+        named[name] = sheet
     return named
 
 
@@ -111,10 +114,14 @@ def _has_columns(sheet: Sheet, stated: Fields) -> bool:
 
 
 def _fits(sheet: Sheet, domain: str, trained: Schema) -> bool:
-    """It has the domain's key, and half of its columns are the domain's, or two of them are searched there."""
-    spec, slots = trained.domains[domain], trained.match_columns(domain, sheet.columns).values()
+    return not len(sheet) or fits_domain(sheet.columns, domain, trained)
+
+
+def fits_domain(columns: Collection[str], domain: str, trained: Schema) -> bool:
+    """They have the domain's key, and half of them are the domain's, or two of them are searched there."""
+    spec, slots = trained.domains[domain], trained.match_columns(domain, columns).values()
     searched = [slot for slot in slots if spec.slots[slot].filters and slot != spec.key]
-    return not len(sheet) or (spec.key in slots and (2 * len(slots) >= len(sheet.cells) or len(searched) > 1))
+    return spec.key in slots and (2 * len(slots) >= len(columns) or len(searched) > 1)
 
 
 def _domain(sheet: Sheet, name: str, trained: Schema | None, stated: Fields, place: str) -> tuple[Fields, Sheet]:
@@ -139,6 +146,9 @@ def _domain(sheet: Sheet, name: str, trained: Schema | None, stated: Fields, pla
         else:
             is_name = slot == key and profile.kind in ("category", "list", "prose", "number")
             slots[slot] = profile.fields(({"kind": "name"} if is_name else {}) | own.get(slot, {}))
+            is_inferred = slots[slot]["kind"] == profile.kind and profile.kind in ("date", "time", "boolean")
+            if is_inferred or (slot == key and profile.cells.filled):
+                slots[slot].setdefault("tolerant", True)
     for slot in [*(stated.get("booking") or ()), *own]:
         if slot not in profiles and slot not in hidden and "|" not in slot:
             slots[slot] = _detail(
@@ -157,7 +167,8 @@ def _domain(sheet: Sheet, name: str, trained: Schema | None, stated: Fields, pla
         part: [slot for slot in found[part] if slot not in hidden] for part in ("title", "shown") if part in found
     }
     slots |= {slot: {"hidden": True, "tracked": False} for slot in sorted(hidden) if slot not in slots}
-    return found, replace(sheet, name=name, cells={slot: profile.cells for slot, profile in profiles.items()})
+    cells = {slot: profile.cells for slot, profile in profiles.items()}
+    return found, replace(sheet, name=name, cells=cells, origin=Origin(sheet.name, {s: headers[s] for s in cells}))
 
 
 def _headers(
@@ -172,6 +183,9 @@ def _headers(
     }
     if lost := [slot for slot, fields in own.items() if "hidden" in fields and slot not in headers]:
         raise UniConvError(f"{place} hides {lost[0]!r}, which {sheet.place} lacks; it has {', '.join(headers)}.")
+    for slot in (slot for slot, fields in own.items() if "hidden" in fields):
+        if f"{headers[slot]} (2)" in sheet.cells:
+            raise UniConvError(f"{place} hides {slot!r}, of which {sheet.place} has two; rename or remove one.")
     return headers
 
 

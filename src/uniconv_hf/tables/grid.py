@@ -14,7 +14,7 @@ from uniconv_hf.language.dates import cell_date
 from uniconv_hf.language.measures import cell_measure, unit_of
 from uniconv_hf.language.text import identifier
 from uniconv_hf.tables.cells import Cells, clean_text
-from uniconv_hf.tables.sheet import Sheet, check_size
+from uniconv_hf.tables.sheet import NoRows, Sheet, check_size
 
 logger = logging.getLogger(__name__)
 
@@ -43,6 +43,7 @@ def sheet_of(grid: Grid, keys: Sequence[str] = ()) -> Sheet:
     """`keys` are the names that the column which names a row may have, the usual one first."""
     start = _keyed_header(grid, keys) if keys else _header(grid)
     header, body = [clean_text(cell) for cell in grid.records[start]], grid.records[start + 1 :]
+    header = header if keys else _numbered(header, grid.place)
     names = [identifier(cell) for cell in header]
     if twice := [name for name, count in Counter(names).items() if name and count > 1]:
         raise UniConvError(f"{grid.place} has two columns called {twice[0]!r}; rename or remove one.")
@@ -62,6 +63,18 @@ def sheet_of(grid: Grid, keys: Sequence[str] = ()) -> Sheet:
     if grid.separator:
         _check_lengths(sheet, body, columns, is_kept, grid.separator)
     return sheet.kept(is_kept)
+
+
+def _numbered(header: list[str], place: str) -> list[str]:
+    """A second column called Score is `Score (2)`."""
+    seen: Counter[str] = Counter()
+    numbered = []
+    for cell in header:
+        seen[name := identifier(cell)] += 1
+        numbered.append(f"{cell} ({seen[name]})" if name and seen[name] > 1 else cell)
+        if numbered[-1] != cell:
+            logger.warning("%s has two columns called %r; the later is read as %r.", place, cell, numbered[-1])
+    return numbered
 
 
 def _is_value(cell: str) -> bool:
@@ -91,7 +104,7 @@ def _header(grid: Grid) -> int:
     rows = {at: [clean_text(cell) for cell in record] for at, record in islice(used, _SAMPLED_ROWS)}
     widths = {at: sum(map(bool, row)) for at, row in rows.items()}
     if not any(identifier(cell) for row in rows.values() for cell in row):
-        raise UniConvError(f"{grid.place} is empty; give it a header and rows.")
+        raise NoRows(f"{grid.place} is empty; give it a header and rows.")
     usual = sorted(widths.values())[3 * len(widths) // 4]
     wide = [at for at in rows if 2 * widths[at] > usual and any(map(identifier, rows[at]))] or list(rows)
     start = wide[0]

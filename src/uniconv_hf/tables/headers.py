@@ -6,7 +6,7 @@ from typing import NamedTuple
 from uniconv_hf.language.measures import MONEY, unit_of
 from uniconv_hf.language.nouns import singular
 
-_WORD_BREAK = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=[a-z]{3})(?=\d)")
+_WORD_BREAK = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z\d])(?=[A-Z][a-z]{2})|(?<=[a-z]{3})(?=\d)|(?<=[a-z])(?=ID\b)")
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?|[£$€¥₹%#]")
 _BRACKETS = re.compile(r"[(\[]([^)\]]*)[)\]]")
 _SIGN = re.compile("[£$€¥₹]")

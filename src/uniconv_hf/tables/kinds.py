@@ -34,6 +34,7 @@ _CODE_WORDS = frozenset(
 _PROSE_WORDS = frozenset(
     "description remarks notes note comments comment summary details about bio synopsis address".split()
 )
+_COUNT_WORDS = frozenset("number quantity count amount total rank position level score age".split())
 _LENGTH_WORDS = frozenset("length duration runtime".split())
 _LIST_WORDS = frozenset("tags features amenities facilities skills ingredients allergens keywords extras".split())
 _CODE = re.compile(
@@ -119,7 +120,8 @@ class Profile:
     def _is_boolean(self) -> bool:
         answers = {cell.lower() for cell in self.sample}
         if answers <= {"0", "1"}:
-            return not (self.words[-1].endswith("s") or self.words[0] == "number" or self.words[-1] in _CODE_WORDS)
+            is_counted = self.words[-1].endswith("s") or not _COUNT_WORDS.isdisjoint(self.words)
+            return not (is_counted or self.words[-1] in _CODE_WORDS)
         return answers <= BOOLEANS.keys() and answers not in ({"free"}, {"f"}, {"t"}, {"n"})
 
     @property

@@ -1,8 +1,9 @@
 """Finds the tables at a path, and the schema.yaml that speaks of them."""
 
 import logging
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +12,12 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from uniconv_hf.errors import UniConvError, first_problem
 from uniconv_hf.language.text import plain_name
 from uniconv_hf.schema import FORMAT_VERSION, Schema, read_yaml
-from uniconv_hf.tables.fitting import Stated, fit
+from uniconv_hf.tables.fitting import Stated, fit, fits_domain
 from uniconv_hf.tables.folder import domain_of
 from uniconv_hf.tables.postgres import PostgresTables
-from uniconv_hf.tables.sheet import Sheet
+from uniconv_hf.tables.sheet import NoRows, Sheet
 from uniconv_hf.tables.sheets import DATABASES, SUFFIXES, WORKBOOKS, read_sheets
-from uniconv_hf.tables.sqlite_file import read_sqlite_sheets, table_names
+from uniconv_hf.tables.sqlite_file import column_names, read_sqlite_sheets, table_names
 
 logger = logging.getLogger(__name__)
 
@@ -64,9 +65,10 @@ def open_tables(
     trained, stated = _read_schema(file, trained) if file else (trained, Stated())
     known = [*stated.domains, *(name for name, spec in trained.domains.items() if spec.key)]
     known += [str(own["table"]) for own in stated.domains.values() if "table" in own]
+    unstated = None if file else trained
     if isinstance(place, Path):
-        return fit(find_sheets(place, known), trained, stated)
-    wanted = place.read or _wanted(place.place, place.names(), known, only_known=file is not None)
+        return fit(find_sheets(place, known, unstated), trained, stated)
+    wanted = place.read or _wanted(place.place, place.names(), place.columns, known, unstated, file is not None)
     if not 0 < len(wanted) <= MAX_TABLES:
         problem = f"over {MAX_TABLES} tables" if wanted else "no table"
         raise UniConvError(f"{place.place} has {problem} that this user may read; grant SELECT on those to offer.")
@@ -86,7 +88,7 @@ def table_paths(path: Path) -> list[Path]:
     return [f for f in sorted(path.iterdir()) if f.suffix.lower() in suffixes and not f.name.startswith((".", "~"))]
 
 
-def find_sheets(path: Path, known: Collection[str]) -> list[Sheet]:
+def find_sheets(path: Path, known: Collection[str], trained: Schema | None = None) -> list[Sheet]:
     """In a folder, a file that cannot be read is only left out if it is not called after a `known` domain."""
     files = table_paths(path)
     if len(files) > MAX_TABLES:
@@ -96,9 +98,10 @@ def find_sheets(path: Path, known: Collection[str]) -> list[Sheet]:
     for file in files:
         try:
             is_stored = file.suffix.lower() not in (*SUFFIXES, *WORKBOOKS, ".txt", ".jsonl")
-            sheets += _stored(file, known, only_known=has_known and len(files) > 1) if is_stored else read_sheets(file)
+            sheets += _stored(file, known, trained, has_known and len(files) > 1) if is_stored else read_sheets(file)
         except UniConvError as error:
-            if not has_known or domain_of(file.stem, known):
+            is_spare = has_known or (isinstance(error, NoRows) and len(files) > 1)
+            if not is_spare or domain_of(file.stem, known):
                 raise
             logger.warning("%s It is left out.", error)
     if not sheets:
@@ -106,13 +109,28 @@ def find_sheets(path: Path, known: Collection[str]) -> list[Sheet]:
     return sheets
 
 
-def _stored(file: Path, known: Collection[str], only_known: bool) -> list[Sheet]:
-    return read_sqlite_sheets(file, _wanted(file, table_names(file), known, only_known).__contains__)
+def _stored(file: Path, known: Collection[str], trained: Schema | None, only_known: bool) -> list[Sheet]:
+    wanted = _wanted(file, table_names(file), partial(column_names, file), known, trained, only_known)
+    return read_sqlite_sheets(file, wanted.__contains__)
 
 
-def _wanted(place: object, names: list[str], known: Collection[str], only_known: bool) -> list[str]:
-    """A program's database holds more than its users should see. So where some tables are known, the rest stay out."""
-    wanted = [name for name in names if domain_of(name, known)] or ([] if only_known else names)
+def _wanted(
+    place: object,
+    names: list[str],
+    columns_of: Callable[[str], list[str]],
+    known: Collection[str],
+    trained: Schema | None,
+    only_known: bool,
+) -> list[str]:
+    """A program's database holds more than its users should see. So where some tables are known, the rest stay out.
+
+    If it is only the `trained` schema that knows them, one of them must have its domain's columns as well as its name.
+    """
+    wanted = [name for name in names if domain_of(name, known)]
+    if trained and not only_known:
+        is_meant = any(fits_domain(columns_of(name), str(domain_of(name, known)), trained) for name in wanted)
+        wanted = wanted if is_meant else []
+    wanted = wanted or ([] if only_known else names)
     if others := [name for name in names if name not in wanted]:
         logger.warning("%s also has %s; to use a table, list it in %s.", place, ", ".join(others), SCHEMA_FILE)
     return wanted

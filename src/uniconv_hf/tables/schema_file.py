@@ -21,6 +21,7 @@ _PREAMBLE = f"""\
 #   unit: km                         of a number whose cell has none
 #   values: [small, medium, large]   the order of a category
 #   dates: day_first                 or month_first, for dates such as 03/04/2027
+#   refers_to: member.member_id      the table and column that hold its cells, or none
 #
 # A table with `hidden: true` is left out. A booking's detail may be listed among the slots, with its bounds:
 #
@@ -29,7 +30,7 @@ _PREAMBLE = f"""\
 
 format_version: {FORMAT_VERSION}
 domains:"""
-_FIELDS = ("unit", "decimal", "dates", "values", "words", "synonyms")
+_FIELDS = ("unit", "decimal", "dates", "values", "words", "synonyms", "refers_to")
 _EXAMPLES, _EXAMPLE_CHARACTERS = 3, 24
 
 

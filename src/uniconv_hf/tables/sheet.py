@@ -18,6 +18,29 @@ MAX_CELL_CHARACTERS = 32_767
 """As in Excel."""
 
 
+@dataclass(frozen=True)
+class ForeignKey:
+    """In the source's own names."""
+
+    column: str
+    table: str
+    target: str
+    is_part: bool = False
+    """Whether the key has other columns too."""
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What the source calls a domain's table, and each slot's column."""
+
+    table: str
+    headers: Mapping[str, str]
+
+
+class NoRows(UniConvError):
+    """A file, or every table, is empty."""
+
+
 @dataclass(frozen=True, eq=False)
 class Sheet:
     name: str
@@ -32,6 +55,9 @@ class Sheet:
     """The header's."""
     other_name: str = ""
     """That of a workbook's only sheet, where `name` is the file's."""
+    foreign_keys: tuple[ForeignKey, ...] = ()
+    origin: Origin | None = None
+    """Set once the table has its domain, when `name` and `cells` go by the schema's names."""
 
     def __post_init__(self) -> None:
         for header, cells in self.cells.items():

@@ -11,9 +11,9 @@ from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.schema import Schema
 from uniconv_hf.sql import StorageError
-from uniconv_hf.tables.fitting import NoRows
 from uniconv_hf.tables.opening import schema_beside, table_paths
 from uniconv_hf.tables.postgres import PostgresTables
+from uniconv_hf.tables.sheet import NoRows
 from uniconv_hf.tables.sheets import DATABASES
 from uniconv_hf.tables.sqlite_file import is_own_file
 

@@ -3,10 +3,11 @@
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from uniconv_hf.errors import UniConvError
-from uniconv_hf.tables.sheet import MAX_ROWS, Sheet
+from uniconv_hf.tables.sheet import MAX_ROWS, ForeignKey, Sheet
 
 STORE_ID, LEDGER_ID = int.from_bytes(b"UCnv"), int.from_bytes(b"UClg")
 """The `application_id` of our own files, which hold users' conversations and bookings and are never tables."""
@@ -42,6 +43,11 @@ def table_names(file: Path) -> list[str]:
         return [name for (name,) in names if not name.startswith("sqlite_")]
 
 
+def column_names(file: Path, table: str) -> list[str]:
+    with _connected(file) as connection:
+        return [name for (name,) in connection.execute("SELECT name FROM pragma_table_info(?)", (table,))]
+
+
 def read_sqlite(file: Path, is_wanted: Callable[[str], bool]) -> dict[str, list[dict[str, object]]]:
     """The rows of each table whose name is wanted."""
     with _connected(file) as connection:
@@ -50,7 +56,21 @@ def read_sqlite(file: Path, is_wanted: Callable[[str], bool]) -> dict[str, list[
 
 def read_sqlite_sheets(file: Path, is_wanted: Callable[[str], bool]) -> list[Sheet]:
     tables = read_sqlite(file, is_wanted).items()
-    return [Sheet.of_records(name, f"{file}, table {name!r}", rows).without_empty_rows() for name, rows in tables]
+    sheets = [Sheet.of_records(name, f"{file}, table {name!r}", rows).without_empty_rows() for name, rows in tables]
+    with _connected(file) as connection:
+        return [replace(sheet, foreign_keys=_foreign_keys(connection, sheet.name)) for sheet in sheets]
+
+
+def _foreign_keys(connection: sqlite3.Connection, table: str) -> tuple[ForeignKey, ...]:
+    """A key that names no column refers to its table's primary key."""
+    statement = """
+        SELECT k.id, k."from", k."table",
+            coalesce(k."to", (SELECT name FROM pragma_table_info(k."table") WHERE pk = k.seq + 1), '')
+        FROM pragma_foreign_key_list(?) k ORDER BY k.id DESC, k.seq
+    """
+    parts = connection.execute(statement, (table,)).fetchall()
+    numbers = [number for number, *_ in parts]
+    return tuple(ForeignKey(own, other, target, numbers.count(number) > 1) for number, own, other, target in parts)
 
 
 def _rows(connection: sqlite3.Connection, table: str, file: Path) -> list[dict[str, object]]:

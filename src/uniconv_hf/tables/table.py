@@ -1,8 +1,9 @@
 """One domain's rows, held by column. A table never changes: adding rows makes another."""
 
+import logging
 import re
 from collections.abc import Mapping, Sequence
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from uniconv_hf.schema import REFERENCE, Schema
 from uniconv_hf.tables.cells import Cells, rows_of
 from uniconv_hf.tables.column import DAY_MINUTES, Column, is_bounded
 from uniconv_hf.tables.sheet import Sheet
+
+logger = logging.getLogger(__name__)
 
 _CACHED_TESTS = 128
 _COMMA_NUMBER = re.compile(r"\d[\d. ]*(?:,\d+)?(?<![. ])")
@@ -39,17 +42,21 @@ class Table:
             end.ranks = end.ranks + DAY_MINUTES * (end.ranks < start.ranks)
 
     @classmethod
-    def of(cls, schema: Schema, domain: str, sheet: Sheet) -> "Table":
-        """Times, dates, counts and yes/no cells get their one form, and those that have none are refused."""
+    def of(cls, schema: Schema, domain: str, sheet: Sheet, is_strict: bool = False) -> "Table":
+        """Times, dates, counts and yes/no cells get their one form, and those that have none are refused.
+
+        A tolerant slot keeps them as they are, unless `is_strict`.
+        """
         spec, slots = schema.domains[domain], schema.match_columns(domain, sheet.columns)
         cells = {slots.get(identifier(header), identifier(header)): own for header, own in sheet.cells.items()}
         cells = {name: own for name, own in cells.items() if not (name in spec.slots and spec.slots[name].hidden)}
         names = cells.get(str(spec.key))
         if len(sheet) and (names is None or names.filled < len(sheet)):
             row = 0 if names is None else names.first_row("")
-            raise UniConvError(f"{sheet.where(row)} has no {spec.key}; give every row one.")
+            problem = f"{sheet.where(row)} has no {spec.key}; give every row one."
+            _object(problem, names is not None and spec.slots[str(spec.key)].tolerant and not is_strict)
         for name in cells.keys() & spec.slots.keys():
-            cells[name] = _tidied(Column(schema, domain, name, cells[name]), sheet)
+            cells[name] = _tidied(Column(schema, domain, name, cells[name]), sheet, is_strict)
         return cls(schema, domain, cells, len(sheet))
 
     def joined(self, other: "Table") -> "Table":
@@ -83,31 +90,46 @@ class Table:
         keys = [self.columns[order.column].ranks[places] * (-1 if order.descending else 1) for order in orders]
         return places[np.lexsort(keys[::-1])] if keys else places
 
+    @cached_property
+    def names(self) -> Column:
+        """The key's column, in which a row without a name has one such as "unnamed plot 3". Queries see it empty."""
+        column = self.columns[str(self.schema.domains[self.domain].key)]
+        if column.cells.filled == self.size:
+            return column
+        noun, cells = self.schema.noun(self.domain), column.cells.at(np.arange(self.size))
+        names = [cell or f"unnamed {noun} {row}" for row, cell in enumerate(cells, 1)]
+        return Column(self.schema, *column.pair, Cells.of(names))
+
     def rows(self, places: np.ndarray) -> list[Row]:
-        return rows_of(self.cells, places)
+        return rows_of(self.cells | {self.names.pair[1]: self.names.cells}, places)
+
+
+def _object(problem: str, is_tolerated: bool) -> None:
+    if not is_tolerated:
+        raise UniConvError(problem)
+    logger.warning("%s", problem)
 
 
 def _test(columns: Mapping[str, Column], condition: Condition) -> np.ndarray:
     return columns[condition.column].test(condition.operator, condition.values)
 
 
-def _tidied(column: Column, sheet: Sheet) -> Cells:
+def _tidied(column: Column, sheet: Sheet, is_strict: bool) -> Cells:
     slot = column.slot
     if slot.kind == "number" and slot.decimal == "comma":
         return column.cells.changed(with_point)
     if slot.kind not in _EXAMPLES and not (is_bounded(slot) and slot.kind != "number"):
         return column.cells
 
-    def tidy(cell: str) -> str:
-        if (form := tidy_form(column, cell)) is None:
-            listed = f"one of {', '.join(slot.values)}" if slot.values else "an amount such as 1250.50"
-            raise UniConvError(
-                f"{sheet.where(column.cells.first_row(cell))} has {cell!r} for {column.pair[1]}; "
-                f"write {_EXAMPLES.get(slot.kind, listed)}, or nothing."
-            )
-        return form
-
-    return column.cells.changed(tidy)
+    forms = {cell: tidy_form(column, cell) for cell in column.cells.distinct[1:]}
+    if odd := next((cell for cell, form in forms.items() if form is None), None):
+        listed = f"one of {', '.join(slot.values)}" if slot.values else "an amount such as 1250.50"
+        problem = (
+            f"{sheet.where(column.cells.first_row(odd))} has {odd!r} for {column.pair[1]}; "
+            f"write {_EXAMPLES.get(slot.kind, listed)}, or nothing."
+        )
+        _object(problem, slot.tolerant and not is_strict)
+    return column.cells.changed(lambda cell: forms[cell] or cell)
 
 
 def tidy_form(column: Column, cell: str) -> str | None:
