@@ -5,13 +5,14 @@ from functools import cache
 from types import SimpleNamespace
 
 from uniconv_hf.agent.booking import Booking
+from uniconv_hf.agent.clerk import Clerk
 from uniconv_hf.agent.moves import Constrain
 from uniconv_hf.agent.questions import question_act
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.scope import offered_domains
-from uniconv_hf.decide.clerk import Clerk
 from uniconv_hf.decide.conclusion import conclude
 from uniconv_hf.decide.decision import consider, remember, remember_observed
+from uniconv_hf.decide.effects import Terms
 from uniconv_hf.models.vocabulary import Vocabulary
 from uniconv_hf.query.tree import Condition
 from uniconv_hf.respond.policy import Policy
@@ -114,11 +115,15 @@ class Desk:
     def decide(self, *moves):
         """The situation in focus, before anything is said."""
         self._consider(moves)
-        conclude(
-            self.situations,
-            self.record,
-            Clerk(self.book, self.cancel, self.handoff, self.confirm, self.contact, self.today),
-        )
+        terms = Terms(self.confirm, self.contact, self.today, bool(self.cancel), bool(self.handoff))
+        clerk = Clerk(self.book, self.cancel, self.handoff, self.record.id)
+        deciding, result = conclude(self.situations, self.record, terms), None
+        try:
+            while True:
+                result = clerk.run(deciding.send(result))
+        except StopIteration as end:
+            self.situations, self.record = end.value.situations, end.value.record
+        self.focus = self.situations[-1]
         return self.focus
 
     def say(self, *moves):

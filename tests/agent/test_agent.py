@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from uniconv_hf import Agent, Booking, BookingRefused, Database, UniConvError, pretrained_path
-from uniconv_hf.agent.agent import MAX_MESSAGE_CHARACTERS
 from uniconv_hf.agent.booking import DEMO_NOTE
+from uniconv_hf.agent.messages import MAX_MESSAGE_CHARACTERS
 
 FIND = "I'd like a cheap Italian restaurant in the centre."
 BOOK = "Please book it for 2 people on Friday at 7pm."

@@ -138,6 +138,30 @@ def test_callbacks_that_hang_hold_up_nobody_else(office):
     assert office.calls == 6
 
 
+@pytest.mark.parametrize("step", STEPS)
+def test_a_turn_with_effects_is_understood_once(office, monkeypatch, step):
+    heard, understand = [], Agent.understand
+    monkeypatch.setattr(
+        Agent, "understand", lambda a, chats, texts, **o: heard.extend(texts) or understand(a, chats, texts, **o)
+    )
+    office.start()
+    office.say(office.lead_up_to(step))
+    assert (heard, office.times) == (STEPS[step], TIMES[step])
+
+
+def test_each_turn_of_a_batch_with_bookings_gets_the_reply_it_gets_alone(office):
+    messages = ["A museum, please.", BOOK, "", "A cheap hotel in the north", BOOK.replace("7pm", "6pm")]
+    office.start()
+    with office.desk._networks:  # The worker must wait until all are there, so that they make one batch.
+        waiting = [office.desk.say(f"user {number}", message) for number, message in enumerate(messages)]
+    together = [future.result(60) for future in waiting]
+    assert sorted(office.times) == ["18:00", "19:00"]
+    for number, (message, turn) in enumerate(zip(messages, together, strict=True)):
+        alone = office.desk.say(f"alone {number}", message).result(60)
+        references = [(own.booking or {}).get("ref", "") for own in (turn, alone)]
+        assert (turn.reply.replace(*references), turn.state) == (alone.reply, alone.state)
+
+
 def test_metadata_reaches_the_callback_over_http(office, tmp_path):
     metadata = {"customer": "c17", "tags": [1, None]}
     with TestClient(create_app(office.agent, tmp_path / "other", page=False)) as client:

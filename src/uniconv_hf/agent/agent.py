@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from copy import copy, deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
-
-import numpy as np
 
 from uniconv_hf.agent.booking import (
     Book,
@@ -19,28 +17,24 @@ from uniconv_hf.agent.booking import (
     demo_booking,
     demo_cancel,
 )
+from uniconv_hf.agent.clerk import Clerk
 from uniconv_hf.agent.conversation import Conversation
-from uniconv_hf.agent.messages import MAX_MESSAGE_CHARACTERS as MAX_MESSAGE_CHARACTERS  # A released name.
+from uniconv_hf.agent.draft import Draft, Understanding
 from uniconv_hf.agent.messages import as_text, refusal
 from uniconv_hf.agent.moves import Move
 from uniconv_hf.agent.record import ConversationRecord
-from uniconv_hf.agent.reporting import report
+from uniconv_hf.agent.replying import Answers, Candidates, Replier
 from uniconv_hf.agent.scope import offered_domains, tracked_schema
 from uniconv_hf.agent.turn import AgentTurn, AttendedTurn
-from uniconv_hf.decide.clerk import Clerk
-from uniconv_hf.decide.conclusion import conclude
-from uniconv_hf.decide.decision import consider, note_overruled, remember, remember_observed
-from uniconv_hf.decide.situation import Situation
+from uniconv_hf.decide.decision import consider, note_overruled, remember_observed
+from uniconv_hf.decide.effects import Terms
 from uniconv_hf.dialogue import State, flatten
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.models.folder import READER, TABLES, pretrained_path
 from uniconv_hf.models.search import Search, generation_options
-from uniconv_hf.models.tracked import Tracked
 from uniconv_hf.respond.filling import fill_all
 from uniconv_hf.respond.phrasebook import Phrasebook, fixed, read_phrasebook
 from uniconv_hf.respond.plain import capabilities
-from uniconv_hf.respond.policy import Policy
-from uniconv_hf.respond.wording import needs_generator, word
 from uniconv_hf.runtime.loading import as_network, load_network
 from uniconv_hf.runtime.network import Network
 from uniconv_hf.schema import Schema
@@ -56,24 +50,6 @@ if TYPE_CHECKING:
     from uniconv_hf.models.processor import UniConvProcessor
 
 Today = Callable[[], date] | date | None
-
-
-@dataclass
-class Understanding:
-    """The first half of a turn, for a batch of conversations. Its records are copies that hold the new states."""
-
-    tracked: Tracked | None
-    """None if the model was trained on none of the domains."""
-    records: list[ConversationRecord]
-    situations: list[Situation]
-    """Each of the domain in focus."""
-    asides: list[list[Situation]]
-    """Those of the other domains that a message spoke of."""
-    moves: list[list[Move]]
-    messages: list[str]
-    conversations: list[Conversation]
-    today: date | None
-    metadata: list[Any]
 
 
 class Agent:
@@ -112,7 +88,7 @@ class Agent:
         database = self.database
         self._known = tracked_schema(database, self.network.inputs.schema)
         self._listen = Listener(self.network, self.reader, database, self._known, self.domains)
-        self._policy = Policy(database, self.network.inputs.replies)
+        self._replier = Replier(self.network, database, self.phrasebook)
 
     @classmethod
     def from_pretrained(
@@ -285,7 +261,7 @@ class Agent:
             understanding = self.understand(
                 going, [texts[chat] for chat in going], None, maps, list(map(meant.get, going))
             )
-            answers = self.answer(replace(understanding, metadata=[extras.get(chat) for chat in going]), **search)
+            answers = self.finish(self.draft(understanding, [extras.get(chat) for chat in going]), **search)
             for row, (chat, turn, record) in enumerate(zip(going, *answers, strict=True)):
                 turns[chat], chat.record = turn, record
                 if maps is not None:
@@ -307,7 +283,7 @@ class Agent:
     ) -> Understanding:
         """Reads each message and runs its searches. Only a context-to-text model is given the true `states`.
 
-        `maps` collects the tracker's attention maps, and later those of `answer`.
+        `maps` collects the tracker's attention maps, and later those of `finish`.
         """
         records = [conversation.record.model_copy(deep=True) for conversation in conversations]
         for record in records:
@@ -344,32 +320,24 @@ class Agent:
             [*messages],
             [*conversations],
             today,
-            [None] * len(records),
         )
 
-    def answer(self, understanding: Understanding, **search: Any) -> tuple[list[AgentTurn], list[ConversationRecord]]:
-        """Books what is due, then replies. Returns the turns, and the records as they are after them."""
-        records = [record.model_copy(deep=True) for record in understanding.records]
-        groups = [
-            [replace(situation, acts=list(situation.acts)) for situation in (*asides, focus)]
-            for asides, focus in zip(understanding.asides, understanding.situations, strict=True)
-        ]
-        for row, (situations, record) in enumerate(zip(groups, records, strict=True)):
-            conclude(situations, record, self._clerk(understanding, row))
-        candidates: list[list[tuple[str, float]]] = [[] for _ in groups]
-        acts: list[list[str]] = [[] for _ in groups]
-        wanted = list(map(needs_generator, groups))
-        if any(wanted) or (understanding.tracked and understanding.tracked.maps is not None):
-            bias = np.stack([self._policy.token_bias(situations[-1]) for situations in groups])
-            candidates, acts = self.candidates(understanding, bias, wanted, **search)
-        turns = []
-        for row, (situations, record) in enumerate(zip(groups, records, strict=True)):
-            wording = word(situations, candidates[row], record.last_reply, self._policy, self.database, self.phrasebook)
-            remember(record, situations, wording.acts)
-            self._add_turn(record, understanding.messages[row], wording.text)
-            own = acts[row] if wanted[row] else []
-            turns.append(report(situations, record, wording, understanding.moves[row], own))
-        return turns, records
+    def draft(self, understanding: Understanding, metadata: Sequence[Any] | None = None) -> list[Draft]:
+        """Decides each turn up to its first effect. Nothing is called."""
+        terms = Terms(
+            self.confirm, self.contact, understanding.today, self.cancel is not None, self.handoff is not None
+        )
+        drafts = []
+        for row, chat in enumerate(understanding.conversations):
+            turns, extra = [*chat.record.turns, (understanding.messages[row], "")], metadata[row] if metadata else None
+            clerk = Clerk(self.book, self.cancel, self.handoff, chat.record.id, turns, extra, chat.note)
+            drafts.append(Draft(understanding, row, terms, clerk))
+        return drafts
+
+    def finish(self, drafts: Sequence[Draft], **search: Any) -> Answers:
+        """Runs the effects that some drafts of one understanding have left, and then replies to them as a batch."""
+        decisions = {draft.row: draft.decide() for draft in drafts}
+        return self._replier(drafts[0].understanding, decisions, **search) if drafts else ([], [])
 
     def follow(self, understanding: Understanding, replies: Sequence[str]) -> list[ConversationRecord]:
         """The records as they are if these replies were given. Nothing is booked."""
@@ -377,37 +345,12 @@ class Agent:
         for row, (focus, record, reply) in enumerate(zip(understanding.situations, records, replies, strict=True)):
             acts = self._listen.observed(reply, record, focus.domain, focus.query)
             remember_observed(record, [*understanding.asides[row], focus], acts, self.database)
-            self._add_turn(record, understanding.messages[row], reply)
+            self._replier.add_turn(record, understanding.messages[row], reply)
         return records
 
-    def candidates(
-        self, understanding: Understanding, bias: Any = None, wanted: list[bool] | None = None, **options: Any
-    ) -> tuple[list[list[tuple[str, float]]], list[list[str]]]:
-        """Each conversation's templates with their scores, and its acts. Without `bias`, the bare generator's."""
-        design, inputs, situations = self.network.design, self.network.inputs, understanding.situations
-        if not design.replies or understanding.tracked is None:
-            return [[] for _ in situations], [[] for _ in situations]
-        once = None if bias is None else self._policy.placeholders
-        search = Search.of(design, **options | {"token_bias": bias, "once": once})
-        counts = [
-            self.database.counts(record.state) | ({s.domain: s.matches.count} if s.matches else {})
-            for record, s in zip(understanding.records, situations, strict=True)
-        ]
-        places = {domain: place for place, domain in enumerate(inputs.schema.domains)}
-        focus = [places.get(situation.domain, 0) for situation in situations]
-        found = self.network.respond(understanding.tracked, counts, search, focus, wanted or [True] * len(focus))
-        acts = [[] if logits is None else inputs.acts(logits) for _, logits in found]
-        return [[(inputs.template(h.ids), h.score) for h in hypotheses] for hypotheses, _ in found], acts
-
-    def _clerk(self, understanding: Understanding, row: int) -> Clerk:
-        chat, today, metadata = understanding.conversations[row], understanding.today, understanding.metadata[row]
-        turns = [*chat.record.turns, (understanding.messages[row], "")]
-        return Clerk(
-            self.book, self.cancel, self.handoff, self.confirm, self.contact, today, metadata, turns, chat.note
-        )
-
-    def _add_turn(self, record: ConversationRecord, message: str, reply: str) -> None:
-        record.turns = [*record.turns, (message, reply)][-self.network.design.max_history_turns :]
+    def candidates(self, understanding: Understanding) -> Candidates:
+        """What the bare generator would reply, with nothing to steer it."""
+        return self._replier.candidates(understanding)
 
 
 def _saved_database(folder: Path, trained: Schema) -> Database:

@@ -7,7 +7,7 @@ from uniconv_hf.agent.acts import Act, Confirm, Notice, ProposeCancel, Reason, S
 from uniconv_hf.agent.booked import Booked
 from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.record import ConversationRecord
-from uniconv_hf.decide.clerk import Clerk
+from uniconv_hf.decide.effects import CancelEffect, Deciding, Terms
 from uniconv_hf.decide.situation import Situation
 
 MAX_TOLD = 5
@@ -122,11 +122,13 @@ def give_up_change(situation: Situation, record: ConversationRecord, booked: Boo
         situation.acts.append(Notice(reason="kept"))
 
 
-def settle_cancellation(situation: Situation, record: ConversationRecord, clerk: Clerk, is_focus: bool) -> bool:
+def settle_cancellation(
+    situation: Situation, record: ConversationRecord, terms: Terms, is_focus: bool
+) -> Deciding[bool]:
     """Whether the message was about one. A cancellation is always stated first, and needs a plain yes."""
     moves, proposal, cancel = situation.moves, last(ProposeCancel, record.acts), last(m.Cancel, situation.moves)
     agreement = last(m.Affirm, moves) if is_focus else None
-    if proposal and agreement and clerk.cancel and not has(m.Deny, moves):
+    if proposal and agreement and terms.can_cancel and not has(m.Deny, moves):
         targets = [booked for booked in record.standing if booked.key in {one.key for one in proposal.bookings}]
         is_same = cancel is None or cancel.bookings is None or set(cancel.bookings) >= {b.key for b in targets}
         if (
@@ -134,7 +136,8 @@ def settle_cancellation(situation: Situation, record: ConversationRecord, clerk:
             and agreement.is_plain
             and not (situation.has_loose_end or situation.changed or has(m.Change, moves))
         ):
-            situation.acts += [cancelled(booked, record, clerk) for booked in targets]
+            for booked in targets:
+                situation.acts.append((yield from withdraw(booked, record)))
             return True
         cancel = cancel if cancel and not is_same else m.Cancel(tuple(booked.key for booked in targets), means_all=True)
     elif proposal and is_focus and has(m.Deny, moves) and not has(m.Cancel | m.Change, moves):
@@ -151,7 +154,7 @@ def settle_cancellation(situation: Situation, record: ConversationRecord, clerk:
             situation.acts.append(Notice(reason="needs_reference"))
         reason: Reason = "no_such_booking" if record.bookings or cancel.bookings is not None else "not_booked"
         situation.acts += map(recalled, doubtful) if doubtful else [Notice(domain=situation.domain, reason=reason)]
-    elif clerk.cancel is None:
+    elif not terms.can_cancel:
         situation.acts.append(Notice(domain=situation.domain, reason="no_cancel"))
     elif len(targets) > 1 and not cancel.means_all:
         situation.acts.append(Which(bookings=targets, purpose="cancel"))
@@ -160,15 +163,19 @@ def settle_cancellation(situation: Situation, record: ConversationRecord, clerk:
     return True
 
 
-def cancelled(booked: Booked, record: ConversationRecord, clerk: Clerk, is_replaced: bool = False) -> Standing:
-    after, reason = clerk.withdraw(booked, record, is_noted=is_replaced)
+def withdraw(booked: Booked, record: ConversationRecord, is_replaced: bool = False) -> Deciding[Standing]:
+    """Has a booking cancelled, and gives the act that tells how it stands afterwards."""
+    attempt = booked.model_copy(update={"status": "cancel_unknown"})
+    result = yield CancelEffect(attempt, is_replaced)
+    cancelled = booked.model_copy(update={"status": "cancelled"})
+    after = {"done": cancelled, "refused": booked, "unknown": attempt}[result.status]
     record.note_booking(after)
     state = record.state.get(booked.domain, {})
     if after.status == "cancelled" and not is_replaced and booked.details.items() <= state.items():
         record.state[booked.domain] = {slot: value for slot, value in state.items() if slot not in booked.details}
         record.state = {domain: slots for domain, slots in record.state.items() if slots}
         record.dates.pop(booked.domain, None)
-    return Standing(domain=booked.domain, booking=after, is_new=True, reason=reason)
+    return Standing(domain=booked.domain, booking=after, is_new=True, reason=result.text)
 
 
 def tell_status(situation: Situation, record: ConversationRecord) -> bool:

@@ -1,4 +1,4 @@
-"""When the booking callback may run, and what comes of it."""
+"""When a booking may be made, and what comes of its result."""
 
 from datetime import date
 
@@ -36,8 +36,8 @@ from uniconv_hf.agent.moves import (
 from uniconv_hf.agent.moves import Book as BookMove
 from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.record import ConversationRecord
-from uniconv_hf.decide.amending import cancelled, confirmation, give_up_change, recalled, tell_status
-from uniconv_hf.decide.clerk import Clerk
+from uniconv_hf.decide.amending import confirmation, give_up_change, recalled, tell_status, withdraw
+from uniconv_hf.decide.effects import BookEffect, Deciding, Terms
 from uniconv_hf.decide.situation import Situation
 from uniconv_hf.language.dates import cell_date
 from uniconv_hf.schema import REFERENCE
@@ -107,7 +107,7 @@ def _agreement(situation: Situation, record: ConversationRecord) -> Affirm | Non
     )
 
 
-def has_consent(situation: Situation, record: ConversationRecord, clerk: Clerk) -> bool:
+def has_consent(situation: Situation, record: ConversationRecord, terms: Terms) -> bool:
     """Either a plain yes to exactly this booking, or a plain request that leaves nothing in doubt."""
     moves, question = situation.moves, _question(situation, record)
     asked: list[BookMove | Affirm] = [*every(BookMove, moves), *filter(None, [_agreement(situation, record)])]
@@ -119,41 +119,41 @@ def has_consent(situation: Situation, record: ConversationRecord, clerk: Clerk) 
         return False
     if any(set(act.columns) & set(situation.changed) for act in situation.acts if isinstance(act, Differs | NotKnown)):
         return False  # The row lacks what this very message asked for, or is not known to have it.
-    if isinstance(question, Propose) and _is_as_stated(question, situation, record, clerk):
+    if isinstance(question, Propose) and _is_as_stated(question, situation, record, terms):
         return not has(Deny, moves) or has(BookMove, moves)
     if isinstance(question, Propose) and not has(BookMove, moves):
         return False  # "Yes, but at eight" agrees to something that has not been stated.
     attempt = record.same_booking(situation.domain, situation.row, situation.details, situation.date)
-    if attempt and attempt.contact == _contact(record, clerk):
+    if attempt and attempt.contact == _contact(record, terms):
         return True  # It was agreed to before, and its result is not known.
     is_known = situation.spec.key is None or situation.is_offered or situation.is_picked
     is_first = not any(booked.domain == situation.domain for booked in record.bookings)
     is_shown = all(
         any(value in booked.contact.values() for booked in record.bookings)
-        for value in _contact(record, clerk).values()
+        for value in _contact(record, terms).values()
     )
     return (
-        clerk.confirm == "doubtful" and is_known and is_first and is_shown and situation.domain not in record.in_doubt
+        terms.confirm == "doubtful" and is_known and is_first and is_shown and situation.domain not in record.in_doubt
     )
 
 
-def _is_as_stated(proposal: Propose, situation: Situation, record: ConversationRecord, clerk: Clerk) -> bool:
+def _is_as_stated(proposal: Propose, situation: Situation, record: ConversationRecord, terms: Terms) -> bool:
     """A proposal that was stored before there were dates has none."""
     is_same_day = proposal.date == situation.date or (proposal.date is None and not situation.is_redated)
     keys = [booked and booked.key for booked in (proposal.replaces, situation.replaces)]
     stated = proposal.row, proposal.details, proposal.contact, keys[0]
-    return is_same_day and stated == (situation.row, situation.details, _contact(record, clerk), keys[1])
+    return is_same_day and stated == (situation.row, situation.details, _contact(record, terms), keys[1])
 
 
-def _contact(record: ConversationRecord, clerk: Clerk) -> dict[str, str]:
-    return {field: record.contact[field] for field in clerk.contact if field in record.contact}
+def _contact(record: ConversationRecord, terms: Terms) -> dict[str, str]:
+    return {field: record.contact[field] for field in terms.contact if field in record.contact}
 
 
-def settle_booking(situation: Situation, record: ConversationRecord, clerk: Clerk) -> None:
+def settle_booking(situation: Situation, record: ConversationRecord, terms: Terms) -> Deciding[None]:
     """Books, proposes, or asks for what is missing."""
     domain, spec, moves = situation.domain, situation.spec, situation.moves
     is_asked = bool(has(BookMove, moves) or _agreement(situation, record))
-    if situation.replaces and clerk.cancel is None:
+    if situation.replaces and not terms.can_cancel:
         give_up_change(situation, record, situation.replaces)
         situation.acts.insert(0, Notice(domain=domain, reason="no_change"))
         return
@@ -162,7 +162,7 @@ def settle_booking(situation: Situation, record: ConversationRecord, clerk: Cler
             situation.acts.append(Notice(domain=domain, reason="no_booking"))
         _tell_status(situation, record)
         return
-    is_recontacted = situation.replaces and situation.replaces.contact != _contact(record, clerk)
+    is_recontacted = situation.replaces and situation.replaces.contact != _contact(record, terms)
     if situation.booking and not is_recontacted:
         _recall(situation, record, is_asked)
         return
@@ -172,11 +172,11 @@ def settle_booking(situation: Situation, record: ConversationRecord, clerk: Cler
     unmet += situation.undecided + spec.unmet(spec.booking, situation.wishes)
     is_ready = not unmet and (situation.row is not None or spec.key is None)
     is_unread = any(move.column or move.fault for move in every(Unclear, moves))
-    lacking = [field for field in clerk.contact if field not in record.contact]
-    if is_ready and not lacking and has_consent(situation, record, clerk):
-        _book(situation, record, clerk)
+    lacking = [field for field in terms.contact if field not in record.contact]
+    if is_ready and not lacking and has_consent(situation, record, terms):
+        yield from _book(situation, record, terms)
     elif is_ready and not is_unread and _is_worth_proposing(situation):
-        _propose(situation, record, clerk, lacking)
+        _propose(situation, record, terms, lacking)
     elif unmet and (situation.wants_booking or (spec.key is None and (situation.changed or situation.is_redated))):
         situation.missing = unmet
         _tell_status(situation, record)
@@ -239,7 +239,7 @@ def _has_earlier(situation: Situation, record: ConversationRecord) -> bool:
     return any(b.domain == situation.domain and b.status != "cancelled" and b not in own for b in record.bookings)
 
 
-def _propose(situation: Situation, record: ConversationRecord, clerk: Clerk, lacking: list[str]) -> None:
+def _propose(situation: Situation, record: ConversationRecord, terms: Terms, lacking: list[str]) -> None:
     domain, moves = situation.domain, situation.moves
     if situation.row and not situation.is_offered and not has(Offer, situation.acts):
         situation.acts.append(Offer(domain=domain, row=situation.row))
@@ -257,45 +257,48 @@ def _propose(situation: Situation, record: ConversationRecord, clerk: Clerk, lac
             details=situation.details,
             has_earlier=_has_earlier(situation, record),
             date=situation.date,
-            contact=_contact(record, clerk),
+            contact=_contact(record, terms),
             replaces=situation.replaces,
         )
     )
 
 
-def _book(situation: Situation, record: ConversationRecord, clerk: Clerk) -> None:
+def _book(situation: Situation, record: ConversationRecord, terms: Terms) -> Deciding[None]:
     domain, has_earlier, replaces = situation.domain, _has_earlier(situation, record), situation.replaces
     attempt = Booked(
-        key=_key(situation, record, clerk),
+        key=_key(situation, record, terms),
         domain=domain,
         row=situation.row,
         values={},
         details=situation.details,
         date=situation.date or _rows_date(situation),
-        contact=_contact(record, clerk),
+        contact=_contact(record, terms),
         state=dict(situation.values),
         status="unknown",
     )
-    result = clerk.place(attempt, _slots(situation), situation.spec, replaces, record)
+    name = situation.spec.name_of(situation.row) if situation.row else ""
+    result = yield BookEffect(attempt, _slots(situation), name, replaces.values.get(REFERENCE) if replaces else None)
     record.in_doubt.pop(domain, None)
     situation.acts = [act for act in situation.acts if not isinstance(act, Offer)]
-    if isinstance(result, str):
+    if result.status == "refused":
         record.bookings = [booked for booked in record.bookings if booked.key != attempt.key]
-        situation.acts += [Failure(domain=domain, reason=result), *[Notice(reason="kept")] * bool(replaces)]
+        situation.acts += [Failure(domain=domain, reason=result.text), *[Notice(reason="kept")] * bool(replaces)]
     elif result.status == "unknown":
-        record.note_booking(result)
+        record.note_booking(attempt)
         situation.acts += [
-            Standing(domain=domain, booking=result, is_new=True),
+            Standing(domain=domain, booking=attempt, is_new=True),
             *[Notice(reason="kept")] * bool(replaces),
         ]
     else:
-        situation.booking, stands = result, any(b.domain == domain and b != replaces for b in record.standing)
-        situation.acts.append(confirmation(result, is_new=True, has_earlier=has_earlier and stands))
-        record.add_booking(result)
-        if replaces and replaces.values.get(REFERENCE) == result.values[REFERENCE]:  # The callback changed it in place.
+        values = {slot: v for slot, v in result.values.items() if slot == REFERENCE or slot in situation.spec.slots}
+        made = attempt.model_copy(update={"values": values, "note": result.text, "status": "booked"})
+        situation.booking, stands = made, any(b.domain == domain and b != replaces for b in record.standing)
+        situation.acts.append(confirmation(made, is_new=True, has_earlier=has_earlier and stands))
+        record.add_booking(made)
+        if replaces and replaces.values.get(REFERENCE) == made.values[REFERENCE]:  # The callback changed it in place.
             record.bookings.remove(replaces)
         elif replaces:
-            situation.acts.append(cancelled(replaces, record, clerk, is_replaced=True))
+            situation.acts.append((yield from withdraw(replaces, record, is_replaced=True)))
 
 
 def _slots(situation: Situation) -> dict[str, str]:
@@ -313,13 +316,13 @@ def _rows_date(situation: Situation) -> date | None:
     return date.fromisoformat(days[0][:10]) if len(days) == 1 and days[0] and is_timed else None
 
 
-def _key(situation: Situation, record: ConversationRecord, clerk: Clerk) -> str:
+def _key(situation: Situation, record: ConversationRecord, terms: Terms) -> str:
     """A first booking within the week has the key of its row and details alone, as in every release."""
     domain, row, details, day = situation.domain, situation.row, situation.details, situation.date
     attempt = record.same_booking(domain, row, details, day)
     if attempt and attempt.status == "unknown":
         return attempt.key
-    key, is_far = record.booking_key(domain, row, details), day and clerk.today and (day - clerk.today).days > 6
+    key, is_far = record.booking_key(domain, row, details), day and terms.today and (day - terms.today).days > 6
     if is_far or record.booking(key):
         return record.booking_key(domain, row, details, str(day), record.bookings[-1].key if record.bookings else None)
     return key

@@ -6,13 +6,13 @@ from uniconv_hf.agent import moves as m
 from uniconv_hf.agent.acts import Handed, Notice, Prompt, Question
 from uniconv_hf.agent.picking import every, has
 from uniconv_hf.agent.record import ConversationRecord
-from uniconv_hf.decide.clerk import Clerk
+from uniconv_hf.decide.effects import Deciding, HandoffEffect, Terms
 from uniconv_hf.decide.situation import Situation
 
 MAX_MISSES = 3
 
 
-def settle_handoff(situations: Sequence[Situation], record: ConversationRecord, clerk: Clerk) -> None:
+def settle_handoff(situations: Sequence[Situation], record: ConversationRecord, terms: Terms) -> Deciding[None]:
     """At once if the user asks, and otherwise after an offer, which a third miss in a row brings."""
     focus, moves = situations[-1], [move for situation in situations for move in situation.moves]
     was_offered = any(act.how == "person" for act in every(Prompt, record.acts))
@@ -20,18 +20,18 @@ def settle_handoff(situations: Sequence[Situation], record: ConversationRecord, 
     record.misses = record.misses + 1 if is_missed else 0
     if has(m.HandOff, moves) or (was_offered and has(m.Affirm, moves) and not has(m.Deny, moves)):
         record.misses = 0
-        if clerk.handoff is None:
+        if not terms.can_hand_off:
             focus.acts.append(Notice(reason="no_person"))
-        elif (outcome := clerk.hand_off(record)).status == "done":
+        elif (result := (yield HandoffEffect())).status == "done":
             _drop_questions(situations)
-            focus.acts.append(Handed(note=outcome.result))
+            focus.acts.append(Handed(note=result.text))
         else:
             focus.acts.append(Notice(reason="handoff_failed"))
     elif record.misses >= MAX_MISSES:
         record.misses = 0
-        if clerk.handoff:  # A yes must have only one question to answer.
+        if terms.can_hand_off:  # A yes must have only one question to answer.
             _drop_questions(situations)
-        focus.acts.append(Prompt(how="person") if clerk.handoff else Notice(reason="no_person"))
+        focus.acts.append(Prompt(how="person") if terms.can_hand_off else Notice(reason="no_person"))
 
 
 def _drop_questions(situations: Sequence[Situation]) -> None:

@@ -41,7 +41,7 @@ def _predict_batch(agent: Agent, dialogues: Sequence[Dialogue], bare: bool) -> I
         turns = [dialogue.turns[number] for dialogue in dialogues if number < len(dialogue.turns)]
         states = None if agent.network.design.tracks else [turn.state for turn in turns]
         understanding = agent.understand(chats[: len(turns)], [turn.user for turn in turns], states)
-        answers, _ = agent.answer(understanding)
+        answers, _ = agent.finish(agent.draft(understanding))
         unsteered = agent.candidates(understanding)[0] if bare else [[] for _ in turns]
         records = agent.follow(understanding, [turn.system or "" for turn in turns])
         for dialogue, chat, answer, candidates, record in zip(

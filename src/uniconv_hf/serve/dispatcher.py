@@ -1,7 +1,8 @@
 """Queues messages, and answers those of different senders as one batch. One sender's run in order.
 
-A batch calls nothing. A turn in it that comes to a callback is thrown away and run again in a thread of its own, which
-gives up the network while the callback runs. So no user waits for another's callback, and none is called twice.
+A batch is understood once, and calls nothing. A turn in it that has effects goes on in a thread of its own, which runs
+the callbacks without holding the networks, and takes them again only to word its reply. So no user waits for another's
+callback.
 """
 
 import logging
@@ -10,10 +11,12 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from typing import Any
+from typing import Any, NamedTuple
 
 from uniconv_hf.agent.agent import Agent
 from uniconv_hf.agent.conversation import Conversation
+from uniconv_hf.agent.draft import Draft
+from uniconv_hf.agent.messages import as_text, refusal
 from uniconv_hf.agent.moves import Move
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.troubles import UNCLEAR, troubles
@@ -38,6 +41,14 @@ _PROBE = ""
 """The sender of health checks, which no user can be."""
 
 
+class _Begun(NamedTuple):
+    job: Job
+    agent: Agent
+    """The one that understood it, on the tables as they then were."""
+    before: ConversationRecord
+    draft: Draft
+
+
 class Dispatcher:
     def __init__(
         self,
@@ -49,6 +60,8 @@ class Dispatcher:
         self.store, self.metrics = store, Metrics()
         self._live, self._changed = LiveAgent(agent, callback_seconds, self.metrics), threading.Condition()
         self._patience = 2 * callback_seconds + 30  # For another server's turn, which may book and then cancel.
+        self._networks = threading.Lock()
+        """Whoever understands a message or words a reply holds it."""
         self._waiting: list[Job] = []
         self._busy: set[str] = set()
         self._caches: OrderedDict[str, EncodingCache] = OrderedDict()
@@ -136,9 +149,9 @@ class Dispatcher:
                     if self._is_closing and not (self._waiting or self._busy):
                         return
                     self._changed.wait(_CLAIM_SECONDS if any(job.not_before for job in self._waiting) else None)
-            with self._live.network:  # The batch is chosen only now, as more may have come meanwhile.
+            with self._networks:  # The batch is chosen only now, as more may have come meanwhile.
                 jobs = self._claimed()
-                self._settle([job for job in jobs if not job.chore], self._rehearsed)
+                self._settle([job for job in jobs if not job.chore], self._batch)
                 for job in (job for job in jobs if job.chore):
                     self._settle([job], lambda own: [chore() for job in own if (chore := job.chore)])
 
@@ -175,8 +188,8 @@ class Dispatcher:
                 self._finish(jobs[0], told(error))
             return
         for job, result in zip(jobs, results, strict=True):
-            if result is None:
-                threading.Thread(target=self._call, args=[job], daemon=True).start()
+            if isinstance(result, _Begun):
+                threading.Thread(target=self._go_on, args=[result], daemon=True).start()
             else:
                 self._finish(job, result)
 
@@ -190,41 +203,51 @@ class Dispatcher:
             self._busy.discard(job.sender)
             self._changed.notify_all()
 
-    def _rehearsed(self, jobs: list[Job]) -> list[AgentTurn | None]:
-        """None for a turn that came to a callback."""
-        agent = self._live.rehearsal()
-        opened = {job: self._conversation(job, agent) for job in jobs}
-        turns = {job: turn for job in jobs if (turn := self._repeated(job))}
-        new = [job for job in jobs if job not in turns]
-        chats = [opened[job] for job in new]
-        before = [chat.record for chat in chats]
-        said = agent.say(chats, [job.message for job in new], metadata=new, moves=[job.moves for job in new])
-        done = [own for own in zip(new, before, chats, said, strict=True) if not own[0].calls]
-        self._store(done)
-        turns |= {job: turn for job, _, _, turn in done}
-        return [turns.get(job) for job in jobs]
+    def _batch(self, jobs: list[Job]) -> list[AgentTurn | _Begun]:
+        """Answers the turns that have no effects, and only begins the others."""
+        agent = self.agent
+        chats = {job: self._conversation(job, agent, self.store.record(job.sender)) for job in jobs}
+        results: dict[Job, AgentTurn | _Begun] = {}
+        for job, chat in chats.items():
+            if repeated := self._repeated(job):
+                results[job] = repeated
+            elif reply := refusal(as_text(job.message), agent.phrasebook):
+                results[job] = AgentTurn(reply, chat.state)
+        begun = _begin(agent, {job: chat for job, chat in chats.items() if job not in results})
+        ready = [one for one in begun if not one.draft.has_effects]
+        turns, records = agent.finish([one.draft for one in ready])
+        self._store(ready, turns, records)
+        results |= {one.job: one for one in begun} | {one.job: turn for one, turn in zip(ready, turns, strict=True)}
+        return [results[job] for job in jobs]
 
-    def _call(self, job: Job) -> None:
-        self._upkeep.refresh()  # A row that has gone since the last look must not be booked.
-        with self._live.network:
-            self._settle([job], self._called)
+    def _go_on(self, begun: _Begun) -> None:
+        self._settle([begun.job], lambda _: [self._with_effects(self._on_latest_tables(begun))])
 
-    def _called(self, jobs: list[Job]) -> list[AgentTurn]:
+    def _on_latest_tables(self, begun: _Begun) -> _Begun:
+        """A row that has changed or gone since the last look must not be booked, so its turn begins afresh."""
+        self._upkeep.refresh()
+        agent, job = self.agent, begun.job
+        if agent is begun.agent:
+            return begun
+        with self._networks:
+            if agent.database.schema == begun.agent.database.schema and begun.draft.rows_are_in(agent.database):
+                return begun
+            return _begin(agent, {job: self._conversation(job, agent, begun.before)})[0]
+
+    def _with_effects(self, begun: _Begun) -> AgentTurn:
         """If the result cannot be stored, the store has it as not known, and a repeat has the same key."""
-        [job], agent = jobs, self.agent
-        chat = self._conversation(job, agent)
-        if repeated := self._repeated(job):
-            return [repeated]
-        chat.journal, before = self.store.note, chat.record
-        self.store.note(before)  # A store that cannot be written stops a hand-off too.
-        [turn] = agent.say([chat], [job.message], metadata=[job.metadata], moves=[job.moves])
+        begun.draft.conversation.journal = self.store.note
+        self.store.note(begun.before)  # A store that cannot be written stops a hand-off too.
+        begun.draft.decide()
+        with self._networks:
+            turns, records = begun.agent.finish([begun.draft])
         try:
-            self._store([(job, before, chat, turn)])
+            self._store([begun], turns, records)
         except STORAGE_ERRORS as error:
             logger.error("The result of a callback could not be stored: %s", error)
             if self.store.is_shared:  # The next turn may go to a server that knows nothing of this one.
                 raise Overloaded(503, "The result is not known; send the message again. It books only once.") from None
-        return [turn]
+        return turns[0]
 
     def _repeated(self, job: Job) -> AgentTurn | None:
         """Ask once the record is read. If another server answers later still, that record can no longer be written."""
@@ -236,19 +259,26 @@ class Dispatcher:
             raise UniConvError("The conversation has moved on, so nothing was done.")
         return None
 
-    def _store(self, done: list[tuple[Job, ConversationRecord, Conversation, AgentTurn]]) -> None:
+    def _store(self, begun: list[_Begun], said: list[AgentTurn], records: list[ConversationRecord]) -> None:
         turns = [
-            NewTurn(chat.record, job.message, turn.reply, job.message_id, troubles(before, chat.record, turn))
-            for job, before, chat, turn in done
-            if turn.source != "refused"
+            NewTurn(record, one.job.message, turn.reply, one.job.message_id, troubles(one.before, record, turn))
+            for one, turn, record in zip(begun, said, records, strict=True)
         ]
         self.store.add(turns)
         self.metrics.turns.inc(len(turns))
         self.metrics.unclear.inc(sum(UNCLEAR in (turn.troubles or ()) for turn in turns))
 
-    def _conversation(self, job: Job, agent: Agent) -> Conversation:
-        chat = agent.conversation(self.store.record(job.sender))
+    def _conversation(self, job: Job, agent: Agent, record: ConversationRecord) -> Conversation:
+        chat = agent.conversation(record)
         chat.cache = self._caches[job.sender] = self._caches.pop(job.sender, {})
         while len(self._caches) > _CACHED_CONVERSATIONS:
             self._caches.popitem(last=False)
         return chat
+
+
+def _begin(agent: Agent, chats: dict[Job, Conversation]) -> list[_Begun]:
+    if not chats:
+        return []
+    messages, moves = [as_text(job.message) for job in chats], [job.moves for job in chats]
+    drafts = agent.draft(agent.understand(list(chats.values()), messages, meant=moves), [job.metadata for job in chats])
+    return [_Begun(job, agent, chats[job].record, draft) for job, draft in zip(chats, drafts, strict=True)]

@@ -37,8 +37,6 @@ class Job:
     chore: Callable[[], Any] | None = None
     """Is done in the place of a turn."""
     future: Future[Any] = field(default_factory=Future)
-    calls: bool = False
-    """Whether its turn has come to a callback."""
     arrived: float = field(default_factory=time.monotonic)
     not_before: float = 0.0
     """When to try again for a conversation that another server is answering."""
