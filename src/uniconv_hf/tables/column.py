@@ -153,7 +153,7 @@ class Column:
     def is_numeric(self) -> bool:
         """Whether it is of codes or names that are all plain numbers, as those of rooms are."""
         cells = self.cells.distinct
-        is_words = self.slot.kind in ("code", "name")
+        is_words = self.slot.kind in ("code", "name") and self.slot.tracked
         return is_words and len(cells) > 1 and all(map(_PLAIN_NUMBER.fullmatch, islice(cells, 1, None)))
 
     @cached_property
