@@ -8,7 +8,7 @@ from typing import Any
 from uniconv_hf.errors import UniConvError
 
 FORMAT_VERSION, READER_FORMAT_VERSION = 1, 1
-UNICONV, UNICONV_READER = "uniconv", "uniconv_reader"
+UNICONV, UNICONV_READER, UNICONV_PARSER = "uniconv", "uniconv_reader", "uniconv_parser"
 PACKAGED = "packaged"
 """A name for the packaged model, wherever a folder or a Hub id is taken."""
 TABLES, CARD, CURVES, SCHEMA, REMOTE_CODE = "tables", "README.md", "curves.png", "schema.yaml", "modeling_uniconv.py"
@@ -60,7 +60,7 @@ def model_folder(name: str | Path, *needed: str, subfolder: str = "", **hub: Any
 
 def reader_folder(name: str | Path, **hub: Any) -> Path:
     folder = model_folder(name, "config.json", WEIGHTS, **hub)
-    if (found := model_type(folder)) != UNICONV_READER:
+    if (found := model_type(folder)) not in (UNICONV_READER, UNICONV_PARSER):
         raise UniConvError(f"{folder} holds a model of type {found!r}; give a reader's folder.")
     if (version := read_config(folder).get("format_version", 1)) > READER_FORMAT_VERSION:
         raise UniConvError(f"The reader in {folder} has format_version {version}; upgrade uniconv-hf.")

@@ -3,13 +3,11 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
-
-from uniconv_hf.models.config import UniConvConfig
 
 KeysValues = tuple[Tensor, Tensor]
 AttentionMaps = dict[str, Tensor]
@@ -148,10 +146,17 @@ class BlockCache:
     memories: list[KeysValues] = field(default_factory=list)
 
 
+class BlockSizes(Protocol):
+    hidden_size: int
+    num_attention_heads: int
+    intermediate_size: int
+    dropout: float
+
+
 class Block(nn.Module):
     """Self-attention, then attention on each memory in turn, then a feed-forward layer."""
 
-    def __init__(self, config: UniConvConfig, memories: int) -> None:
+    def __init__(self, config: BlockSizes, memories: int) -> None:
         super().__init__()
         size = config.hidden_size
         self.attentions = nn.ModuleList(Attention(size, config.num_attention_heads) for _ in range(1 + memories))
@@ -186,7 +191,7 @@ class Block(nn.Module):
 class Stack(nn.Module):
     """Blocks that refine their queries over the same memories."""
 
-    def __init__(self, config: UniConvConfig, name: str, layers: int, memories: int) -> None:
+    def __init__(self, config: BlockSizes, name: str, layers: int, memories: int) -> None:
         super().__init__()
         self.name = name
         self.blocks = nn.ModuleList(Block(config, memories) for _ in range(layers))

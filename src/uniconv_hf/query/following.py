@@ -41,9 +41,8 @@ def followed(previous: Query | None, program: Program) -> Query | None:
 
 def _replaces(new: Filter, old: Filter) -> bool:
     """A filter takes the place of one about the same columns, unless the two are the ends of a range."""
-    if isinstance(new, Where) and isinstance(old, Where):
-        if {_RELATIONS[new.condition.operator], _RELATIONS[old.condition.operator]} in _OPPOSITE_BOUNDS:
-            return False
+    if {_RELATIONS[one.condition.operator] for one in (new, old) if isinstance(one, Where)} in _OPPOSITE_BOUNDS:
+        return False
     new_subjects, old_subjects = ({t for t in tokens_of(one) if isinstance(t, Field | Table)} for one in (new, old))
     return new_subjects == old_subjects
 

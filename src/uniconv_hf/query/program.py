@@ -1,4 +1,4 @@
-"""The language that the parser writes: keywords, and pointers at tables, columns and words. docs/programs.md defines it.
+"""What the parser writes: keywords, and pointers at tables, columns and words. docs/programs.md defines it.
 
 The grammar is this one recursive reader. It also reads an unfinished program, which is how the search is constrained.
 """

@@ -6,8 +6,9 @@ cells, which the same encoder makes once for a table. So a turn's cost does not 
 Shapes: B messages, W words, C columns, D the hidden size.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
 from pathlib import Path
 from typing import Any, Self
 
@@ -30,6 +31,7 @@ from uniconv_hf.models.reader.processor import Columns
 from uniconv_hf.reading import Hint, Intent, Kind
 
 _COSINE_SCALE = 8.0
+_IN_EIGHT_BITS = (".layers.", ".blocks.", "encoder.positions.")
 
 
 @dataclass
@@ -55,25 +57,21 @@ class ReaderEncoder(nn.Module):
 
     def forward(self, ids: Tensor, types: Tensor, hints: Tensor) -> Tensor:
         """[B, tokens] -> [B, tokens, D], with zeros for padding."""
-        real = ids != PAD
-        places = real.flatten().nonzero()[:, 0]
-        hidden = self._begin(ids[real], places % ids.size(1), types[real], hints[real])
-        bias = hide(real)[:, None, None]
-        for layer in self.layers:
-            hidden = layer(hidden, places, bias)
-        return hidden.new_zeros(ids.numel(), hidden.size(1)).index_copy(0, places, hidden).view(*ids.shape, -1)
+        return through(self.layers, self.begin(ids, types, hints), ids != PAD)
 
-    def message(self, ids: Tensor, types: Tensor, hints: Tensor) -> Tensor:
-        """One message alone, which needs no padding: [tokens] -> [tokens, D]"""
-        hidden = self._begin(ids, torch.arange(ids.size(0), device=ids.device), types, hints)
-        for layer in self.layers:
-            hidden = layer(hidden)
-        return hidden
+    def begin(self, ids: Tensor, types: Tensor, hints: Tensor) -> Tensor:
+        """The input of the first layer, for one message or a batch."""
+        positions = self.positions(torch.arange(ids.size(-1), device=ids.device))
+        return self.dropout(self.norm(self.words(ids) + positions + self.types(types) + self.hints(hints)))
 
-    def _begin(self, ids: Tensor, positions: Tensor, types: Tensor, hints: Tensor) -> Tensor:
-        return self.dropout(
-            self.norm(self.words(ids) + self.positions(positions) + self.types(types) + self.hints(hints))
-        )
+
+def through(layers: Iterable[nn.Module], hidden: Tensor, real: Tensor | None = None) -> Tensor:
+    """BERT layers over a padded batch [B, tokens, D], or without `real` over one message [tokens, D]."""
+    if real is None:
+        return reduce(lambda own, layer: layer(own), layers, hidden)
+    places, bias = real.flatten().nonzero()[:, 0], hide(real)[:, None, None]
+    packed = reduce(lambda own, layer: layer(own, places, bias), layers, hidden[real])
+    return packed.new_zeros(real.numel(), packed.size(1)).index_copy(0, places, packed).view(*real.shape, -1)
 
 
 class ColumnLinker(nn.Module):
@@ -158,21 +156,23 @@ class ReaderForUnderstanding(PreTrainedModel):
         return F.normalize(tokens.sum(1), dim=1)
 
     def save_pretrained(self, save_directory: str | Path, **_: Any) -> None:  # type: ignore[override]
-        """The encoder's matrices are stored in eight bits with a scale for each row, which keeps the wheel small."""
+        """The layers' matrices are stored in eight bits with a scale for each row, which keeps the wheel small."""
         stored = {}
         for name, weight in self.state_dict().items():
             weight = weight.cpu()
-            if name.startswith(("encoder.layers.", "encoder.positions.")) and weight.dim() == 2:
+            if name.endswith("weight") and weight.dim() == 2 and any(part in name for part in _IN_EIGHT_BITS):
                 scales = stored[name + ROW_SCALES] = (weight.abs().amax(1, keepdim=True) / 127).clamp(min=1e-8)
                 weight = (weight / scales).round().to(torch.int8)
-            stored[name] = weight.half() if name.startswith("linker.") else weight
+            stored[name] = (
+                weight.half() if name.startswith(("linker.", "parser.")) and weight.is_floating_point() else weight
+            )
         self.config.save_pretrained(save_directory)
         save_file(stored, Path(save_directory) / WEIGHTS, {"format": "pt"})
 
     @classmethod
     def from_pretrained(cls, pretrained_model_name_or_path: Any, *_: Any, **options: Any) -> Self:
         folder = reader_folder(pretrained_model_name_or_path, **hub_options(options))
-        config = ReaderConfig.from_pretrained(folder)
+        config = cls.config_class.from_pretrained(folder)
         with torch.device("meta"):
             model = cls(config)
         try:

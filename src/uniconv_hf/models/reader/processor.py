@@ -62,19 +62,30 @@ class ReaderProcessor:
     def save_pretrained(self, folder: str | Path) -> None:
         self.tokenizer.save(str(Path(folder) / _TOKENIZER), pretty=False)
 
+    def is_word(self, key: str) -> bool:
+        """Whether it is common enough in English to be one token."""
+        return self.tokenizer.token_to_id(key) is not None
+
     def phrases(self, texts: Sequence[str]) -> np.ndarray:
         """The input of `embed`."""
         return padded([[self._open, *self._phrase(text), self._close] for text in texts], PAD)
 
+    def pieces(self, lists: Sequence[Sequence[str]]) -> np.ndarray:
+        """The input of `spell`: the tokens of each list of phrases, with no marks around them."""
+        return padded([[id for text in texts for id in self._phrase(text)] for texts in lists], PAD)
+
     def __call__(self, questions: Sequence[Question], embed: Callable[[Sequence[str]], np.ndarray]) -> dict[str, Any]:
-        """The inputs of `forward`. The words that do not fit the encoder are left out."""
+        """The inputs of `forward`."""
+        return self.tokens(questions) | {"columns": self._columns(questions, embed)}
+
+    def tokens(self, questions: Sequence[Question]) -> dict[str, np.ndarray]:
+        """The words that do not fit the encoder are left out."""
         ids, types, hints, owners = zip(*map(self._tokens, questions), strict=True)
         return {
             "input_ids": padded(ids, PAD),
             "token_type_ids": padded(types, 0),
             "hints": padded(hints, Hint.NONE),
             "token_words": padded(owners, -1),
-            "columns": self._columns(questions, embed),
         }
 
     def _phrase(self, text: str) -> list[int]:

@@ -1,0 +1,1 @@
+"""Trains the parser. scripts/train_parser.py is its command."""
