@@ -49,9 +49,8 @@ def negated(one: Filter) -> Filter:
         case Where(_, condition) if condition.operator in ("in", "is_empty"):
             operator: tree.Operator = "not_in" if condition.operator == "in" else "is_filled"
             if condition.values in (("yes",), ("no",)):
-                return replace(
-                    one, condition=replace(condition, values=("no" if "yes" in condition.values else "yes",))
-                )
+                other = "no" if "yes" in condition.values else "yes"
+                return replace(one, condition=replace(condition, values=(other,)))
             return replace(one, condition=replace(condition, operator=operator))
         case tree.Compared(operator="in"):
             return replace(one, operator="not_in")
@@ -132,10 +131,9 @@ class Sets:
         if not left.select or not all(isinstance(term, Field) for term in left.select):
             raise Unconvertible("a set is not one of columns")
         is_alike = (left.domain, left.select) == (right.domain, right.select)
-        if is_alike and left.groups and (left.groups, left.filters) == (right.groups, right.filters):
-            if left.having and right.having and operation != "except":
-                either = (any_of([all_of(left.having), all_of(right.having)]),)
-                return replace(left, having=either if operation == "union" else left.having + right.having)
+        if left.having and right.having and replace(right, having=left.having) == left and operation != "except":
+            either = (any_of([all_of(left.having), all_of(right.having)]),)
+            return replace(left, having=either if operation == "union" else left.having + right.having)
         left = replace(left, distinct=False)
         if operation == "union":
             if not is_alike and not self._refers(right.select[0], left.select[0]):

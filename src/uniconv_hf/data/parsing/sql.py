@@ -5,6 +5,8 @@ or summed; `count(*)` counts the join's "many" side. A table that is joined and 
 rows go by the key that the join uses, and not by a name. A query that selects nothing stands for `select *`.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
@@ -47,7 +49,7 @@ def queries_of(sql: str, database: Database, links: list[Link]) -> Iterator[Quer
         raise failure
 
 
-def _query(node: exp.Expression, sets: Sets, names_path: bool) -> Query:
+def _query(node: exp.Expr, sets: Sets, names_path: bool) -> Query:
     node = node.unnest()
     if isinstance(node, exp.SetOperation):
         if node.args.get("order") or node.args.get("limit"):
@@ -74,7 +76,7 @@ def _counted(node: exp.Select, inner: Query, sets: Sets) -> Query:
     return Query(field.table, select=(count,), filters=(among,))
 
 
-def _conjuncts(node: exp.Expression | None) -> list[exp.Expression]:
+def _conjuncts(node: exp.Expr | None) -> list[exp.Expr]:
     if node is None:
         return []
     node = node.this if isinstance(node, exp.Where | exp.Having) else node
@@ -84,7 +86,7 @@ def _conjuncts(node: exp.Expression | None) -> list[exp.Expression]:
 
 
 class _Select:
-    def __init__(self, node: exp.Select, first: exp.Expression, sets: Sets, names_path: bool) -> None:
+    def __init__(self, node: exp.Select, first: exp.Expr, sets: Sets, names_path: bool) -> None:
         self.node, self.sets, self.names_path = node, sets, names_path
         joins = node.args.get("joins") or []
         sources = [first, *(join.this for join in joins)]
@@ -94,7 +96,7 @@ class _Select:
             raise Unconvertible("a table is left out")
         if len({*self.tables}) < len(sources):
             raise Unconvertible("a table is joined to itself")
-        self.conditions: list[exp.Expression] = []
+        self.conditions: list[exp.Expr] = []
         self.joined: list[Link] = []
         for clause in (*(join.args.get("on") for join in joins), node.args.get("where")):
             for part in _conjuncts(clause):
@@ -173,9 +175,9 @@ class _Select:
         used, joined = {query.domain, *(table for node in nodes for table in tables_in(node))}, self.joined
         for table in self.tables * 2:
             around = [link for link in joined if table in (link.source.table, link.target.table)]
-            if table not in used and len(around) == 1 and around[0].target.table == table:
-                if around[0] in self.sets.links and not self.sets.is_second_try:
-                    joined = [link for link in joined if link != around[0]]
+            is_parent = len(around) == 1 and around[0].target.table == table and around[0] in self.sets.links
+            if is_parent and table not in used and not self.sets.is_second_try:
+                joined = [link for link in joined if link != around[0]]
         ends = [end for pair in {frozenset((j.source.table, j.target.table)) for j in joined} for end in pair]
         known = [link for link in joined if link in self.sets.links]
         via = tuple(link.source for link in known) if self.names_path else self.sets.via(known)
@@ -187,7 +189,7 @@ class _Select:
                 via = tuple(field for field in via if field not in own)
         return replace(query, filters=filters, via=tuple(dict.fromkeys(via)))
 
-    def link(self, node: exp.Expression) -> Link | None:
+    def link(self, node: exp.Expr) -> Link | None:
         """The join that an equality makes, from its "many" side."""
         if not isinstance(node, exp.EQ) or self.literal(node.expression) is not None:
             return None
@@ -217,14 +219,14 @@ class _Select:
             raise Unconvertible("a column is left out")
         return field
 
-    def literal(self, node: exp.Expression) -> str | None:
+    def literal(self, node: exp.Expr) -> str | None:
         """SQLite takes a word in double quotes for text, unless a column has that name."""
         if isinstance(node, exp.Neg) and isinstance(node.this, exp.Literal):
             return f"-{node.this.name}"
         is_text = isinstance(node, exp.Column) and not node.table and node.this.args.get("quoted")
         return node.name.strip() if isinstance(node, exp.Literal) or is_text else None
 
-    def term(self, node: exp.Expression) -> Term:
+    def term(self, node: exp.Expr) -> Term:
         if isinstance(node, exp.Alias | exp.Paren):
             return self.term(node.this)
         if isinstance(node, exp.Subquery):
@@ -245,7 +247,7 @@ class _Select:
         except ValueError:
             raise Unconvertible(f"a {node.key} is no term") from None
 
-    def filters(self, node: exp.Expression) -> tuple[Filter, ...]:
+    def filters(self, node: exp.Expr) -> tuple[Filter, ...]:
         """All of them must hold."""
         if node.args.get("negate"):
             plain = node.copy()
@@ -274,14 +276,14 @@ class _Select:
             raise Unconvertible(f"a {node.key} is no filter")
         return (self.compared(node.this, _OPERATORS[type(node)], node.expression),)
 
-    def compared(self, left: exp.Expression, operator: Operator, right: exp.Expression) -> Filter:
+    def compared(self, left: exp.Expr, operator: Operator, right: exp.Expr) -> Filter:
         if isinstance(left, exp.Column) and (text := self.literal(right)) is not None:
             if text.lower() in ("", "null") and operator in ("in", "not_in"):
                 return self.where(left, "is_empty" if operator == "in" else "is_filled")
             return self.where(left, operator, text)
         return tree.Compared(self.term(left), operator, self.term(right))
 
-    def where(self, column: exp.Expression, operator: Operator, *values: str) -> Filter:
+    def where(self, column: exp.Expr, operator: Operator, *values: str) -> Filter:
         if not isinstance(column, exp.Column):
             raise Unconvertible("only a column has letters")
         field, values = self.field(column), tuple(value.lower() for value in values)

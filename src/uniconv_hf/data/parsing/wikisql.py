@@ -29,6 +29,7 @@ TABLES = 3000
 _FEWEST_COLUMNS = 4
 _FEWEST_CELLS = 3
 _NOUNS = ("record", "entry", "row", "item", "result", "listing", "table", "sheet")
+_PLACES_IN_A_SERIES = ("year", "season", "week", "game", "round", "rank", "pick", "position")
 _OPERATORS: dict[str, tree.Operator] = {"=": "in", ">": "more_than", "<": "less_than"}
 _NUMBER = re.compile(r"[-$£€]?(?:\d[\d,]*\.?\d*|\.\d+)%?")
 _STATISTICS: dict[tree.Statistic, str] = {
@@ -128,9 +129,9 @@ def _selected(line: Line, message: str, table: Table) -> tree.Term:
     for said, mark in sorted(marks, key=lambda one: -len(one[0])):
         text = re.sub(rf"(?<!\w){re.escape(said)}s?(?!\w)", mark, text) if said else text
     cues = _COMPUTING.findall(text)
-    if not cues or (cues == ["how many"] and kind == Kind.NUMBER and not re.search("how many (times|years)", text)):
-        if line["asked"] not in ("year", "season", "week", "game", "round", "rank") or not cues:
-            return field
+    is_amount = kind == Kind.NUMBER and line["asked"] not in _PLACES_IN_A_SERIES and "how many times" not in text
+    if not cues or (cues == ["how many"] and is_amount):
+        return field
     if cues == ["how many"] and "how many times" in text and "§" not in text:
         return tree.Count(field.table)
     if cues == ["how many"] and re.search("how many (different|distinct|unique) §", text):
