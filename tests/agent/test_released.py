@@ -1,6 +1,7 @@
 """What commit 6b538cc wrote still opens and carries on. tests/fixtures/released/README.md says how it was made."""
 
 import json
+import pkgutil
 import shutil
 import sqlite3
 from contextlib import closing
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+import uniconv_hf
 from uniconv_hf import Agent, Booking
 from uniconv_hf.agent.record import FORMAT_VERSION, ConversationRecord
 from uniconv_hf.models.folder import READER, pretrained_path
@@ -105,3 +107,35 @@ def test_a_model_folder_without_a_reader_loads_and_chats(tmp_path):
     turn = Agent.from_pretrained(folder).conversation().say("I'm looking for a cheap italian restaurant in the centre.")
     assert turn.state == {"restaurant": {"food": "italian", "pricerange": "cheap", "area": "centre"}}
     assert "Casa Lucia" in turn.reply
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *uniconv_hf.__all__,
+        *(f"agent.moves.{move}" for move in ("Search", "Constrain", "Drop", "Undo", "Sort", "List", "Summarise")),
+        *(f"metrics.{function}" for function in ("read_predictions", "write_predictions", "score")),
+        "cli.main",
+        "data.builder.DialogueBuilder",
+        "data.loading.load_corpus",
+        "data.loading.with_targets",
+        "evaluation.modules.metric_path",
+        "schema.Schema.load",
+        "serve.api.create_app",
+        "training.collator.DialogueCollator",
+    ],
+)
+def test_a_documented_name_is_where_the_released_docs_say(name):
+    assert callable(pkgutil.resolve_name(f"uniconv_hf.{name}"))
+
+
+def test_every_constructor_takes_the_options_of_an_agent(agent):
+    options = {"confirm": "always", "contact": "name", "today": None, "cancel": print, "handoff": repr}
+    for built in (
+        Agent(agent.network, None, agent.database, **options),
+        Agent.from_model(agent.network, **options),
+        Agent.from_pretrained(runtime="onnx", local_files_only=True, **options),
+    ):
+        assert {name: getattr(built, name) for name in options} == options | {"contact": ("name",)}
+    with pytest.raises(TypeError, match="confrim"):
+        Agent.from_model(agent.network, confrim="always")

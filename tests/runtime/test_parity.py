@@ -66,3 +66,12 @@ def test_a_batch_on_several_threads_answers_as_each_alone(agent, monkeypatch):
     alone = [agent.conversation(id="a").say(message) for message in MESSAGES]
     monkeypatch.setenv("OMP_NUM_THREADS", "3")
     assert agent.say([agent.conversation(id="a") for _ in MESSAGES], MESSAGES) == alone
+
+
+def test_pytorch_words_some_turns_of_a_batch_as_it_words_them_among_all():
+    agent = Agent.from_pretrained(runtime="torch")
+    messages = ["A museum, please.", "A cheap hotel in the north", "I need a train to Oxbury"]
+    understanding = agent.understand([agent.conversation() for _ in messages], messages)
+    everyone, _ = agent.finish(drafts := agent.draft(understanding))
+    assert any(turn.source != "fallback" for turn in everyone[1:])
+    assert agent.finish(drafts[1:])[0] == everyone[1:]

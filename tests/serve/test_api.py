@@ -10,6 +10,7 @@ from uniconv_hf import Agent, Booking, UniConvError
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.serve import dispatcher
 from uniconv_hf.serve.api import create_app
+from uniconv_hf.serve.conversations import NewTurn
 from uniconv_hf.serve.store import Store
 
 WEBHOOK = "/webhooks/rest/webhook"
@@ -138,7 +139,7 @@ def test_overload_is_a_503_with_retry_after(serve, monkeypatch):
 
 def test_another_models_conversation_is_refused_until_it_is_erased(serve, tmp_path):
     with closing(Store(tmp_path / "store.sqlite")) as store:
-        store.add([(ConversationRecord(id="ann", state={"film": {"title": "up"}}), "Up", "Yes")])
+        store.add([NewTurn(ConversationRecord(id="ann", state={"film": {"title": "up"}}), "Up", "Yes")])
     client = serve()
     assert [say(client, "ann", text).status_code for text in ("Hello", "/restart", "Hello")] == [409, 200, 200]
 

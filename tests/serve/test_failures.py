@@ -14,7 +14,8 @@ from server_process import serving
 
 from uniconv_hf import Agent, Ledger
 from uniconv_hf.serve.api import create_app
-from uniconv_hf.serve.dispatcher import Dispatcher, Overloaded
+from uniconv_hf.serve.dispatcher import Dispatcher
+from uniconv_hf.serve.jobs import Overloaded
 from uniconv_hf.serve.store import Store
 
 BOOK = "Book Izmir Grill for 4 people on Friday at 7pm"

@@ -98,6 +98,21 @@ def test_a_row_that_vanished_after_it_was_offered_is_not_booked(agent, url, tmp_
         assert [entry.what for entry in ledger.entries()] == ["Alder"]
 
 
+def test_a_change_to_other_rows_does_not_make_a_booking_turn_begin_again(agent, tmp_path, monkeypatch):
+    monkeypatch.setattr(upkeep, "REFRESH_SECONDS", 600)
+    (tmp_path / "schema.yaml").write_text(SCHEMA)
+    (file := tmp_path / "canoes.csv").write_text(HEADER + ALDER + BIRCH)
+    requests, heard, understand = [], [], Agent.understand
+    own = Agent.from_model(agent.network, None, tmp_path, requests.append, confirm="always")
+    with closing(Dispatcher(own, open_store(None))) as desk:
+        assert desk.say("ann", "Book Alder for tomorrow").result(60).awaiting == "confirmation"
+        file.write_text(HEADER + ALDER + BIRCH + "Cedar,green,80\n")
+        monkeypatch.setattr(Agent, "understand", lambda *given, **o: heard.append(given[2]) or understand(*given, **o))
+        desk.say("ann", "Yes").result(60)
+        assert "Cedar" in names(desk.agent.database)
+    assert (heard, [request.name for request in requests]) == ([["Yes"]], ["Alder"])
+
+
 @pytest.mark.parametrize(
     "messages",
     [

@@ -14,7 +14,8 @@ from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.serve import api
 from uniconv_hf.serve.api import create_app
 from uniconv_hf.serve.conversations import Conversations, NewTurn
-from uniconv_hf.serve.dispatcher import Dispatcher, Overloaded
+from uniconv_hf.serve.dispatcher import Dispatcher
+from uniconv_hf.serve.jobs import Overloaded
 from uniconv_hf.serve.store import open_store
 from uniconv_hf.sql import StorageError, utc_stamp
 
@@ -27,7 +28,7 @@ def say(client, sender, message, **more):
 
 
 def turn(id, message="Hi"):
-    return ConversationRecord(id=id, turns=[(message, "Hello")]), message, "Hello"
+    return NewTurn(ConversationRecord(id=id, turns=[(message, "Hello")]), message, "Hello")
 
 
 @pytest.fixture
@@ -128,7 +129,9 @@ def test_a_server_that_lost_its_lock_does_not_write_over_anothers_turn(url):
 def test_a_message_that_another_server_answers_meanwhile_gets_no_other_reply(agent, url, monkeypatch, step):
     with closing(open_store(url)) as other, closing(Dispatcher(agent, open_store(url))) as desk:
         own = getattr(desk.store, step)
-        monkeypatch.setattr(desk.store, step, lambda given: other.add([NewTurn(*turn("ann"), "m1")]) or own(given))
+        monkeypatch.setattr(
+            desk.store, step, lambda given: other.add([turn("ann")._replace(message_id="m1")]) or own(given)
+        )
         with pytest.raises(Overloaded) if step == "add" else nullcontext():
             assert desk.say("ann", "Hi", message_id="m1").result(60).reply == "Hello"
         assert desk.say("ann", "Hi", message_id="m1").result(60).reply == "Hello"

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from copy import copy, deepcopy
 from dataclasses import replace
 from datetime import date, datetime
+from inspect import signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -24,23 +25,21 @@ from uniconv_hf.agent.messages import as_text, refusal
 from uniconv_hf.agent.moves import Move
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.replying import Answers, Candidates, Replier
+from uniconv_hf.agent.saved import save_tables, saved_tables
 from uniconv_hf.agent.scope import offered_domains, tracked_schema
 from uniconv_hf.agent.turn import AgentTurn, AttendedTurn
 from uniconv_hf.decide.decision import consider, note_overruled, remember_observed
 from uniconv_hf.decide.effects import Terms
 from uniconv_hf.dialogue import State, flatten
 from uniconv_hf.errors import UniConvError
-from uniconv_hf.models.folder import READER, TABLES, pretrained_path
+from uniconv_hf.models.folder import READER, pretrained_path
 from uniconv_hf.models.search import Search, generation_options
 from uniconv_hf.respond.filling import fill_all
 from uniconv_hf.respond.phrasebook import Phrasebook, fixed, read_phrasebook
 from uniconv_hf.respond.plain import capabilities
 from uniconv_hf.runtime.loading import as_network, load_network
 from uniconv_hf.runtime.network import Network
-from uniconv_hf.schema import Schema
 from uniconv_hf.tables import Database
-from uniconv_hf.tables.folder import read_tables, sheet_files
-from uniconv_hf.tables.opening import SCHEMA_FILE
 from uniconv_hf.understand.hearing import Hearing
 from uniconv_hf.understand.listening import Listener
 from uniconv_hf.understand.reader import Reader
@@ -99,32 +98,17 @@ class Agent:
         device: Any = "cpu",
         domains: Collection[str] | None = None,
         *,
-        today: Today = date.today,
-        confirm: Confirmation = "doubtful",
-        cancel: Cancel | None = None,
-        handoff: Handoff | None = None,
-        contact: Collection[str] | None = None,
         runtime: str = "auto",
-        wording: Phrasebook | str | Path | None = None,
         **options: Any,
     ) -> Self:
-        """`name` is a folder or a Hub id, by default the packaged model. `options` are such as `dtype` and `token`.
+        """`name` is a folder or a Hub id, by default the packaged model.
 
-        `runtime` is `torch`, `onnx`, or `auto`, which takes ONNX Runtime where it can.
+        `runtime` is `torch`, `onnx`, or `auto`, which takes ONNX Runtime where it can. `options` are those of `Agent`,
+        and those for loading the model, such as `dtype` and `token`.
         """
-        return cls.from_model(
-            load_network(pretrained_path() if name is None else name, runtime, device, **options),
-            None,
-            database,
-            book,
-            domains,
-            today=today,
-            confirm=confirm,
-            cancel=cancel,
-            handoff=handoff,
-            contact=contact,
-            wording=wording,
-        )
+        own = {option: options.pop(option) for option in signature(Agent).parameters if option in options}
+        network = load_network(pretrained_path() if name is None else name, runtime, device, **options)
+        return cls.from_model(network, database=database, book=book, domains=domains, **own)
 
     @classmethod
     def from_model(
@@ -134,43 +118,21 @@ class Agent:
         database: Database | str | Path | None = None,
         book: Book | None = None,
         domains: Collection[str] | None = None,
-        *,
-        today: Today = date.today,
-        confirm: Confirmation = "doubtful",
-        cancel: Cancel | None = None,
-        handoff: Handoff | None = None,
-        contact: Collection[str] | None = None,
-        wording: Phrasebook | str | Path | None = None,
+        **options: Any,
     ) -> Self:
-        """The processor and the database default to those in the folder that the model was loaded from."""
+        """The processor and the database default to those in the model's folder. `options` are those of `Agent`."""
         network = as_network(model, processor)
         if database is None:
             if network.folder is None:
                 raise UniConvError("The model was not loaded from a folder; pass its processor and a database as well.")
-            database = _saved_database(network.folder / TABLES, network.inputs.schema)
+            database = saved_tables(network.folder, network.inputs.schema)
         if not isinstance(database, Database):
             database = Database.open(str(database), trained=network.inputs.schema)
-        return cls(
-            network,
-            None,
-            database,
-            book,
-            domains,
-            today,
-            confirm,
-            cancel=cancel,
-            handoff=handoff,
-            contact=contact,
-            wording=wording,
-        )
+        return cls(network, None, database, book, domains, **options)
 
     def save_pretrained(self, folder: str | Path) -> None:
         """The model, its processor, the reader and the tables as they are now."""
-        self.database.save(Path(folder) / TABLES)
-        if self.database.schema.domains != self.processor.schema.domains:
-            self.database.schema.save(Path(folder) / TABLES / SCHEMA_FILE)
-        else:
-            (Path(folder) / TABLES / SCHEMA_FILE).unlink(missing_ok=True)
+        save_tables(self.database, Path(folder), self.processor.schema)
         self.network.save_pretrained(Path(folder))
         self.reader.save_pretrained(Path(folder) / READER)
 
@@ -192,7 +154,7 @@ class Agent:
     def domains(self) -> list[str]:
         """The domains that it offers: those that have what they need, or had it before their table was emptied."""
         emptied = [d for d in self._earlier if d in self.database.domains and not self.database.has_rows(d)]
-        return self._earlier if emptied else offered_domains(self.database, chosen=self._chosen)
+        return self._earlier if emptied else offered_domains(self.database, self._chosen)
 
     @property
     def title(self) -> str:
@@ -351,12 +313,6 @@ class Agent:
     def candidates(self, understanding: Understanding) -> Candidates:
         """What the bare generator would reply, with nothing to steer it."""
         return self._replier.candidates(understanding)
-
-
-def _saved_database(folder: Path, trained: Schema) -> Database:
-    """A model's own tables are opened as they were saved, with nothing inferred."""
-    schema = Schema.load(folder / SCHEMA_FILE) if (folder / SCHEMA_FILE).is_file() else trained
-    return Database(read_tables(folder, schema) if sheet_files(folder) else {}, schema)
 
 
 def _as_date(day: date) -> date:

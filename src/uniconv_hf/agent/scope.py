@@ -7,11 +7,10 @@ from uniconv_hf.schema import Domain, Schema
 from uniconv_hf.tables import Database
 
 
-def offered_domains(database: Database, can_book: bool = True, chosen: Collection[str] | None = None) -> list[str]:
+def offered_domains(database: Database, chosen: Collection[str] | None = None) -> list[str]:
     """A domain with a key needs rows, with the columns that it `needs`.
 
-    One without, such as taxis, is offered where it is `chosen`, or where every table of the schema is there. Whether
-    there is a callback, `can_book`, does not say that the builder has such a service.
+    One without, such as taxis, is offered where it is `chosen`, or where every table of the schema is there.
     """
     domains = database.schema.domains
     tabled = [

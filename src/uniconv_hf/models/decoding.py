@@ -7,9 +7,7 @@ from torch import Tensor
 from uniconv_hf.models.batch import END, START
 from uniconv_hf.models.generator import ActAndResponseGenerator, Conditions
 from uniconv_hf.models.layers import BlockCache, KeysValues, Memory
-from uniconv_hf.models.search import Hypothesis, Search, generation_options, search_beams
-
-__all__ = ["Hypothesis", "Search", "beam_search", "generation_options", "sample"]
+from uniconv_hf.models.search import Hypothesis, Search, search_beams
 
 
 def beam_search(

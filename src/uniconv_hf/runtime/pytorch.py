@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,7 +15,7 @@ from uniconv_hf.models.modeling import UniConvForDialogue
 from uniconv_hf.models.processor import UniConvProcessor
 from uniconv_hf.models.reader.modeling import ReaderForUnderstanding
 from uniconv_hf.models.search import Search
-from uniconv_hf.models.tracked import EncodingCache, Tracked
+from uniconv_hf.models.tracked import EncodingCache, Tracked, Tracking
 from uniconv_hf.models.transcript import Example
 from uniconv_hf.runtime.network import Logits, Replies
 
@@ -56,8 +57,30 @@ class TorchNetwork:
     def respond(
         self, tracked: Tracked, counts: Sequence[dict[str, int]], search: Search, focus: list[int], wanted: list[bool]
     ) -> list[Replies]:
-        found, logits = self.model.respond(tracked, counts, search, torch.tensor(focus, device=self.model.device))
-        return [Replies(own, None if logits is None else logits[row]) for row, own in enumerate(found)]
+        rows = [row for row, is_wanted in enumerate(wanted) if is_wanted]
+        if len(rows) < len(wanted):
+            biases = search.bias(len(wanted), len(self.inputs.replies))
+            tracked, search = _only(tracked, rows), replace(search, token_bias=biases[rows])
+        domains = torch.tensor(focus, device=self.model.device)[rows]
+        found, logits = self.model.respond(tracked, [counts[row] for row in rows], search, domains)
+        replies = {row: Replies(found[at], None if logits is None else logits[at]) for at, row in enumerate(rows)}
+        return [replies.get(row, Replies([], None)) for row in range(len(wanted))]
+
+
+def _only(tracked: Tracked, rows: list[int]) -> Tracked:
+    """What the generator reads, for some of the dialogues. The embeddings of the schema's names are shared by all."""
+
+    def chosen(tensors: Any, *names: str) -> Any:
+        return replace(tensors, **{name: own[rows] for name in names if (own := getattr(tensors, name)) is not None})
+
+    return replace(
+        tracked,
+        batch=chosen(tracked.batch, "state_ids"),
+        encoding=chosen(tracked.encoding, "tokens", "types", "ages", "visible"),
+        tracking=tracked.tracking and chosen(tracked.tracking, *Tracking.__annotations__),
+        previous=[tracked.previous[row] for row in rows],
+        states=[tracked.states[row] for row in rows],
+    )
 
 
 class TorchReader:

@@ -18,11 +18,12 @@ from starlette.convertors import PathConvertor, register_url_convertor
 from uniconv_hf.agent.agent import Agent
 from uniconv_hf.agent.messages import MAX_MESSAGE_CHARACTERS
 from uniconv_hf.errors import UniConvError
+from uniconv_hf.serve.conversations import StoredConversation
 from uniconv_hf.serve.dispatcher import CALLBACK_SECONDS, Dispatcher
 from uniconv_hf.serve.guard import Cors, Guard
 from uniconv_hf.serve.jobs import MAX_SENDER_CHARACTERS, RESTART, STORAGE_ERRORS, Overloaded, told
 from uniconv_hf.serve.page import mount_page
-from uniconv_hf.serve.store import StoredConversation, open_store
+from uniconv_hf.serve.store import open_store
 
 MAX_TURNS_READ = 1000
 HEALTH_SECONDS = 5.0

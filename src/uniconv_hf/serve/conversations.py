@@ -71,11 +71,11 @@ class Conversations:
         """A record in the middle of a turn, before its callback runs. A new sender's salt is then kept too."""
         self._database.transact(lambda run: self._put(run, record, 0))
 
-    def add(self, turns: Sequence[NewTurn | tuple[ConversationRecord, str, str]]) -> None:
+    def add(self, turns: Sequence[NewTurn]) -> None:
         """All are stored, or none. One whose `message_id` is there already is not stored again."""
 
         def work(run: Run) -> None:
-            for record, user, reply, message_id, troubles in (NewTurn(*turn) for turn in turns):
+            for record, user, reply, message_id, troubles in turns:
                 if (stored := self._answered(run, record.id, message_id)) and stored.reply != reply:
                     raise StorageError("Another server has answered this message meanwhile.")
                 if not stored:

@@ -9,12 +9,10 @@ from typing import Literal
 from filelock import FileLock, Timeout
 
 from uniconv_hf.errors import UniConvError
-from uniconv_hf.serve.conversations import Conversations, StoredConversation, StoredTurn
+from uniconv_hf.serve.conversations import Conversations
 from uniconv_hf.serve.shared_store import SharedStore
 from uniconv_hf.sql import Run, Sqlite, StorageError, is_postgres, utc_stamp
 from uniconv_hf.tables.sqlite_file import STORE_ID
-
-__all__ = ["FORMAT_VERSION", "Store", "StoredConversation", "StoredTurn", "is_served", "open_store"]
 
 FORMAT_VERSION = 2
 _STEPS = (

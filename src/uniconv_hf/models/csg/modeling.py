@@ -14,8 +14,8 @@ from uniconv_hf.models.base import BaseModel
 from uniconv_hf.models.batch import IGNORE, PAD, START
 from uniconv_hf.models.csg.config import CSGConfig
 from uniconv_hf.models.csg.records import CSGGeneration, History, SlotGate
-from uniconv_hf.models.decoding import generation_options
 from uniconv_hf.models.layers import AttentionMaps, Dropout, hide
+from uniconv_hf.models.search import generation_options
 from uniconv_hf.models.value_head import Source, ValueHead
 
 _GREEDY = (("num_beams", 1), ("do_sample", False))
