@@ -15,7 +15,7 @@ from uniconv_hf.models.generator import Conditions
 from uniconv_hf.models.layers import BlockCache, Memory
 from uniconv_hf.models.modeling import UniConvForDialogue
 from uniconv_hf.models.processor import UniConvProcessor
-from uniconv_hf.models.reader.modeling import ReaderForUnderstanding
+from uniconv_hf.models.reader.modeling import ReaderForUnderstanding, through
 from uniconv_hf.models.reader.processor import Columns
 from uniconv_hf.models.tracked import Tracking
 from uniconv_hf.models.transcript import Example, Prior
@@ -149,7 +149,8 @@ def _next_token(logits: Tensor, caches: list[BlockCache]) -> Tensors:
 
 
 def _read(model: ReaderForUnderstanding, given: Tensors) -> Tensors:
-    tokens = model.encoder.message(given["input_ids"], given["token_type_ids"], given["hints"])[None]
+    first = model.encoder.begin(given["input_ids"], given["token_type_ids"], given["hints"])
+    tokens = through(model.encoder.layers, first)[None]
     return {"tokens": tokens, "vector": model.pool(tokens)}
 
 
