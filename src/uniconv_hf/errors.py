@@ -7,6 +7,10 @@ class UniConvError(ValueError):
     """A mistake in what the user supplied. The message is one line that names the value and the fix."""
 
 
+class QueryTooLarge(UniConvError):
+    """A query went past its limit of time or memory."""
+
+
 def first_problem(error: ValidationError) -> str:
     """The first fault that pydantic found, on one line."""
     problem = error.errors()[0]

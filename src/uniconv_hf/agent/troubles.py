@@ -5,7 +5,7 @@ from uniconv_hf.agent.acts import Handed, NoMatch, NotKnown, Propose, Request
 from uniconv_hf.agent.picking import every, has
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.turn import AgentTurn
-from uniconv_hf.query.tree import in_signs
+from uniconv_hf.query.operators import in_signs
 
 UNCLEAR, NO_MATCH, CORRECTED, HANDED_OFF = "unclear", "no match", "corrected", "handed off"
 

@@ -17,8 +17,6 @@ Statistic = Literal["distinct_count", "sum", "mean", "median", "lowest", "highes
 LOWER_BOUNDS: tuple[Operator, ...] = ("at_least", "more_than")
 UPPER_BOUNDS: tuple[Operator, ...] = ("at_most", "less_than")
 BOUNDS = LOWER_BOUNDS + UPPER_BOUNDS
-_SIGNS = {"in": "=", "not_in": "!=", "at_least": ">=", "more_than": ">", "at_most": "<=", "less_than": "<"}
-_SIGNS |= {"has_words": "~", "lacks_words": "!~"}
 
 
 def state_operator(slot: Slot) -> Operator:
@@ -36,11 +34,6 @@ class Condition:
     `has_words` is met by a cell that holds all the words of any of them, and `lacks_words` by every other row.
     `contains`, `starts_with` and `ends_with` look at letters, whatever their case. The last two take no value.
     """
-
-
-def in_signs(condition: Condition) -> str:
-    """Such as `price<10000`."""
-    return f"{condition.column}{_SIGNS[condition.operator]}{'|'.join(condition.values)}"
 
 
 @dataclass(frozen=True)

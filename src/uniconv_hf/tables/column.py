@@ -1,6 +1,5 @@
-"""One slot's cells, ready to be searched: by value, by their order, or by their words."""
+"""One slot's distinct cells, indexed by value, by their order and by their words. The engine finds their rows."""
 
-import operator
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -21,7 +20,7 @@ from uniconv_hf.schema import Schema, Slot
 from uniconv_hf.tables.cells import Cells
 from uniconv_hf.tables.words import WordIndex
 
-_TESTS = {"at_least": operator.ge, "more_than": operator.gt, "at_most": operator.le, "less_than": operator.lt}
+_OF_LETTERS = {"contains": str.__contains__, "starts_with": str.startswith, "ends_with": str.endswith}
 _WHOLE_NUMBER = re.compile(r"(\w{1,17})(?:\.00?)?")
 _AMOUNT = re.compile(r"[^\d-]*?(-?(?:\d+(?:\.\d+)?|\.\d+))\D*")
 _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,8})(?:\.\d+)?")  # A longer one is a phone number or the like.
@@ -43,7 +42,6 @@ class Column:
 
     def __init__(self, schema: Schema, domain: str, name: str, cells: Cells) -> None:
         self.schema, self.pair, self.slot, self.cells = schema, (domain, name), schema.slot(domain, name), cells
-        self._orders: dict[bool, np.ndarray] = {}
 
     def prepare(self, by_value: bool, by_words: bool) -> None:
         """Builds the indexes that searches will need."""
@@ -76,7 +74,8 @@ class Column:
         return bulk_keys(self.items)
 
     @cached_property
-    def _keys(self) -> list[str]:
+    def keys(self) -> list[str]:
+        """Each item's canonical form."""
         if self.slot.kind in (*_RANKED, "boolean"):
             return [self.schema.canonical(*self.pair, item) for item in self.items]
         return self.schema.spellings(self.items, self._word_keys)
@@ -84,9 +83,9 @@ class Column:
     @cached_property
     def spellings(self) -> dict[str, str]:
         """Each canonical form, and how the table first spells it."""
-        found = dict(zip(self._keys[1:], self.items[1:], strict=True))
+        found = dict(zip(self.keys[1:], self.items[1:], strict=True))
         if len(found) < len(self.items) - 1:
-            found.update(zip(self._keys[:0:-1], self.items[:0:-1], strict=True))
+            found.update(zip(self.keys[:0:-1], self.items[:0:-1], strict=True))
         return found
 
     @cached_property
@@ -100,7 +99,7 @@ class Column:
 
     @cached_property
     def _key_hashes(self) -> np.ndarray:
-        return np.fromiter(map(hash, self._keys), np.int64, len(self._keys))
+        return np.fromiter(map(hash, self.keys), np.int64, len(self.keys))
 
     @cached_property
     def words(self) -> WordIndex:
@@ -184,29 +183,41 @@ class Column:
         """Of the rows that have one."""
         return np.sort(self.ranks[~np.isnan(self.ranks)])
 
-    def order(self, descending: bool) -> np.ndarray:
-        """All rows, with those that have no rank last."""
-        if descending not in self._orders:
-            self._orders[descending] = np.argsort(-self.ranks if descending else self.ranks, kind="stable")
-        return self._orders[descending]
+    @cached_property
+    def item_rows(self) -> tuple[np.ndarray, "Column"]:
+        """Of a list: the row of each item in the table, and those items as a column of single cells."""
+        items, owners = self._items
+        lengths = np.bincount(owners.astype(int), minlength=len(self.cells.distinct))
+        own = lengths[self.cells.codes]
+        rows = np.repeat(np.arange(len(own), dtype=np.int32), own)
+        places = (np.cumsum(lengths)[self.cells.codes] - np.cumsum(own))[rows] + np.arange(len(rows))
+        column = Column(self.schema, *self.pair, Cells(items.distinct, items.codes[places]))
+        column.slot = self.slot.model_copy(update={"kind": "category"})
+        return rows, column
 
-    def test(self, operator: Operator, values: Sequence[str]) -> np.ndarray:
-        """For each row, whether it meets a condition. Amounts are equal by their number, so "5" finds "5 pounds"."""
+    def cells_meeting(self, operator: Operator, values: Sequence[str]) -> np.ndarray:
+        """For each distinct cell, whether it meets a condition that is no bound."""
+        is_filled = np.arange(len(self.cells.distinct)) > 0
+        if operator in ("is_empty", "is_filled"):
+            return is_filled == (operator == "is_filled")
         if operator in ("has_words", "lacks_words"):
-            found = self._rows_with([item for value in values for item in self.words.holders(value).tolist()])
-            return found if operator == "has_words" else ~found
-        if operator not in ("in", "not_in", *_TESTS) or (operator in _TESTS and len(values) != 1):
+            found = self._cells_with([item for value in values for item in self.words.holders(value).tolist()])
+            return found == (operator == "has_words")
+        if operator in _OF_LETTERS:
+            test, parts = _OF_LETTERS[operator], [value.casefold() for value in values]
+            texts = map(str.casefold, self.cells.distinct)
+            return is_filled & np.array([any(test(text, part) for part in parts) for text in texts])
+        if operator not in ("in", "not_in"):
             raise UniConvError(f"{operator!r} with {len(values)} values is no condition; a bound takes one value.")
-        by_rank = operator in _TESTS or self.slot.kind in _RANKED or (self.slot.kind == "text" and self.is_ordered)
-        ranks = np.array([self.rank(value) for value in values], float) if by_rank else np.empty(0)
-        own = np.floor(self.ranks) if self.slot.kind == "date" else self.ranks if by_rank else ranks
-        if operator in _TESTS:
-            return _TESTS[operator](own, np.floor(ranks[0]) if self.slot.kind == "date" else ranks[0])
-        if by_rank and not np.isnan(ranks).any():
-            found = np.isin(own, np.floor(ranks) if self.slot.kind == "date" else ranks)
-        else:
-            found = self._rows_with(self._items_like(values))
-        return found if operator == "in" else ~found & (self.cells.codes > 0)
+        return is_filled & (self._cells_among(values) == (operator == "in"))
+
+    def _cells_among(self, values: Sequence[str]) -> np.ndarray:
+        """Amounts are equal by their number, so "5" finds "5 pounds", and dates by their day."""
+        if self.slot.kind in _RANKED or (self.slot.kind == "text" and self.is_ordered):
+            own, ranks = self.cell_ranks, np.array([self.rank(value) for value in values], float)
+            if not np.isnan(ranks).any():
+                return np.isin(np.floor(own), np.floor(ranks)) if self.slot.kind == "date" else np.isin(own, ranks)
+        return self._cells_with(self._items_like(values))
 
     def _items_like(self, values: Sequence[str]) -> list[int]:
         if self.slot.kind == "count":  # "-3" has the spelling of 3.
@@ -214,26 +225,16 @@ class Column:
         keys = {self.schema.canonical(*self.pair, value) for value in values}
         keys |= {self.schema.spelling(cell) for key in keys for cell in self.synonyms.get(key, ())}
         places = np.isin(self._key_hashes, list(map(hash, keys))).nonzero()[0].tolist()
-        return [place for place in places if place and self._keys[place] in keys]
+        return [place for place in places if place and self.keys[place] in keys]
 
-    def _rows_with(self, places: list[int]) -> np.ndarray:
+    def _cells_with(self, places: list[int]) -> np.ndarray:
         items, owners = self._items
         is_item, is_cell = np.zeros(len(items.distinct), bool), np.zeros(len(self.cells.distinct), bool)
         is_item[places] = True
         if self.slot.kind != "list":
-            return is_item.take(self.cells.codes)
-        is_cell[owners[is_item.take(items.codes)]] = True
-        return is_cell.take(self.cells.codes)
-
-    def tally(self, is_match: np.ndarray) -> tuple[int, list[tuple[str, int]]]:
-        """How many different values these rows have, and up to a hundred of them with their rows, commonest first."""
-        items, owners = self._items
-        rows = np.bincount(self.cells.codes[is_match], minlength=len(self.cells.distinct))
-        counts = np.bincount(items.codes, rows[owners], len(items.distinct))
-        _, firsts, groups = np.unique(self._key_hashes, return_index=True, return_inverse=True)
-        counts = np.bincount(groups[1:], counts[1:], len(firsts))
-        best = np.lexsort((firsts, -counts))[: min(100, np.count_nonzero(counts))]
-        return int(np.count_nonzero(counts)), [(items.distinct[firsts[at]], int(counts[at])) for at in best]
+            return is_item
+        is_cell[owners[is_item.take(items.codes)].astype(int)] = True
+        return is_cell
 
 
 def _minutes(value: str) -> int | None:

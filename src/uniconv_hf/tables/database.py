@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self, cast
 
@@ -13,11 +13,23 @@ from rapidfuzz import fuzz, process
 from uniconv_hf.dialogue import DONTCARE, Row, State
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.language.text import value_keys
-from uniconv_hf.query.tree import BOUNDS, LOWER_BOUNDS, Condition, Field, Link, Order, Query, state_operator
+from uniconv_hf.query.joins import readings
+from uniconv_hf.query.terms import aggregations
+from uniconv_hf.query.tree import (
+    Answer,
+    Condition,
+    Count,
+    Field,
+    Filter,
+    Link,
+    Query,
+    state_operator,
+)
 from uniconv_hf.schema import Schema, multiwoz_schema
 from uniconv_hf.sql import is_postgres
 from uniconv_hf.tables.cells import Cells
 from uniconv_hf.tables.column import Column, is_bounded
+from uniconv_hf.tables.engine import Engine
 from uniconv_hf.tables.fitting import fit
 from uniconv_hf.tables.folder import write_tables
 from uniconv_hf.tables.links import find_domain, find_field
@@ -32,8 +44,9 @@ logger = logging.getLogger(__name__)
 SNAP_SIMILARITY = 88
 """How close, out of 100, a typed value must be to a table's to be taken for it."""
 
-Constraints = Mapping[str, str] | Sequence[Condition]
-"""A domain's part of a state, or a query's conditions."""
+Constraints = Mapping[str, str] | Sequence[Condition | Filter]
+"""A domain's part of a state, or a query's conditions and filters."""
+_TALLIED = 100
 
 
 @dataclass(frozen=True)
@@ -57,14 +70,15 @@ class Database:
         self.source: Source[Database] | None = None
         """Set if it was opened from files or a server."""
         self._lock = threading.Lock()
-        self._tables: dict[str, Table] = {}
+        own: dict[str, Table] = {}
+        self._engine = Engine(self.schema, own)
         self._origins: dict[str, Origin] = {}
         for domain, sheet in sheets.items():
             spec = self.schema.domains.get(domain)
             if spec is None or spec.key is None:
                 tabled = ", ".join(name for name, known in self.schema.domains.items() if known.key)
                 raise UniConvError(f"The schema has no table called {domain!r}; use one of {tabled}.")
-            self._tables[domain] = Table.of(self.schema, domain, sheet)
+            own[domain] = Table.of(self.schema, domain, sheet)
             self._origins[domain] = sheet.origin or Origin(domain, {slot: slot for slot in spec.slots})
             searched = [name for name, slot in spec.slots.items() if slot.filters and not slot.hidden]
             if len(sheet) and (missing := [name for name in searched if not self.has_cells(domain, name)]):
@@ -110,9 +124,7 @@ class Database:
     @property
     def links(self) -> list[Link]:
         """The slots' `refers_to`, where both ends are columns of this database."""
-        slots = {Field(d, name): slot for d in self._tables for name, slot in self.schema.domains[d].slots.items()}
-        fields = {f"{field.table}.{field.column}": field for field, slot in slots.items() if not slot.hidden}
-        return [Link(field, fields[name]) for field in fields.values() if (name := slots[field].refers_to) in fields]
+        return list(self._engine.links)
 
     def domain_of(self, table_name: str) -> str | None:
         """The domain of a table, by the source's name for it in any case. None if it was left out."""
@@ -133,7 +145,7 @@ class Database:
         self._table(domain)
         added = Table.of(self.schema, domain, Sheet.of_records(domain, "", rows), is_strict=True)
         with self._lock:
-            self._tables[domain] = self._tables[domain].joined(added)
+            self._engine = Engine(self.schema, {**self._tables, domain: self._tables[domain].joined(added)})
             self.revision += 1
 
     def rows(self, domain: str) -> list[Row]:
@@ -141,8 +153,7 @@ class Database:
         return table.rows(np.arange(table.size))
 
     def column(self, domain: str, slot: str) -> Column:
-        self.schema.slot(domain, slot)
-        return self._table(domain).columns[slot]
+        return self._engine.column(Field(domain, slot))
 
     def values(self, domain: str, slot: str) -> Mapping[str, str]:
         """A column's distinct values: each canonical form, and how the table spells it."""
@@ -151,17 +162,32 @@ class Database:
 
     def query(self, domain: str, constraints: Mapping[str, str], limit: int = 20, offset: int = 0) -> Matches:
         """The rows that meet every constraint. Under a bound, the nearest to it come first."""
-        return self.search(Query(domain, tuple(self._conditions(domain, constraints))), limit, offset)
+        return self.search(self._search(domain, constraints), limit, offset)
 
     def search(self, query: Query, limit: int = 20, offset: int = 0) -> Matches:
-        """The rows that meet a query, in its order. Rows without the cell that they are sorted by come last."""
-        table = self._table(query.domain)
-        is_match, slots = table.matching(query.conditions), self.schema.domains[query.domain].slots
-        bounds = [c for c in query.conditions if c.operator in BOUNDS and is_bounded(slots[c.column])]
-        bounds.sort(key=lambda c: (list(slots).index(c.column), c.operator not in LOWER_BOUNDS))
-        orders = [query.sort] if query.sort else []
-        places = table.places(is_match, orders + [Order(c.column, c.operator not in LOWER_BOUNDS) for c in bounds])
-        return Matches(len(places), table.rows(places[max(offset, 0) :][: limit if limit >= 0 else None]))
+        """The domain's rows that meet a query, in its order, whatever it selects, groups by or limits itself to."""
+        engine, rows = self._engine, Query(query.domain, _hashable(query.conditions), query.sort)
+        ranks = tuple(rank for rank in query.ranks if not (query.groups and aggregations(rank.term)))
+        having = () if query.groups else query.having
+        places = engine.rows(replace(rows, filters=query.filters, having=having, ranks=ranks, via=query.via))
+        page = places[max(offset, 0) :][: limit if limit >= 0 else None]
+        return Matches(len(places), engine.table(query.domain).rows(page))
+
+    def run(self, query: Query, limit: int = 1000) -> Answer:
+        """The first rows of a query's result. Past the limit of time or memory, it raises `QueryTooLarge`."""
+        return self._engine.answer(query, limit)
+
+    def size(self, query: Query) -> int:
+        """How many rows a query's result has."""
+        return self._engine.size(query)
+
+    def sql(self, query: Query) -> str:
+        """A query as SQL for people to read, with its values in place."""
+        return self._engine.sql(query)
+
+    def readings(self, query: Query) -> list[Query]:
+        """The query with each `via` that joins its tables in as few steps. The first is how it runs without one."""
+        return readings(query, self._engine.links)
 
     def is_ordered(self, domain: str, slot: str) -> bool:
         """Whether most of a column's cells are times, dates, numbers, amounts or steps of a scale."""
@@ -175,7 +201,7 @@ class Database:
         return column.rank(value, is_cell)
 
     def count(self, domain: str, constraints: Constraints) -> int:
-        return int(np.count_nonzero(self._table(domain).matching(self._conditions(domain, constraints))))
+        return len(self._places(domain, constraints))
 
     def counts(self, state: State) -> dict[str, int]:
         """The number of matches in each domain that has a table: the `lookup` of `generate()`."""
@@ -186,42 +212,37 @@ class Database:
 
     def numbers(self, domain: str, constraints: Constraints, slot: str) -> np.ndarray:
         """The matching rows' numbers in a column, in its unit. A row without one is left out."""
-        table = self._table(domain)
-        ranks = table.columns[slot].ranks[table.matching(self._conditions(domain, constraints))]
+        places = np.sort(self._places(domain, constraints))
+        ranks = self.column(domain, slot).ranks[places]
         return ranks[~np.isnan(ranks)]
 
     def tally(self, domain: str, constraints: Constraints, slot: str) -> tuple[int, list[tuple[str, int]]]:
         """How many different values the matching rows have, and the hundred commonest with their numbers of rows."""
-        table = self._table(domain)
-        return table.columns[slot].tally(table.matching(self._conditions(domain, constraints)))
+        field, engine = Field(domain, slot), self._engine
+        query = replace(self._search(domain, constraints), select=(field, Count(domain)), groups=(field,))
+        cells, counts = engine.numbers(query)
+        cells, counts = cells[cells > 0].astype(int), counts[cells > 0]
+        best = np.lexsort((cells, -counts))[:_TALLIED]
+        return len(cells), [(engine.column(field).items[cells[at]], int(counts[at])) for at in best]
 
     def find(self, domain: str, constraints: Constraints, name: str) -> Row | None:
         """The first row of this name that meets the constraints."""
-        table = self._table(domain)
-        named = Condition(str(self.schema.domains[domain].key), "in", (name,))
-        places = table.places(table.matching([*self._conditions(domain, constraints), named]))
-        return next(iter(table.rows(places[:1])), None)
+        places, table = self._places(domain, constraints), self._table(domain)
+        return next(iter(table.rows(table.named(name, places)[:1])), None)
 
     def holds(self, domain: str, constraints: Constraints, row: Row) -> bool:
         """Whether this very row is among the matches, and not only another of its name."""
-        table = self._table(domain)
-        key = str(self.schema.domains[domain].key)
-        named = Condition(key, "in", (row.get(key, ""),))
-        places = table.places(table.matching([*self._conditions(domain, constraints), named]))
-        for name, cells in table.cells.items():
-            codes = np.unique(cells.codes[places]).tolist()
-            same = next((code for code in codes if cells.distinct[code] == row.get(name, "")), -1)
-            places = places[cells.codes[places] == same]
-        return len(places) > 0
+        places, table = self._places(domain, constraints), self._table(domain)
+        return len(table.same_as(row, table.named(row.get(self._engine.key(domain), ""), places))) > 0
 
     def shared(self, domain: str, constraints: Constraints, slot: str) -> bool:
         """Whether all the matching rows have one and the same known value for a slot."""
-        table, spec = self._table(domain), self.schema.domains[domain]
-        is_match = table.matching(self._conditions(domain, constraints))
-        if slot not in spec.slots or not (spec.slots[slot].filters or slot == spec.key) or not is_match.any():
+        places, spec = self._places(domain, constraints), self.schema.domains[domain]
+        if slot not in spec.slots or not (spec.slots[slot].filters or slot == spec.key) or not len(places):
             return False
-        first = table.columns[slot].cells[int(is_match.argmax())]
-        return bool(first) and bool(table.columns[slot].test("in", (first,))[is_match].all())
+        column = self.column(domain, slot)
+        first = column.cells[int(places.min())]
+        return bool(first) and bool(column.cells_meeting("in", (first,))[column.cells.codes[places]].all())
 
     def snap(self, domain: str, slot: str, value: str) -> str | None:
         """The table's spelling of a value, if one is very close to it and no other is as close."""
@@ -245,14 +266,26 @@ class Database:
         first = next(whole, None)
         return first if next(whole, None) is None else None
 
-    def _table(self, domain: str) -> Table:
-        if domain not in self._tables:
-            raise UniConvError(f"The database has no table {domain!r}; it has {', '.join(self._tables) or 'none'}.")
-        return self._tables[domain]
+    @property
+    def _tables(self) -> Mapping[str, Table]:
+        return self._engine.tables
 
-    def _conditions(self, domain: str, constraints: Constraints) -> Sequence[Condition]:
+    def _table(self, domain: str) -> Table:
+        return self._engine.table(domain)
+
+    def _places(self, domain: str, constraints: Constraints) -> np.ndarray:
+        """The numbers of the matching rows, in no certain order."""
+        return self._engine.rows(self._search(domain, constraints), in_any_order=True)
+
+    def _search(self, domain: str, constraints: Constraints) -> Query:
         if not isinstance(constraints, Mapping):
-            return constraints
+            conditions = _hashable([own for own in constraints if isinstance(own, Condition)])
+            return Query(
+                domain, conditions, filters=tuple(own for own in constraints if not isinstance(own, Condition))
+            )
+        return Query(domain, self._conditions(domain, constraints))
+
+    def _conditions(self, domain: str, constraints: Mapping[str, str]) -> tuple[Condition, ...]:
         conditions = []
         for name, value in constraints.items():
             slot, options = self.schema.slot(domain, name), tuple(str(value).split("|"))
@@ -264,4 +297,9 @@ class Database:
                 ranked = sorted((r, option) for option in options if (r := self.rank(domain, name, option)) is not None)
                 options = (ranked[0 if slot.filter == "at_least" else -1][1],) if ranked else options[:1]
             conditions.append(Condition(name, state_operator(slot), options))
-        return conditions
+        return tuple(conditions)
+
+
+def _hashable(conditions: Sequence[Condition]) -> tuple[Condition, ...]:
+    """A program may give lists for tuples."""
+    return tuple(own if isinstance(own.values, tuple) else replace(own, values=tuple(own.values)) for own in conditions)

@@ -11,10 +11,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from uniconv_hf.language.nouns import singular
 from uniconv_hf.language.text import identifier
 from uniconv_hf.query.tree import Field
 from uniconv_hf.schema import NO_LINK
 from uniconv_hf.tables.cells import Cells
+from uniconv_hf.tables.column import items_of
 from uniconv_hf.tables.folder import domain_of
 from uniconv_hf.tables.sheet import Origin, Sheet
 
@@ -22,7 +24,7 @@ logger = logging.getLogger(__name__)
 
 _WHOLE = re.compile(r"0*(\d+?)(?:\.0+)?")
 _IDENTIFYING = ("id", "code", "number", "key", "ref", "reference", "sku", "name")
-_LINKABLE = ("code", "name", "category", "place", "text", "number")
+_LINKABLE = ("code", "name", "category", "place", "text", "number", "list")
 _SAMPLED = 200
 _FOUND = 0.8
 """The share of a column's cells that must be keys where the headers agree, since some rows may have been deleted."""
@@ -74,6 +76,8 @@ def add_links(domains: Mapping[str, dict[str, Any]], tables: Mapping[str, Sheet]
     for source, target in links.items():
         columns[source].slot["refers_to"] = f"{target.table}.{target.column}"
         for end in (columns[source], columns[target]):
+            if end.slot.get("kind") == "list" and (end.field == target or end.is_among(columns[target])):
+                end.slot["kind"] = "category"  # "Quill, Ada" is one name.
             if end.slot.get("kind") == "boolean" and {*end.cells.distinct} <= {"", "0", "1"}:
                 end.slot["kind"] = "code"
 
@@ -111,15 +115,21 @@ class _Column:
     @property
     def identifies(self) -> bool:
         is_key = self.field.column == self.domain["key"] or self.slot.get("kind") == "code"
-        return self.is_linkable and (is_key or self.is_called_a_key) and self.is_unique
+        is_single = self.slot.get("kind") != "list"
+        return self.is_linkable and is_single and (is_key or self.is_called_a_key) and self.is_unique
 
     @cached_property
     def keys(self) -> set[str]:
         return set(map(loose_key, self.cells.distinct[1:]))
 
+    def is_among(self, other: "_Column") -> bool:
+        return all(loose_key(cell) in other.keys for cell in self.cells.distinct[1:])
+
     @cached_property
     def sample(self) -> list[str]:
-        return [loose_key(cell) for cell in self.cells.distinct[1 :: len(self.cells.distinct) // _SAMPLED + 1]]
+        cells = self.cells.distinct[1 :: len(self.cells.distinct) // _SAMPLED + 1]
+        cells = [item for cell in cells for item in items_of(cell)] if self.slot.get("kind") == "list" else cells
+        return list(dict.fromkeys(map(loose_key, cells)))
 
 
 def _declared(
@@ -162,6 +172,7 @@ def _evidence(source: _Column, target: _Column) -> int:
     header, own = "".join(source.words), "".join(target.words)
     endings = ("", own, *_IDENTIFYING)
     tails = {"".join(source.words[at:]) for at in range(len(source.words))}
+    tails |= {singular(header)} if source.slot.get("kind") == "list" else set()
     names_table = any(noun + ending in tails for noun in target.nouns for ending in endings)
     is_own_key = source.is_unique and any(noun + ending == header for noun in source.nouns for ending in endings)
     is_alike = header == own and header not in _IDENTIFYING

@@ -2,8 +2,8 @@
 
 import logging
 import re
-from collections.abc import Mapping, Sequence
-from functools import cached_property, lru_cache, partial
+from collections.abc import Mapping
+from functools import cached_property
 
 import numpy as np
 
@@ -12,15 +12,13 @@ from uniconv_hf.errors import UniConvError
 from uniconv_hf.language.dates import cell_date, serial_date
 from uniconv_hf.language.text import identifier
 from uniconv_hf.language.times import parse_time
-from uniconv_hf.query.tree import Condition, Order
-from uniconv_hf.schema import REFERENCE, Schema
+from uniconv_hf.schema import Schema
 from uniconv_hf.tables.cells import Cells, rows_of
 from uniconv_hf.tables.column import DAY_MINUTES, Column, is_bounded
 from uniconv_hf.tables.sheet import Sheet
 
 logger = logging.getLogger(__name__)
 
-_CACHED_TESTS = 128
 _COMMA_NUMBER = re.compile(r"\d[\d. ]*(?:,\d+)?(?<![. ])")
 _EXAMPLES = {
     "time": "a time such as 19:30 or 7:30 PM",
@@ -35,7 +33,6 @@ class Table:
         self.schema, self.domain, self.cells, self.size = schema, domain, dict(cells), size
         slots, self._unknown = schema.domains[domain].slots, Cells([""], np.zeros(size, np.int32))
         self.columns = {name: Column(schema, domain, name, cells.get(name, self._unknown)) for name in slots}
-        self._test = lru_cache(_CACHED_TESTS)(partial(_test, self.columns))
         times = {slot.filter: name for name, slot in slots.items() if slot.kind == "time" and slot.filters}
         if "at_least" in times and "at_most" in times:  # A row that ends before it starts ends on the next day.
             start, end = self.columns[times["at_least"]], self.columns[times["at_most"]]
@@ -66,30 +63,6 @@ class Table:
         }
         return Table(self.schema, self.domain, cells, self.size + other.size)
 
-    def matching(self, conditions: Sequence[Condition]) -> np.ndarray:
-        """For each row, whether it meets them all."""
-        is_match = np.ones(self.size, bool)
-        for condition in conditions:
-            slot = self.schema.slot(self.domain, condition.column)
-            is_key = condition.column == self.schema.domains[self.domain].key
-            if condition.column == REFERENCE or (slot.tracked and not slot.filters and not is_key):
-                raise UniConvError(
-                    f"{condition.column!r} belongs to a booking of {self.domain}, not to its rows; search by a column."
-                )
-            is_match &= self._test(Condition(condition.column, condition.operator, tuple(condition.values)))
-        return is_match
-
-    def places(self, is_match: np.ndarray, orders: Sequence[Order] = ()) -> np.ndarray:
-        """The matching rows in this order, and else in the table's."""
-        for order in orders:
-            self.schema.slot(self.domain, order.column)
-        if len(orders) == 1:
-            ordered = self.columns[orders[0].column].order(orders[0].descending)
-            return ordered[is_match.take(ordered)]
-        places = is_match.nonzero()[0]
-        keys = [self.columns[order.column].ranks[places] * (-1 if order.descending else 1) for order in orders]
-        return places[np.lexsort(keys[::-1])] if keys else places
-
     @cached_property
     def names(self) -> Column:
         """The key's column, in which a row without a name has one such as "unnamed plot 3". Queries see it empty."""
@@ -100,18 +73,30 @@ class Table:
         names = [cell or f"unnamed {noun} {row}" for row, cell in enumerate(cells, 1)]
         return Column(self.schema, *column.pair, Cells.of(names))
 
+    def named(self, name: str, places: np.ndarray) -> np.ndarray:
+        """Those of some rows that have this name, in the table's order."""
+        return np.sort(places[self.names.cells_meeting("in", (name,))[self.names.cells.codes[places]]])
+
+    def same_as(self, row: Row, places: np.ndarray) -> np.ndarray:
+        """Those of some rows that have just these cells."""
+        for name, cells in self._shown.items():
+            codes = np.unique(cells.codes[places]).tolist()
+            same = next((code for code in codes if cells.distinct[code] == row.get(name, "")), -1)
+            places = places[cells.codes[places] == same]
+        return places
+
+    @property
+    def _shown(self) -> dict[str, Cells]:
+        return self.cells | {self.names.pair[1]: self.names.cells}
+
     def rows(self, places: np.ndarray) -> list[Row]:
-        return rows_of(self.cells | {self.names.pair[1]: self.names.cells}, places)
+        return rows_of(self._shown, places)
 
 
 def _object(problem: str, is_tolerated: bool) -> None:
     if not is_tolerated:
         raise UniConvError(problem)
     logger.warning("%s", problem)
-
-
-def _test(columns: Mapping[str, Column], condition: Condition) -> np.ndarray:
-    return columns[condition.column].test(condition.operator, condition.values)
 
 
 def _tidied(column: Column, sheet: Sheet, is_strict: bool) -> Cells:
