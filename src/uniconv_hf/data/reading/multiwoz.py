@@ -50,10 +50,10 @@ def multiwoz_lessons(dialogues: Iterable[Dialogue], schema: Schema, tables: Mapp
         for previous, turn in zip([Turn("", {}), *dialogue.turns], dialogue.turns, strict=False):
             changed = changes(previous.state, turn.state)
             if turn.domain and turn.domain in tables and changed.keys() <= {turn.domain} and len(turn.user) < 200:
-                yield _multiwoz_lesson(previous, turn, turn.domain, schema, tables[turn.domain])
+                yield multiwoz_lesson(previous, turn, turn.domain, schema, tables[turn.domain])
 
 
-def _multiwoz_lesson(previous: Turn, turn: Turn, domain: str, schema: Schema, table: Table) -> Lesson:
+def multiwoz_lesson(previous: Turn, turn: Turn, domain: str, schema: Schema, table: Table) -> Lesson:
     text, changed = turn.user, changes(previous.state, turn.state).get(domain, {})
     requested = (turn.requested or {}).get(domain, [])
     marks, is_covered = _state_marks(text, changed, turn.state.get(domain, {}), table)

@@ -21,15 +21,15 @@ from uniconv_hf.data.reading.lesson import (
 from uniconv_hf.data.reading.phrasings import Field, Table
 from uniconv_hf.reading import Context, Intent, Kind
 
-_OTHER_TASKS = ("Banks", "Calendar", "Media", "Music", "Weather")
+OTHER_TASKS = ("Banks", "Calendar", "Media", "Music", "Weather")
 """Services whose transactions are no bookings."""
-_MEASURED = ("Buses_1", "Events_1", "Homes_1", "Travel_1")
+MEASURED = ("Buses_1", "Events_1", "Homes_1", "Travel_1")
 """Services whose tables are in the table-conversations benchmark."""
 HELD_OUT = 8
 """One dialogue in this many is never trained on, so that settings can be chosen on it."""
 _WORDED = (Kind.NAME, Kind.PLACE, Kind.CATEGORY)
 _BOUNDS = re.compile(r"(?i)\b(?:least|most|more|less|over|under|after|before|until|till|by|up to|or)\b")
-_SYSTEM_ACTS = {
+SYSTEM_ACTS = {
     "CONFIRM": Context.PROPOSE,
     "OFFER_INTENT": Context.INVITE,
     "REQUEST": Context.ASK,
@@ -39,7 +39,7 @@ _SYSTEM_ACTS = {
     "OFFER": Context.OFFER,
     "INFORM": Context.OFFER,
 }
-_USER_ACTS = {
+USER_ACTS = {
     "INFORM": "find book",
     "INFORM_INTENT": "find book chat",
     "REQUEST": "ask",
@@ -74,7 +74,7 @@ def _user_turns(archive: Path) -> Iterator[tuple[dict[str, Any] | None, dict[str
     """From the archive's `train/` folder alone: the turn before, the turn, its service and that one's table."""
     with ZipFile(archive) as files:
         services = {s["service_name"]: s for s in json.loads(files.read("train/schema.json"))}
-        tables = {name: _sgd_table(s) for name, s in services.items() if not name.startswith(_OTHER_TASKS + _MEASURED)}
+        tables = {name: sgd_table(s) for name, s in services.items() if not name.startswith(OTHER_TASKS + MEASURED)}
         for file in sorted(name for name in files.namelist() if name.startswith("train/dialogues")):
             for number, dialogue in enumerate(json.loads(files.read(file))):
                 if number % HELD_OUT == 0:
@@ -85,7 +85,7 @@ def _user_turns(archive: Path) -> Iterator[tuple[dict[str, Any] | None, dict[str
                         yield before, turn, services[name], tables[name]
 
 
-def _sgd_table(service: dict[str, Any]) -> Table:
+def sgd_table(service: dict[str, Any]) -> Table:
     searched = {
         s for i in service["intents"] if not i["is_transactional"] for s in (*i["required_slots"], *i["optional_slots"])
     }
@@ -117,14 +117,14 @@ def _sgd_lesson(before: dict[str, Any] | None, turn: dict[str, Any], service: di
     text, [frame] = turn["utterance"], turn["frames"]
     acts = {action["act"] for action in frame["actions"]}
     last = {a["act"]: a["slot"] for f in (before["frames"] if before else ()) for a in reversed(f["actions"])}
-    context = next((context for act, context in _SYSTEM_ACTS.items() if act in last), Context.START)
+    context = next((context for act, context in SYSTEM_ACTS.items() if act in last), Context.START)
     asked = last["REQUEST"] if context == Context.ASK and last["REQUEST"] in table.fields else None
     is_booking = any(i["is_transactional"] and i["name"] == frame["state"]["active_intent"] for i in service["intents"])
     context = (
         context if context != Context.ASK else Context.OFFER if not asked else Context.NEED if is_booking else context
     )
     marks, is_covered = _sgd_marks(text, frame, table)
-    allowed = intents(" ".join(_USER_ACTS[act] for act in acts))
+    allowed = intents(" ".join(USER_ACTS[act] for act in acts))
     books = is_booking and bool(BOOKS.search(text)) and bool(acts & {"INFORM_INTENT", "AFFIRM_INTENT"})
     allowed |= intents("find muse") if is_booking and "INFORM_INTENT" in acts and not books else frozenset()
     allowed -= frozenset() if is_booking or OF_BOOKING.search(text) else intents("book")
