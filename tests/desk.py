@@ -9,6 +9,7 @@ from uniconv_hf.agent.clerk import Clerk
 from uniconv_hf.agent.moves import Constrain
 from uniconv_hf.agent.questions import question_act
 from uniconv_hf.agent.record import ConversationRecord
+from uniconv_hf.agent.reporting import report
 from uniconv_hf.agent.scope import offered_domains
 from uniconv_hf.decide.conclusion import conclude
 from uniconv_hf.decide.decision import consider, remember, remember_observed
@@ -151,6 +152,12 @@ class Desk:
             self.record, self.domain, moves, self.database, self.offered, self.untrained, self.today, bool(self.cancel)
         )
         self.focus = self.situations[-1]
+
+    def turn(self, *moves):
+        """As `say`, with the record stored and opened again first."""
+        self.record = ConversationRecord.from_json(self.record.to_json())
+        self.record.turns = [("", self.say(*moves))]
+        return report(self.situations, self.record, self.wording, [], [])
 
     def act(self, kind):
         """The last reply's last act of this class, or None."""

@@ -20,13 +20,14 @@ if TYPE_CHECKING:
     from uniconv_hf.models.folder import pretrained_path
     from uniconv_hf.models.modeling import UniConvForDialogue
     from uniconv_hf.models.processor import UniConvProcessor
-    from uniconv_hf.query.tree import Condition, Order, Query
+    from uniconv_hf.query.tree import Answer, Condition, Order, Query
     from uniconv_hf.schema import Schema
     from uniconv_hf.tables import Database
 
 __all__ = [
     "Agent",
     "AgentTurn",
+    "Answer",
     "Booking",
     "BookingRefused",
     "BookingRequest",
@@ -64,7 +65,7 @@ _MODULES = {
     "models.folder": ("pretrained_path",),
     "models.modeling": ("UniConvForDialogue",),
     "models.processor": ("UniConvProcessor",),
-    "query.tree": ("Condition", "Order", "Query"),
+    "query.tree": ("Answer", "Condition", "Order", "Query"),
     "schema": ("Schema",),
 }
 

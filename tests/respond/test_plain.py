@@ -10,7 +10,7 @@ from uniconv_hf.agent import acts as a
 from uniconv_hf.agent import moves as m
 from uniconv_hf.agent.booked import Booked
 from uniconv_hf.agent.booking import Booking, BookingRefused
-from uniconv_hf.query.tree import Condition, Order
+from uniconv_hf.query.tree import Condition, Count, Field, Order, Query
 from uniconv_hf.respond.describing import Writer
 from uniconv_hf.respond.filling import fill_all
 from uniconv_hf.respond.plain import Plain
@@ -21,6 +21,8 @@ TABLE = {"bookpeople": "1", "bookday": "friday", "booktime": "19:00"}
 THAI, PRICE = Condition("food", "in", ("thai",)), Order("pricerange")
 BOOKED = Booked(key="k", domain="restaurant", row=ALBA, details=TABLE, values={"ref": "r1"}, date=date(2027, 1, 8))
 TOLD = "Alba for 1 person at 19:00 on Friday 8 January 2027 (reference r1)"
+AREA = Field("restaurant", "area")
+AREAS = Query("restaurant", (THAI,), select=(AREA,), distinct=True)
 WORDINGS = [
     (a.Offer(row=ALBA), "I have found Alba."),
     (a.Offer(row=ALBA, order=PRICE), "Alba has the lowest price range (cheap)."),
@@ -45,9 +47,10 @@ WORDINGS = [
     (a.Request(column="bookday"), "Which day would you like?"),
     (a.Request(column="food", guess=THAI), "Did you mean Thai?"),
     (
-        a.Summary(column="area", how="kinds", count=3, values=[("north", 2), ("west", 1)]),
-        "For restaurants called Alba, area has 3 values: north (2), west (1) and 1 more.",
+        a.Result(question=AREAS, terms=(AREA, Count("restaurant")), count=3, values=[("north", 2), ("west", 1)]),
+        "For restaurants serving Thai food, area has 3 values: north (2), west (1) and 1 more.",
     ),
+    (a.Choose(readings=(), queries=(), choices=["this", "that"]), "Which of these do you mean: (1) this; (2) that?"),
     (
         a.Gloss(text="near", conditions=[Condition("area", "not_in", ("west",))]),
         'I take "near" to mean area other than west.',
@@ -97,10 +100,10 @@ def test_an_act_has_plain_words(desk, act, text):
 
 
 def test_every_act_and_every_notice_is_worded(desk):
-    assert {type(act) for act, _ in WORDINGS} == set(get_args(get_args(a.Act)[0]))
+    assert {type(act) for act, _ in WORDINGS} == set(get_args(get_args(a.Act)[0])) - {a.Summary}
     texts = {worded(desk, a.Notice(reason=reason)) for reason in get_args(a.Reason)}
     assert len(texts) == len(get_args(a.Reason))
-    assert all(text[0].isupper() and text.endswith(".") for text in texts)
+    assert all(text[0].isupper() and text.endswith((".", "?")) for text in texts)
 
 
 @pytest.mark.parametrize(
@@ -124,9 +127,8 @@ def test_a_reply_gives_what_the_user_needs_to_check_it(desk, moves, words):
 
 
 def test_a_summary_of_several_rows_takes_no_singular_phrase(desk):
-    plain = Plain(desk.decide(wish("hotel", type="guesthouse")), desk.database)
-    summary = a.Summary(domain="hotel", column="stars", how="mean", count=2, number=3)
-    assert "of the 2 hotels with type guesthouse is 3" in fill_all(plain.words(summary), "hotel", desk.database)
+    reply = desk.say(wish("hotel", type="guesthouse"), m.Summarise("stars", "mean"))
+    assert "of the 2 hotels with type guesthouse is 3" in reply
 
 
 @pytest.mark.parametrize(("label", "words"), [("seats", "try different seats?"), ("class", "try a different class?")])

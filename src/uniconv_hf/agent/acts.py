@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from uniconv_hf.agent.booked import Booked
 from uniconv_hf.agent.moves import Fault, StoredMove
 from uniconv_hf.dialogue import Row
-from uniconv_hf.query.tree import Condition, Order, Query
+from uniconv_hf.query.tree import Condition, Filter, Order, Query, Term
 
 
 class _Act(BaseModel):
@@ -48,8 +48,25 @@ class Comparison(_Act):
     is_tie: bool = False
 
 
+class Result(_Act):
+    """The first rows of a question's result, of which there are `count`."""
+
+    kind: Literal["Result"] = "Result"
+    question: Query
+    terms: tuple[Term, ...]
+    """Those that were asked for, and then any that explain them."""
+    values: list[tuple[str | float | None, ...]]
+    count: int
+    rows: list[Row] = []
+    """The row of the domain that each is of, unless they are aggregates or groups."""
+    ties: int = 0
+    """How many others rank with the last one."""
+    gaps: int = 0
+    """How many matches an aggregate leaves out, as they have no number."""
+
+
 class Summary(_Act):
-    """A column over the matches that have a cell in it, which are `count`; or, for `kinds`, its `count` values."""
+    """What records of version 3 hold in the place of a `Result`. It is read, and never written."""
 
     kind: Literal["Summary"] = "Summary"
     column: str
@@ -57,7 +74,6 @@ class Summary(_Act):
     count: int
     number: float | None = None
     values: list[tuple[str, float]] = []
-    """The commonest, with their numbers of rows; or those of `by`, with their averages or sums, highest first."""
     by: str | None = None
 
 
@@ -186,6 +202,7 @@ class NoMatch(_Act):
     conditions: list[Condition] = []
     loosen: list[str] = []
     """The columns without whose wishes something would match."""
+    filters: list[Filter] = []
 
 
 class NotKnown(_Act):
@@ -209,7 +226,7 @@ Reason = Literal[
     "off_topic", "no_table", "no_booking", "no_cancel", "no_change", "no_person", "no_undo", "no_other", "no_such_row",
     "too_few", "no_further", "not_booked", "no_availability", "declined", "cleared", "capabilities", "afresh",
     "no_more", "no_such_booking", "kept", "handoff_failed", "needs_reference", "none_booked", "may_stand",
-    "one_at_a_time", "gone",
+    "one_at_a_time", "gone", "beyond", "too_large", "cannot_run", "rephrase",
 ]  # fmt: skip
 
 
@@ -236,7 +253,7 @@ Question = Propose | Request | AskContact | Which | ProposeCancel | Choose
 
 Act = Annotated[
     Offer | Listing | Comparison | Inform | Differs | Request | Invite | Propose | Confirm | Failure | NoMatch
-    | NotKnown | NotUnderstood | Notice | Prompt | Summary | Gloss | Choose
+    | NotKnown | NotUnderstood | Notice | Prompt | Summary | Gloss | Choose | Result
     | AskContact | Which | ProposeCancel | Standing | Handed,
     Field(discriminator="kind"),
 ]  # fmt: skip

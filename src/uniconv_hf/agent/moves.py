@@ -54,7 +54,7 @@ class Narrow(Move):
 
 @dataclass(frozen=True)
 class Drop(Move):
-    """Withdraws a column's wishes, or without a column the whole search."""
+    """Withdraws the wishes about a column, a `table.column` or a linked `table`; or without one the whole search."""
 
     column: str | None = None
     is_indifferent: bool = False

@@ -13,6 +13,7 @@ from uniconv_hf.agent.booked import Booked
 from uniconv_hf.dialogue import Ages, Row, State
 from uniconv_hf.errors import UniConvError, first_problem
 from uniconv_hf.query.tree import Condition, Filter, Order, Query
+from uniconv_hf.query.tree import Field as Column
 
 FORMAT_VERSION = 4
 MAX_BOOKINGS = 100
@@ -30,6 +31,7 @@ class Earlier(BaseModel):
     offer: Row | None
     is_chosen: bool
     filters: list[Filter] = []
+    via: list[Column] = []
 
 
 class ConversationRecord(BaseModel):
@@ -77,6 +79,8 @@ class ConversationRecord(BaseModel):
 
     filters: dict[str, list[Filter]] = {}
     """The wishes that are no plain condition on a column of the domain."""
+    via: dict[str, list[Column]] = {}
+    """The paths that those go by, where several join two tables."""
     question: Query | None = None
     """The whole query that the last turn about a table answered, or the likeliest reading of one in doubt."""
 

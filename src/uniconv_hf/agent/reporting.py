@@ -7,22 +7,29 @@ from uniconv_hf.agent.acts import (
     Act,
     AskContact,
     Choose,
+    Comparison,
+    Differs,
+    Inform,
+    Listing,
+    NoMatch,
     NotKnown,
+    Offer,
     Prompt,
     Propose,
     ProposeCancel,
     Request,
+    Result,
     Standing,
     Which,
 )
 from uniconv_hf.agent.booked import Booked
 from uniconv_hf.agent.moves import Book, Constrain, Move, Status, Unclear
-from uniconv_hf.agent.picking import every
+from uniconv_hf.agent.picking import every, has
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.turn import AgentTurn
 from uniconv_hf.decide.situation import Situation
 from uniconv_hf.respond.wording import Wording
-from uniconv_hf.schema import REFERENCE
+from uniconv_hf.schema import COUNT, REFERENCE
 
 
 def report(
@@ -36,6 +43,7 @@ def report(
         for s in situations
     }
     matches = focus.matches if record.domain else None
+    told = next((s for s in reversed(situations) if s.answer and _tells(s, wording)), None)
     return AgentTurn(
         reply=" ".join(filter(None, [wording.text, *wording.notes])),
         state=deepcopy(record.state),
@@ -52,9 +60,18 @@ def report(
         moves=moves,
         unclear=[text for move in moves if (text := _left_out(move, message, wording))],
         awaiting=awaited(wording.acts),
+        answer=told.answer if told else None,
+        sql=told.sql if told else None,
         choices=[choice for act in every(Choose, wording.acts) for choice in act.choices],
         confidence=focus.confidence,
     )
+
+
+def _tells(situation: Situation, wording: Wording) -> bool:
+    """The generator may give the number of matches with no act to show for it."""
+    own = [act for act in wording.acts if act.domain == situation.domain]
+    is_counted = f"[{COUNT}]" in wording.template
+    return is_counted or has(Offer | Listing | Comparison | Inform | Differs | NoMatch | Result, own)
 
 
 def awaited(acts: list[Act]) -> str | None:

@@ -1,11 +1,12 @@
 """How a turn went wrong, judged by its moves and acts. `uniconv review` counts these."""
 
 from uniconv_hf.agent import moves as m
-from uniconv_hf.agent.acts import Handed, NoMatch, NotKnown, Propose, Request
+from uniconv_hf.agent.acts import Choose, Handed, NoMatch, NotKnown, Propose, Request, has_notice
 from uniconv_hf.agent.picking import every, has
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.turn import AgentTurn
 from uniconv_hf.query.operators import in_signs
+from uniconv_hf.query.parts import subject
 
 UNCLEAR, NO_MATCH, CORRECTED, HANDED_OFF = "unclear", "no match", "corrected", "handed off"
 
@@ -14,9 +15,11 @@ def troubles(before: ConversationRecord, after: ConversationRecord, turn: AgentT
     """What each kind was about, in words that are the same whenever it recurs."""
     acts = after.acts or []
     unknown = [words for act in every(NotKnown, acts) for words in ([act.topic] if act.topic else act.columns)]
-    unclear = turn.unclear or unknown or ([after.turns[-1][0]] if after.misses > before.misses else [])
-    is_empty = has(NoMatch, acts) or (turn.match_count == 0 and has(m.Constrain, turn.moves))
+    is_missed = after.misses > before.misses or has(Choose, acts) or has_notice(acts, "too_large", "cannot_run")
+    unclear = turn.unclear or unknown or ([after.turns[-1][0]] if is_missed else [])
+    is_empty = has(NoMatch, acts) or (turn.match_count == 0 and has(m.Constrain | m.Narrow, turn.moves))
     conditions = sorted(map(in_signs, turn.query.conditions)) if turn.query else []
+    conditions += [" ".join(subject(one)) for one in turn.query.filters] if turn.query else []
     handed = ["passed to a person"] if has(Handed, acts) else ["no person was reached"] * has(m.HandOff, turn.moves)
     found = {
         UNCLEAR: [" ".join(words.lower().split()).strip(".,!?") or words for words in unclear],

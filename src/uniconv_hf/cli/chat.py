@@ -31,6 +31,7 @@ from uniconv_hf.cli.options import (
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.query.operators import in_signs
 from uniconv_hf.query.tree import Query, state_operator
+from uniconv_hf.query.english import English
 
 if TYPE_CHECKING:
     from uniconv_hf.agent.agent import Agent
@@ -108,7 +109,8 @@ def _beyond_the_state(query: Query, values: dict[str, str], schema: "Schema") ->
         or c.operator != state_operator(schema.slot(query.domain, c.column))
     ]
     order = [f"sorted by {query.sort.column}{', descending' * query.sort.descending}"] if query.sort else []
-    return [*map(in_signs, others), *order]
+    filters = [English(schema, query.domain).filters([one]) for one in query.filters]
+    return [*map(in_signs, others), *filters, *order]
 
 
 def _shown(turn: "AgentTurn", schema: "Schema") -> Text:
@@ -120,7 +122,7 @@ def _shown(turn: "AgentTurn", schema: "Schema") -> Text:
         turn.domain
         and turn.match_count is not None
         and turn.query
-        and (turn.query.conditions or turn.query.sort or turn.domain in turn.state)
+        and (turn.query.conditions or turn.query.filters or turn.query.sort or turn.domain in turn.state)
     ):
         names = [schema.domains[turn.domain].name_of(row) for row in turn.matches[:_NAMES_SHOWN]] + ["..."] * (
             turn.match_count > _NAMES_SHOWN

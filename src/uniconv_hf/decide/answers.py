@@ -14,11 +14,25 @@ from uniconv_hf.agent.acts import (
     NotUnderstood,
     Offer,
     Request,
-    Summary,
+    Result,
+    has_notice,
 )
-from uniconv_hf.agent.moves import Affirm, Ask, Compare, List, Search, Select, Summarise, Suppose, Unclear, Undo
+from uniconv_hf.agent.moves import (
+    Affirm,
+    Ask,
+    Compare,
+    Compute,
+    List,
+    Search,
+    Select,
+    Summarise,
+    Suppose,
+    Unclear,
+    Undo,
+)
 from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.record import ConversationRecord
+from uniconv_hf.decide import matching
 from uniconv_hf.decide.situation import Situation
 from uniconv_hf.language.amounts import is_money
 from uniconv_hf.query.tree import Condition
@@ -33,6 +47,8 @@ def note_unclear(situation: Situation) -> None:
     for move in every(Unclear, situation.moves):
         if move.reason == "off_topic":
             situation.acts += [] if Notice(reason="off_topic") in situation.acts else [Notice(reason="off_topic")]
+        elif move.reason == "beyond":
+            situation.acts += [] if has_notice(situation.acts, "beyond") else [Notice(reason="beyond")]
         elif move.fault or not (move.column and move.column in situation.changed):
             situation.acts.append(
                 NotUnderstood(domain=situation.domain, text=move.text, column=move.column, fault=move.fault)
@@ -48,11 +64,14 @@ def answer(situation: Situation, record: ConversationRecord, database: Database)
     situation.requested = list(dict.fromkeys([*columns, *(move.column for move in every(Summarise, moves))]))
     topics = [NotKnown(domain=domain, topic=ask.topic) for ask in asks if ask.topic]
     if situation.finds_nothing:
-        is_aside = situation.is_untrained and not (asks or has(Search | Select | List | Summarise | Compare, moves))
-        if not situation.is_closing and (situation.changed or asks or not (situation.acts or is_aside)):
+        is_asked = bool(asks) or has(Summarise | Compute, moves)
+        is_aside = situation.is_untrained and not (is_asked or has(Search | Select | List | Compare, moves))
+        if not situation.is_closing and (
+            situation.changed or situation.is_narrowed or is_asked or not (situation.acts or is_aside)
+        ):
             situation.acts += [_no_match(situation, database)]
         return
-    if has(Comparison | Summary, situation.acts):
+    if has(Comparison | Result, situation.acts):
         situation.acts += topics
         return
     if (listing := last(Listing, situation.acts)) and listing.rows:
@@ -140,8 +159,12 @@ def _facts(situation: Situation, is_general: bool, database: Database) -> list[I
 
 def _no_match(situation: Situation, database: Database) -> NoMatch:
     domain, key = situation.domain, str(situation.spec.key)
-    named = situation.conditions_on([key])
-    conditions = named if named and not database.count(domain, named) else list(situation.conditions)
+    named, query = situation.conditions_on([key]), situation.query
+    assert query is not None
+    is_unknown = bool(named) and not database.count(domain, named)
+    conditions, filters = (named, []) if is_unknown else (list(query.conditions), list(query.filters))
     columns = dict.fromkeys(condition.column for condition in situation.conditions if condition.column != key)
-    loosen = [column for column in columns if database.count(domain, situation.conditions_on([column], others=True))]
-    return NoMatch(domain=domain, conditions=conditions, loosen=loosen)
+    loosen = [
+        column for column in columns if matching.count(database, query, situation.conditions_on([column], others=True))
+    ]
+    return NoMatch(domain=domain, conditions=conditions, loosen=loosen, filters=filters)

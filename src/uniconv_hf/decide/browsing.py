@@ -6,10 +6,24 @@ Names may repeat there, as a car's model does, so a row is known by all its cell
 from dataclasses import replace
 
 from uniconv_hf.agent.acts import Inform, Listing, Notice, NotUnderstood, Offer
-from uniconv_hf.agent.moves import Ask, Book, Change, Compare, Constrain, List, Search, Select, Sort, Suppose, Undo
+from uniconv_hf.agent.moves import (
+    Ask,
+    Book,
+    Change,
+    Compare,
+    Constrain,
+    List,
+    Narrow,
+    Search,
+    Select,
+    Sort,
+    Suppose,
+    Undo,
+)
 from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.record import ConversationRecord
-from uniconv_hf.decide.rows import MAX_LISTED, compare
+from uniconv_hf.decide import matching
+from uniconv_hf.decide.rows import MAX_LISTED, compare, page_of
 from uniconv_hf.decide.search import MAX_MATCHES
 from uniconv_hf.decide.situation import Situation
 from uniconv_hf.dialogue import Row
@@ -32,10 +46,10 @@ def browse(situation: Situation, record: ConversationRecord, database: Database)
     )
     if situation.finds_nothing or is_unread:  # Facts of some other row would pass for those of the one that was meant.
         return
-    assert situation.matches is not None
-    if offer and not database.holds(domain, situation.conditions, offer):
+    assert situation.matches is not None and situation.query is not None
+    if offer and not matching.holds(database, situation.query, offer):
         offer = None
-    told = last(Inform, record.acts)
+    told = None if situation.is_afresh or has(List, moves) else last(Inform, record.acts)
     if told and told.domain == domain and situation.changed == [situation.spec.key] and not has(Ask | Book, moves):
         moves += [Ask(column, domain=domain) for column in told.columns]  # "And the Fiesta?" asks the same again.
     _choose(situation, record, offer, shown, database)
@@ -43,27 +57,34 @@ def browse(situation: Situation, record: ConversationRecord, database: Database)
     situation.is_offered = row is not None and row == offer and not has(Undo, moves)
     is_named = any(condition.column == key and condition.operator == "in" for condition in situation.conditions)
     situation.is_picked |= situation.matches.count == 1 and (is_named or row in shown)
-    if row and database.count(domain, [Condition(key, "in", (row[key],))]) > 1:
+    note_namesakes(situation, database)
+
+
+def note_namesakes(situation: Situation, database: Database) -> None:
+    row, key = situation.row, str(situation.spec.key)
+    if row and database.count(situation.domain, [Condition(key, "in", (row[key],))]) > 1:
         situation.tells_apart = [column for column in situation.spec.shown if column in row]
 
 
 def _choose(
     situation: Situation, record: ConversationRecord, offer: Row | None, shown: list[Row], database: Database
 ) -> None:
-    assert situation.matches is not None
+    assert situation.matches is not None and situation.query is not None
     moves, matches = situation.moves, situation.matches
     selects, listing, page = every(Select, moves), last(List, moves), last(Listing, record.acts)
     position = next((move.position for move in reversed(selects) if move.position is not None), None)
-    wants_other, is_new = any(move.is_other for move in selects), situation.is_searched or has(Sort, moves)
+    wants_other = any(move.is_other for move in selects)
+    is_new = situation.is_searched or situation.is_afresh or has(Sort, moves)
+    goes_on = not is_new and (wants_other or (listing and not listing.limit and not has(Ask, moves)))
+    is_of_shown = has(Ask, moves) and not has(Search, moves)
     page_size = matches.count if matches.count <= _SHORT_LIST else PAGE
     is_booking = situation.wants_booking or has(Suppose, moves)
-    fitting = [row for row in shown if database.holds(situation.domain, situation.conditions, row)] if is_new else []
+    fitting = [row for row in shown if matching.holds(database, situation.query, row)] if is_new else []
     if comparison := last(Compare, moves):
         compare(situation, comparison, shown if not is_new else fitting, database)
         if (
             comparison.order and situation.row and len(shown) == matches.count and not is_new
         ):  # They are all the matches.
-            assert situation.query is not None
             situation.query = replace(situation.query, sort=comparison.order)
             situation.matches = database.search(situation.query, MAX_MATCHES)
     elif position is not None:
@@ -71,13 +92,13 @@ def _choose(
     elif listing and listing.only_count:
         situation.acts.append(Listing(domain=situation.domain, count=matches.count))
         situation.row = matches.rows[0] if matches.count == 1 else None
-    elif page and not is_new and (wants_other or listing) and 0 < page.first + len(page.rows) < page.count:
+    elif page and goes_on and 0 < page.first + len(page.rows) < page.count:
         _list(situation, database, page.first + len(page.rows), MAX_LISTED if listing else PAGE)
     elif has(Sort, moves) and not listing:
         _offer_first(situation, database)
     elif wants_other and not is_new:
         _move_on(situation, offer, shown)
-    elif len(fitting) == 1 and not wants_other and not listing and (selects or is_booking or has(Ask, moves)):
+    elif len(fitting) == 1 and not wants_other and not listing and (selects or is_booking or is_of_shown):
         situation.row, situation.is_picked = fitting[0], True  # "The red one"
     elif matches.count == 1:
         situation.row = matches.rows[0]
@@ -87,7 +108,7 @@ def _choose(
         situation.row = offer
     elif is_booking or (selects and not is_new):
         situation.row = offer or next(iter(fitting or ([] if is_new else shown)), matches.rows[0])
-    elif listing or is_new or has(Ask | Search | Undo | Constrain, moves):
+    elif listing or is_new or has(Ask | Search | Undo | Constrain | Narrow, moves):
         _list(situation, database, 0, min(listing.limit or MAX_LISTED, MAX_LISTED) if listing else page_size)
 
 
@@ -123,16 +144,19 @@ def _offer_first(situation: Situation, database: Database) -> None:
     assert situation.matches is not None and situation.query is not None and situation.query.sort is not None
     situation.row, order = situation.matches.rows[0], situation.query.sort
     cell = situation.row.get(order.column, "")
-    if database.rank(situation.domain, order.column, cell, is_cell=True) is None:
+    is_ranked = database.rank(situation.domain, order.column, cell, is_cell=True) is not None
+    if not cell or (not is_ranked and database.is_ordered(situation.domain, order.column)):
         situation.acts.append(Offer(domain=situation.domain, row=situation.row))
         return
-    ties = database.count(situation.domain, [*situation.conditions, Condition(order.column, "in", (cell,))]) - 1
+    ties = (
+        matching.count(database, situation.query, [*situation.conditions, Condition(order.column, "in", (cell,))]) - 1
+    )
     situation.acts.append(Offer(domain=situation.domain, row=situation.row, order=order, ties=max(ties, 0)))
 
 
 def _list(situation: Situation, database: Database, first: int, limit: int) -> None:
     assert situation.matches is not None and situation.query is not None
-    rows, count = database.search(situation.query, limit, first).rows, situation.matches.count
+    rows, count = page_of(situation, database, first, limit), situation.matches.count
     is_as_asked = any(move.limit == limit for move in every(List, situation.moves))
     situation.acts.append(
         Listing(domain=situation.domain, count=count, rows=rows, first=first, is_as_asked=is_as_asked)

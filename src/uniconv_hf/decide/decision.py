@@ -1,6 +1,8 @@
 """The first and last steps of a decision: `consider` a message's moves, and `remember` what was said."""
 
+import logging
 from collections.abc import Container, Sequence
+from copy import copy
 from dataclasses import replace
 from datetime import date
 
@@ -14,22 +16,29 @@ from uniconv_hf.agent.acts import (
     Notice,
     Offer,
     Propose,
+    Reason,
+    Result,
 )
 from uniconv_hf.agent.booked import Booked
 from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.decide.amending import begin_change, note_replaced
 from uniconv_hf.decide.answers import answer, note_unclear
-from uniconv_hf.decide.browsing import browse
+from uniconv_hf.decide.browsing import browse, note_namesakes
+from uniconv_hf.decide.computing import compute
 from uniconv_hf.decide.consent import note_wish
 from uniconv_hf.decide.details import settle_day, within_bounds
+from uniconv_hf.decide.halting import halt, halts
 from uniconv_hf.decide.rows import MAX_LISTED, choose_rows
 from uniconv_hf.decide.search import search
 from uniconv_hf.decide.situation import Situation
-from uniconv_hf.decide.summaries import summarise
+from uniconv_hf.decide.telling import tell
 from uniconv_hf.dialogue import State, flatten, nest, next_ages
+from uniconv_hf.errors import QueryTooLarge, UniConvError
 from uniconv_hf.schema import REFERENCE
 from uniconv_hf.tables import Database
+
+logger = logging.getLogger(__name__)
 
 _ASIDES = (m.Close, m.Deny, m.Affirm, m.Greet, m.HandOff)
 """They say nothing of a search."""
@@ -48,6 +57,17 @@ def consider(
     """Changes the searches in `record`, and calls nothing. The domain in focus comes last."""
     previous, situations = {name: dict(slots) for name, slots in record.state.items()}, []
     record.contact |= {move.field: move.value for move in every(m.Contact, moves)}
+
+    def halted(reason: Reason | None = None) -> list[Situation]:
+        situation = Situation(domain, database.schema.domains[domain], list(moves), offered)
+        situation.is_untrained = domain in untrained
+        halt(situation, record, database, reason)
+        record.ages = next_ages(previous, record.ages, record.state)
+        return [situation]
+
+    if halts(moves, record):
+        return halted()
+    before = {field: copy(value) for field, value in record}
     for name in [*dict.fromkeys(move.domain for move in moves if move.domain not in ("", domain)), domain]:
         own = [replace(move, domain=name) for move in moves if (move.domain or domain) == name]
         situation = Situation(name, database.schema.domains[name], own, offered, is_untrained=name in untrained)
@@ -55,7 +75,13 @@ def consider(
         if situation.is_unavailable:
             situation.is_closing = all(isinstance(move, _ASIDES) for move in own) and situation.thanks
         else:
-            _consider(situation, record, database, today, can_cancel)
+            try:
+                _consider(situation, record, database, today, can_cancel)
+            except UniConvError as error:
+                logger.info("A query was not answered: %s", error)
+                for field, value in before.items():
+                    setattr(record, field, value)
+                return halted("too_large" if isinstance(error, QueryTooLarge) else "cannot_run")
         if name == domain or any(move.span and not isinstance(move, _ASIDES) for move in own):
             situations.append(situation)
     if not all(
@@ -92,13 +118,18 @@ def _consider(
     situation.is_closing &= not situation.wants_booking
     situation.says_goodbye = situation.is_closing and any(move.is_final for move in every(m.Close, moves))
     note_unclear(situation)
-    if situation.query and not summarise(situation, database):
+    is_computed = situation.query is not None and compute(situation, record, database)
+    if is_computed:
+        note_namesakes(situation, database)
+    elif situation.query:
         (browse if situation.is_untrained else choose_rows)(situation, record, database)
     if situation.row and not database.holds(domain, [], situation.row):  # It was picked among those shown earlier.
         _tell_gone(situation)
     same = record.same_booking(domain, situation.row, situation.details, situation.date)
     situation.booking = same if same and same.stands else None
     answer(situation, record, database)
+    if not is_computed:
+        tell(situation, record, database)
     note_replaced(situation, record)
 
 
@@ -129,14 +160,15 @@ def _asks_nothing(move: m.Move, is_goodbye: bool) -> bool:
 def remember(record: ConversationRecord, situations: Sequence[Situation], acts: Sequence[Act]) -> None:
     """`acts` are those of the reply that was really given."""
     for situation in situations:
-        if not situation.is_offered and not situation.is_closing:
+        record.question = situation.question or record.question
+        if not (situation.is_offered or situation.is_closing or situation.is_halted):
             record.offers.pop(situation.domain, None)
         naming = (*_NAME_THE_ROW, "Inform", "NotKnown") if situation.is_untrained else _NAME_THE_ROW
         if situation.row and any(act.domain == situation.domain and act.kind in naming for act in acts):
             record.offers[situation.domain] = dict(situation.row)
     for act in acts:
         shown = record.shown.get(act.domain, [])
-        if (isinstance(act, Listing) and act.rows) or (
+        if (isinstance(act, Listing | Result) and act.rows) or (
             isinstance(act, Comparison) and not all(row in shown for row in act.rows)
         ):
             record.shown[act.domain] = act.rows[:MAX_LISTED]
@@ -148,7 +180,7 @@ def remember(record: ConversationRecord, situations: Sequence[Situation], acts: 
     record.acts = list(acts)
 
 
-_NAME_THE_ROW = ("Comparison", "Differs", "Propose", "Failure", "Standing")
+_NAME_THE_ROW = ("Comparison", "Differs", "Propose", "Failure", "Standing", "Result")
 
 
 def remember_observed(

@@ -6,6 +6,7 @@ from uniconv_hf.agent.acts import Comparison, Listing, Notice, Offer
 from uniconv_hf.agent.moves import Book, Change, Compare, Constrain, List, Select, Sort, Undo
 from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.record import MAX_PASSED_OVER, ConversationRecord
+from uniconv_hf.decide import matching
 from uniconv_hf.decide.situation import Situation
 from uniconv_hf.dialogue import Row
 from uniconv_hf.language.text import identifier
@@ -19,9 +20,8 @@ _MAX_COMPARED_COLUMNS = 8
 def choose_rows(situation: Situation, record: ConversationRecord, database: Database) -> None:
     domain, key, moves = situation.domain, str(situation.spec.key), situation.moves
     offer, shown = record.offers.get(domain), record.shown.get(domain, [])
-    if any(column != key and situation.spec.slots[column].filter != "none" for column in situation.changed) or has(
-        Sort, moves
-    ):
+    is_changed = any(column != key and situation.spec.slots[column].filter != "none" for column in situation.changed)
+    if is_changed or situation.is_narrowed or has(Sort, moves):
         record.shown.pop(domain, None)
     if situation.finds_nothing:
         return
@@ -38,13 +38,13 @@ def choose_rows(situation: Situation, record: ConversationRecord, database: Data
     elif (
         page
         and page.domain == domain
-        and not situation.changed
+        and not (situation.changed or situation.is_narrowed or situation.is_afresh or (listing and listing.limit))
         and (listing or wants_other)
         and 0 < page.first + len(page.rows) < page.count
     ):
         _list(situation, database, page.first + len(page.rows))
     elif listing:
-        _list(situation, database, None if listing.only_count else 0)
+        _list(situation, database, None if listing.only_count else 0, listing.limit)
     if situation.row is None and not (
         has(Comparison, situation.acts) or any(a.rows for a in every(Listing, situation.acts))
     ):
@@ -60,10 +60,10 @@ def choose_rows(situation: Situation, record: ConversationRecord, database: Data
 
 def _matching(situation: Situation, row: Row | None, database: Database) -> Row | None:
     """The row itself if it meets the query, or else one of its name that does."""
-    assert situation.matches is not None
+    assert situation.matches is not None and situation.query is not None
     if row is None or row in situation.matches.rows:
         return row
-    return database.find(situation.domain, situation.conditions, row.get(str(situation.spec.key), ""))
+    return matching.find(database, situation.query, row.get(str(situation.spec.key), ""))
 
 
 def _keep_or_move_on(
@@ -82,7 +82,7 @@ def _keep_or_move_on(
         and move.condition.column in situation.changed
         for move in wishes
     )
-    is_searched = any(spec.slots[column].filter != "none" for column in situation.changed)
+    is_searched = situation.is_searched
     if sorts or (situation.query.sort and is_searched and not has(Undo, situation.moves)):
         situation.row = rows[0]
         situation.acts.append(Offer(domain=domain, row=rows[0], order=situation.query.sort))
@@ -110,9 +110,9 @@ def _keep_or_move_on(
 
 def _pick(situation: Situation, move: Select, shown: list[Row], database: Database) -> None:
     """A place past the one row that was offered counts on through the matches."""
-    assert situation.matches is not None
+    assert situation.matches is not None and situation.query is not None
     if move.name:
-        situation.row = database.find(situation.domain, situation.conditions, move.name)
+        situation.row = matching.find(database, situation.query, move.name)
     else:
         counted = shown if shown[1:] and not has(Sort, situation.moves) else situation.matches.rows
         is_there = move.position is not None and -len(counted) <= move.position < len(counted)
@@ -126,10 +126,18 @@ def _pick(situation: Situation, move: Select, shown: list[Row], database: Databa
     )
 
 
-def _list(situation: Situation, database: Database, first: int | None) -> None:
+def page_of(situation: Situation, database: Database, first: int, limit: int) -> list[Row]:
+    """Some of the matches, from among those that the turn has fetched if they are there."""
+    assert situation.matches is not None and situation.query is not None
+    if min(first + limit, situation.matches.count) <= len(situation.matches.rows):
+        return situation.matches.rows[first : first + limit]
+    return database.search(situation.query, limit, first).rows
+
+
+def _list(situation: Situation, database: Database, first: int | None, limit: int | None = None) -> None:
     assert situation.matches is not None and situation.query is not None
     spec, count = situation.spec, situation.matches.count
-    rows = [] if first is None else database.search(situation.query, MAX_LISTED, first).rows
+    rows = [] if first is None else page_of(situation, database, first, min(limit or MAX_LISTED, MAX_LISTED))
     if count == 1:
         situation.row = situation.matches.rows[0]
         situation.acts += [Listing(domain=situation.domain, count=1), Offer(domain=situation.domain, row=situation.row)]
@@ -156,9 +164,9 @@ def _rank(situation: Situation, order: Order, database: Database) -> None:
 
 def compare(situation: Situation, move: Compare, shown: list[Row], database: Database) -> None:
     domain, spec = situation.domain, situation.spec
-    assert situation.matches is not None
+    assert situation.matches is not None and situation.query is not None
     counted = shown if shown[1:] else situation.matches.rows[:MAX_LISTED]
-    named = (database.find(domain, situation.conditions, n) or database.find(domain, {}, n) for n in move.names)
+    named = (matching.find(database, situation.query, n) or database.find(domain, {}, n) for n in move.names)
     rows = [row for row in named if row]
     rows += [counted[at] for at in move.positions if -len(counted) <= at < len(counted)]
     rows = [*rows, *shown[-1:]] if len(rows) == 1 else rows or counted

@@ -1,6 +1,5 @@
 """Applies a message's moves to one domain's wishes, and runs the query."""
 
-from copy import deepcopy
 from dataclasses import replace
 
 from uniconv_hf.agent.acts import Differs, Gloss, Notice, NotKnown, Offer, Request
@@ -9,9 +8,11 @@ from uniconv_hf.agent.moves import (
     Ask,
     Book,
     Compare,
+    Compute,
     Constrain,
     Drop,
     List,
+    Narrow,
     Search,
     Select,
     Sort,
@@ -23,7 +24,7 @@ from uniconv_hf.agent.record import MAX_PASSED_OVER, MAX_UNDO, ConversationRecor
 from uniconv_hf.decide.situation import Situation
 from uniconv_hf.decide.wishes import Wishes
 from uniconv_hf.dialogue import Row
-from uniconv_hf.query.tree import LOWER_BOUNDS, Condition, Order, Query
+from uniconv_hf.query.tree import BOUNDS, LOWER_BOUNDS, Condition, Order, Query
 from uniconv_hf.tables import Database
 
 MAX_MATCHES = 100
@@ -33,39 +34,47 @@ MAX_MATCHES = 100
 def search(situation: Situation, record: ConversationRecord, database: Database) -> None:
     domain, key = situation.domain, situation.spec.key
     wishes, offer = Wishes.of(record, domain, database), record.offers.get(domain)
-    before, old = deepcopy(wishes, {id(database): database}), wishes.snapshot(offer)
-    is_undone = has(Undo, situation.moves) and not has(Constrain, situation.moves) and _undo(situation, record, wishes)
+    before, old = Wishes.of(record, domain, database), wishes.snapshot(offer)
+    is_wished = has(Constrain | Narrow, situation.moves)
+    is_undone = has(Undo, situation.moves) and not is_wished and _undo(situation, record, wishes)
     scopes = {move.scope for move in every(Search, situation.moves)}
-    if "whole" in scopes or ("either" in scopes and has(List | Summarise, situation.moves)):
+    if "whole" in scopes:
+        situation.is_afresh, offer = True, None
+        record.offers.pop(domain, None)
+        record.shown.pop(domain, None)
+        record.question = None
+    if "whole" in scopes or ("either" in scopes and has(List | Summarise | Compute, situation.moves)):
         wishes.forget_search()
     _apply(situation, record, wishes, offer)
-    if "either" in scopes and not database.count(domain, wishes.conditions):
+    if "either" in scopes and not wishes.count(wishes.conditions):
         _start_afresh(situation, record, wishes, offer)
     situation.changed = [
         column for column in situation.spec.slots
         if wishes.on(column) != before.on(column) or wishes.values.get(column) != before.values.get(column)
     ]  # fmt: skip
+    situation.is_narrowed = wishes.filters != before.filters
     if key and not situation.is_unavailable:
         _look_up(situation, record, wishes, database)
     wants_other = any(move.is_other for move in every(Select, situation.moves))
-    is_said = any(move.span for move in situation.moves if isinstance(move, Constrain | Drop | Sort))
-    if not is_undone and (wants_other or (is_said and (situation.changed or wishes.sort != before.sort))):
+    is_said = any(move.span for move in situation.moves if isinstance(move, Constrain | Narrow | Drop | Sort))
+    is_changed = situation.changed or situation.is_narrowed or wishes.sort != before.sort
+    if not is_undone and (wants_other or (is_said and is_changed)):
         record.earlier = [*record.earlier, old][-MAX_UNDO:]
     wishes.store(record)
     situation.values = wishes.values
-    situation.is_in_state = not (wishes.others or wishes.sort or any("|" in value for value in wishes.values.values()))
+    has_alternatives = any("|" in value for value in wishes.values.values())
+    situation.is_in_state = not (wishes.others or wishes.filters or wishes.sort or has_alternatives)
 
 
 def _start_afresh(situation: Situation, record: ConversationRecord, wishes: Wishes, offer: Row | None) -> None:
     """A new question that finds nothing among the earlier matches is put to the whole table, and the reply says so."""
     narrowed, acts, key = wishes.snapshot(None), list(situation.acts), situation.spec.key
-    was_named = all(
-        condition.column == key for condition in Wishes.of(record, wishes.domain, wishes.database).conditions
-    )
+    before = Wishes.of(record, wishes.domain, wishes.database)
+    was_named = not before.filters and all(condition.column == key for condition in before.conditions)
     wishes.forget_search()
     _apply(situation, record, wishes, offer)
     situation.acts = acts
-    if wishes.conditions and wishes.database.count(wishes.domain, wishes.conditions):
+    if (wishes.conditions or wishes.filters) and wishes.count(wishes.conditions):
         situation.acts += [] if was_named else [Notice(domain=wishes.domain, reason="afresh")]
     else:
         wishes.restore(narrowed)
@@ -99,19 +108,23 @@ def _apply(situation: Situation, record: ConversationRecord, wishes: Wishes, off
         wishes.constrain(Constrain(request.guess))
     for move in every(Drop, situation.moves):
         if move.column:
-            wishes.drop(move.column, move.is_indifferent)
+            wishes.withdraw(move.column, move.is_indifferent)
         else:
             wishes.restore(Wishes(wishes.domain, wishes.database).snapshot(None))
             for memory in (record.offers, record.passed_over, record.shown):
                 memory.pop(situation.domain, None)
     said = every(Constrain, situation.moves)
+    wishes.narrow([move.filter for move in every(Narrow, situation.moves)], [wish.condition for wish in said])
+    if shape := last(Compute, situation.moves):
+        wishes.via = list(shape.query.via) or wishes.via
+        wishes.sort = None if shape.query.sort or shape.query.ranks else wishes.sort
     for words in dict.fromkeys(wish.vague for wish in said if wish.vague):
         conditions = [wish.condition for wish in said if wish.vague == words]
         situation.acts.append(Gloss(domain=wishes.domain, text=words, conditions=conditions))
     for at, wish in enumerate(said):
         column, operator = wish.condition.column, wish.condition.operator
-        if wish.condition.values:
-            wishes.constrain(wish, any(other.condition.column == column for other in said[:at]))
+        if wish.condition.values or operator in ("is_empty", "is_filled"):
+            wishes.constrain(wish, [other.condition for other in said[:at] if other.condition.column == column])
         elif cell := (offer or {}).get(column) or _wished(wishes, column):
             _go_further(situation, wishes, replace(wish.condition, values=(cell.lower(),)))
         else:  # With nothing to measure against, "something cheaper" is the cheapest.
@@ -130,7 +143,7 @@ def _go_further(situation: Situation, wishes: Wishes, bound: Condition) -> None:
         if passes_bounds:
             wishes.drop(bound.column)
         wishes.constrain(Constrain(bound))
-        if not key or wishes.database.count(wishes.domain, [c for c in wishes.conditions if c.column != key]):
+        if not key or wishes.count([c for c in wishes.conditions if c.column != key]):
             return
     wishes.restore(before)
     situation.acts.append(Notice(domain=wishes.domain, reason="no_further"))
@@ -152,7 +165,7 @@ def _take_up_unfit_row(situation: Situation, record: ConversationRecord, wishes:
 
 
 def _wished(wishes: Wishes, column: str) -> str | None:
-    return next((condition.values[0] for condition in wishes.on(column) if condition.operator != "not_in"), None)
+    return next((c.values[0] for c in wishes.on(column) if c.operator in ("in", *BOUNDS)), None)
 
 
 def _look_up(situation: Situation, record: ConversationRecord, wishes: Wishes, database: Database) -> None:
@@ -160,7 +173,7 @@ def _look_up(situation: Situation, record: ConversationRecord, wishes: Wishes, d
     domain, key, moves = situation.domain, str(situation.spec.key), situation.moves
     unchecked = [
         column
-        for column in dict.fromkeys(c.column for c in wishes.conditions)
+        for column in dict.fromkeys(c.column for c in wishes.conditions if c.operator != "is_empty")
         if not database.has_cells(domain, column)
     ]
     if lacking := [column for column in unchecked if column in situation.changed]:
@@ -169,11 +182,14 @@ def _look_up(situation: Situation, record: ConversationRecord, wishes: Wishes, d
         c for c in wishes.conditions if c.column not in unchecked and not (c.column == key and c.operator == "in")
     ]
     name = [condition for condition in wishes.on(key) if condition.operator == "in"]
-    if name:
+    is_counted = any(move.only_count for move in every(List, moves)) and key in situation.changed
+    is_typed = any(move.condition.column == key for move in every(Constrain, moves))
+    # A figure must be of exactly what was asked, so no wish gives way to a name.
+    if name and (wishes.is_chosen or not (has(Compute, moves) or is_counted or (is_typed and has(Summarise, moves)))):
         exists = database.count(domain, name) > 0
         conflicts = list(dict.fromkeys(c.column for c in others if exists and not database.count(domain, [*name, c])))
         typed = [move for move in every(Constrain, moves) if move.condition.column == key]
-        is_typed, is_guessed = bool(typed), typed and not any(m.is_sure for m in typed) and not has(Ask, moves)
+        is_guessed = typed and not any(m.is_sure for m in typed) and not has(Ask, moves)
         looks_further = any(
             isinstance(move, List | Sort) or (isinstance(move, Select) and (move.is_other or move.position is not None))
             for move in moves
@@ -181,10 +197,11 @@ def _look_up(situation: Situation, record: ConversationRecord, wishes: Wishes, d
         is_outdated = any(
             column in situation.changed for column in (conflicts if exists else (c.column for c in others))
         )
+        is_outdated |= situation.is_narrowed and not wishes.count(name)
         if situation.is_untrained and database.count(domain, name) > 1:  # A name that rows share is a wish like others.
             looks_further = False
         elif situation.is_untrained:
-            looks_further |= has(Summarise, moves) or any(c.column in situation.changed for c in others)
+            looks_further |= has(Summarise | Narrow, moves) or any(c.column in situation.changed for c in others)
         if not is_typed and (is_outdated or looks_further):
             if is_outdated:
                 record.passed_over[domain] = [*record.passed_over.get(domain, []), *name[0].values][-MAX_PASSED_OVER:]
@@ -205,5 +222,8 @@ def _look_up(situation: Situation, record: ConversationRecord, wishes: Wishes, d
                         columns=conflicts,
                     )
                 )
-    situation.query = Query(domain, (*name, *others), wishes.sort)
+        if name and situation.is_untrained and key in situation.changed and wishes.filters and not has(Narrow, moves):
+            # Nor do earlier filters hold for a row that is now asked for by name.
+            wishes.filters = wishes.filters if wishes.count(name) or not exists else []
+    situation.query = wishes.query((*name, *others))
     situation.matches = database.search(situation.query, MAX_MATCHES)

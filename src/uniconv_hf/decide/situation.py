@@ -9,7 +9,7 @@ from uniconv_hf.agent.booked import Booked
 from uniconv_hf.agent.moves import Cancel, Close, Deny, HandOff, Move
 from uniconv_hf.agent.picking import every, has
 from uniconv_hf.dialogue import DONTCARE, Row
-from uniconv_hf.query.tree import Condition, Query
+from uniconv_hf.query.tree import Answer, Condition, Query
 from uniconv_hf.schema import Domain
 from uniconv_hf.tables import Matches
 
@@ -31,12 +31,22 @@ class Situation:
     """The domain's part of the state."""
     changed: list[str] = field(default_factory=list)
     """The columns and details whose wishes the message changed."""
+    is_narrowed: bool = False
+    """Whether it changed the filters."""
+    is_afresh: bool = False
+    """Whether it is put to the whole table, and owes nothing to the rows that were shown."""
+    is_halted: bool = False
+    """It was not acted on, and all that is remembered of the domain stays."""
     requested: list[str] = field(default_factory=list)
     query: Query | None = None
     """None where there is no table."""
     is_in_state: bool = True
     """Whether the state expresses the whole query, which is all that the generator sees of it."""
     matches: Matches | None = None
+    question: Query | None = None
+    """The whole query that the reply answers."""
+    answer: Answer | None = None
+    sql: str | None = None
     row: Row | None = None
     """The row to speak of. None if nothing matches, or if too little is known to choose."""
     is_offered: bool = False
@@ -82,7 +92,7 @@ class Situation:
     @property
     def is_searched(self) -> bool:
         """Whether the message changed the search, and not only a booking's details."""
-        return any(self.spec.slots[column].filter != "none" for column in self.changed)
+        return self.is_narrowed or any(self.spec.slots[column].filter != "none" for column in self.changed)
 
     @property
     def finds_nothing(self) -> bool:
@@ -107,7 +117,7 @@ class Situation:
     @property
     def is_idle(self) -> bool:
         """Whether the message gave the agent nothing to act on."""
-        return not (self.changed or self.requested or self.acts or self.is_redated)
+        return not (self.changed or self.is_narrowed or self.requested or self.acts or self.is_redated)
 
     @property
     def thanks(self) -> bool:

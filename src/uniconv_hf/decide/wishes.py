@@ -1,21 +1,37 @@
 """One domain's wishes: how a move changes them, and how they divide into the state and the rest of the query."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from operator import ge, gt, le, lt
 from typing import Self
 
 from uniconv_hf.agent.moves import Constrain
 from uniconv_hf.agent.record import ConversationRecord, Earlier
+from uniconv_hf.decide import matching
 from uniconv_hf.dialogue import DONTCARE, Row
 from uniconv_hf.language.amounts import scale_of
-from uniconv_hf.query.tree import LOWER_BOUNDS, UPPER_BOUNDS, Condition, Order, state_operator
+from uniconv_hf.query.parts import columns_in, subject
+from uniconv_hf.query.tree import (
+    BOUNDS,
+    LOWER_BOUNDS,
+    UPPER_BOUNDS,
+    Condition,
+    Field,
+    Filter,
+    Order,
+    Query,
+    Where,
+    state_operator,
+)
 from uniconv_hf.schema import Slot
 from uniconv_hf.tables import Database
 
 _TESTS = {"at_least": ge, "more_than": gt, "at_most": le, "less_than": lt}
+_PATTERNS = ("contains", "starts_with", "ends_with")
 _SEVERAL_ITEMS = 2.5
 MAX_VALUES = 50
 """How many alternatives, or rejected values, a column keeps."""
+MAX_FILTERS = 20
 
 
 @dataclass
@@ -28,16 +44,27 @@ class Wishes:
     sort: Order | None = None
     is_chosen: bool = False
     """Whether the name in `values` is only a choice among the matches."""
+    filters: list[Filter] = field(default_factory=list)
+    via: list[Field] = field(default_factory=list)
 
     @classmethod
     def of(cls, record: ConversationRecord, domain: str, database: Database) -> Self:
         values, others = dict(record.state.get(domain, {})), list(record.conditions.get(domain, ()))
-        return cls(domain, database, values, others, record.sorts.get(domain), domain in record.chosen)
+        known = database.schema.domains
+        filters = [  # A table may have lost a column since.
+            one
+            for one in record.filters.get(domain, ())
+            if all(own.table in known and own.column in known[own.table].slots for own in columns_in(one))
+        ]
+        sort, via = record.sorts.get(domain), list(record.via.get(domain, ()))
+        return cls(domain, database, values, others, sort, domain in record.chosen, filters, via)
 
     def store(self, record: ConversationRecord) -> None:
         _put(record.state, self.domain, self.values)
         _put(record.conditions, self.domain, self.others)
         _put(record.sorts, self.domain, self.sort)
+        _put(record.filters, self.domain, self.filters)
+        _put(record.via, self.domain, self.filters and self.via)
         is_chosen = self.is_chosen and self._key in self.values
         record.chosen = [other for other in record.chosen if other != self.domain] + [self.domain] * is_chosen
 
@@ -49,11 +76,14 @@ class Wishes:
             sort=self.sort,
             offer=offer,
             is_chosen=self.is_chosen,
+            filters=list(self.filters),
+            via=list(self.via),
         )
 
     def restore(self, earlier: Earlier) -> None:
         self.values, self.others = dict(earlier.values), list(earlier.conditions)
         self.sort, self.is_chosen = earlier.sort, earlier.is_chosen
+        self.filters, self.via = list(earlier.filters), list(earlier.via)
 
     def on(self, column: str) -> list[Condition]:
         value, slot = self.values.get(column, DONTCARE), self.database.schema.slot(self.domain, column)
@@ -71,6 +101,35 @@ class Wishes:
         ]
         return [condition for column in columns for condition in self.on(column)]
 
+    def query(self, conditions: Sequence[Condition]) -> Query:
+        via = tuple(self.via) if self.filters else ()
+        return Query(self.domain, tuple(conditions), self.sort, filters=tuple(self.filters), via=via)
+
+    def count(self, conditions: Sequence[Condition]) -> int:
+        """How many rows meet these and the filters."""
+        return matching.count(self.database, self.query(()), conditions)
+
+    def narrow(self, filters: Sequence[Filter], conditions: Sequence[Condition]) -> None:
+        """One message's wishes all hold, in the place of earlier filters about the same things."""
+        stated = [*filters, *(Where(self.domain, condition) for condition in conditions)]
+        kept = [old for old in self.filters if old in filters or not any(_replaces(new, old) for new in stated)]
+        self.filters = list(dict.fromkeys([*kept, *filters]))[-MAX_FILTERS:]
+        for column in self.database.schema.domains[self.domain].slots:
+            if any(_replaces(new, Where(self.domain, old)) for new in filters for old in self.on(column)):
+                self.drop(column)
+
+    def withdraw(self, name: str, is_indifferent: bool = False) -> None:
+        """All that is wished of a column, a `table.column` or a table; or a filter, by its `handle`."""
+        is_own = name in self.database.schema.domains[self.domain].slots
+        if is_own:
+            self.drop(name, is_indifferent)
+        about = f"{self.domain}.{name}" if is_own else name
+        self.filters = [
+            one
+            for one in self.filters
+            if about != handle(one) and not any(about in (part, part.partition(".")[0]) for part in subject(one))
+        ]
+
     def drop(self, column: str, is_indifferent: bool = False) -> None:
         self.values.pop(column, None)
         self.others = [condition for condition in self.others if condition.column != column]
@@ -84,11 +143,12 @@ class Wishes:
         slots = self.database.schema.domains[self.domain].slots
         self.values = {column: value for column, value in self.values.items() if slots[column].filter == "none"}
         self.others, self.sort, self.is_chosen = [], None, False
+        self.filters, self.via = [], []
 
-    def constrain(self, move: Constrain, is_further: bool = False) -> None:
+    def constrain(self, move: Constrain, said: Sequence[Condition] = ()) -> None:
         """The newer wish wins over those on its column that it contradicts, and joins the others.
 
-        `is_further` says that the same message has already wished something of this column.
+        `said` is what the same message has already wished of this column, which holds as well.
         """
         new, slot = move.condition, self.database.schema.slot(self.domain, move.condition.column)
         is_searched = slot.filter != "none" and self._key is not None
@@ -96,12 +156,16 @@ class Wishes:
             self.drop(new.column)
             self.is_chosen = False
         old = self.on(new.column) if is_searched else []
-        if slot.kind in ("list", "prose") or any(c.operator in ("has_words", "lacks_words") for c in (new, *old)):
-            merged = self._beside(new, old, move.adds, is_further)
+        old = [condition for condition in old if condition.operator != "is_empty"]
+        if new.operator in (*_PATTERNS, "is_empty", "is_filled"):
+            merged = _by_letters(new, old, move.adds)
+        elif slot.kind in ("list", "prose") or any(c.operator in ("has_words", "lacks_words") for c in (new, *old)):
+            merged = self._beside(new, old, move.adds, bool(said))
         else:
             merge = {"in": self._wanted, "not_in": self._rejected}.get(new.operator, self._bounded)
             merged = merge(new, old, move.adds)
-        merged = self._as_steps(merged, slot)
+        lost = [c for c in said if c in old and c not in merged and not move.adds and _holds_beside(c, new)]
+        merged = self._as_steps([*lost, *merged], slot)
         self.others = [condition for condition in self.others if condition.column != new.column]
         held = next((c for c in merged if slot.tracked and c.operator == state_operator(slot)), None)
         self.others += [condition for condition in merged if condition is not held]
@@ -113,7 +177,7 @@ class Wishes:
     def _as_steps(self, conditions: list[Condition], slot: Slot) -> list[Condition]:
         """On a scale, bounds are the steps that they leave: below moderate is cheap."""
         scale = scale_of(slot.values) if slot.filter == "equal" else None
-        if not scale or any(c.operator in ("in", "not_in") or c.values[0] not in scale for c in conditions):
+        if not scale or any(c.operator not in BOUNDS or c.values[0] not in scale for c in conditions):
             return conditions
         steps = tuple(
             s for at, s in enumerate(scale) if all(_TESTS[c.operator](at, scale.index(c.values[0])) for c in conditions)
@@ -126,9 +190,7 @@ class Wishes:
         wanted = [condition for condition in old if condition.operator in ("in", "has_words")]
         if new.operator not in ("in", "has_words") or not wanted:
             return [*old, new]
-        is_extra = (
-            not adds and self._is_of_extras(new.column) and self.database.count(self.domain, [*self.conditions, new])
-        )
+        is_extra = not adds and self._is_of_extras(new.column) and self.count([*self.conditions, new])
         if keeps or is_extra:
             return [*old, new]
         rest = [condition for condition in old if condition not in wanted]
@@ -174,6 +236,37 @@ class Wishes:
     @property
     def _key(self) -> str | None:
         return self.database.schema.domains[self.domain].key
+
+
+def handle(filter: Filter) -> str:
+    """What a `Drop` names to withdraw just this filter."""
+    return f"({','.join(subject(filter))})"
+
+
+def _replaces(new: Filter, old: Filter) -> bool:
+    """The two ends of a range hold together."""
+    if isinstance(new, Where) and isinstance(old, Where):
+        ends = {new.condition.operator, old.condition.operator}
+        if ends & {*LOWER_BOUNDS} and ends & {*UPPER_BOUNDS}:
+            return False
+    return subject(new) == subject(old)
+
+
+def _by_letters(new: Condition, old: list[Condition], adds: bool) -> list[Condition]:
+    """A pattern replaces the earlier one of its kind and any exact value, and no cell is empty and something else."""
+    if new.operator == "is_empty":
+        return [new]
+    same = next((condition for condition in old if condition.operator == new.operator), None)
+    kept = [c for c in old if c is not same and (c.operator != "in" or new.operator == "is_filled")]
+    return [*kept, replace(new, values=_joined(same.values, new.values)) if same and adds else new][-MAX_VALUES:]
+
+
+def _holds_beside(earlier: Condition, new: Condition) -> bool:
+    """Within a message, only a second value or a second bound of one kind is a correction."""
+    operators = {earlier.operator, new.operator}
+    if operators <= {"in", "not_in"} or operators <= {*LOWER_BOUNDS} or operators <= {*UPPER_BOUNDS}:
+        return False
+    return len(operators) > 1 or new.operator in _PATTERNS
 
 
 def _joined(earlier: tuple[str, ...], later: tuple[str, ...]) -> tuple[str, ...]:

@@ -20,7 +20,7 @@ class Wording:
 
 OPERATORS: dict[Operator, Wording] = {
     "in": Wording("=", ":cell = :value", "{}"),
-    "not_in": Wording("!=", ":cell <> :value", "not {}", needs_all=True),
+    "not_in": Wording("!=", ":cell <> :value", "other than {}", needs_all=True),
     "at_least": Wording(">=", ":cell >= :value", "at least {}", "{} or later"),
     "more_than": Wording(">", ":cell > :value", "above {}", "after {}"),
     "at_most": Wording("<=", ":cell <= :value", "at most {}", "{} or earlier"),

@@ -5,7 +5,8 @@ from uniconv_hf.agent.booked import Booked
 from uniconv_hf.decide.details import limits
 from uniconv_hf.decide.situation import Situation
 from uniconv_hf.language.dates import in_words
-from uniconv_hf.respond.describing import Writer, listed
+from uniconv_hf.query.english import listed
+from uniconv_hf.respond.describing import Writer
 from uniconv_hf.respond.filling import fill_part
 from uniconv_hf.respond.sentence import Sentence
 from uniconv_hf.schema import REFERENCE

@@ -28,7 +28,7 @@ def is_trained(situation: Situation) -> bool:
     """Whether the generator has learnt to word all of this turn's acts."""
     if situation.is_untrained or situation.replaces or has(Contact, situation.moves):
         return False
-    if not situation.is_in_state and (situation.changed or situation.finds_nothing):
+    if not situation.is_in_state and (situation.changed or situation.is_narrowed or situation.finds_nothing):
         return False
     for act in situation.acts:
         match act:
@@ -144,13 +144,13 @@ def plainly(situation: Situation, plain: Plain, may_ask: bool = True, is_focus: 
     """A reply of plain sentences alone. Without `may_ask`, it adds no question to those among its acts."""
     acts = list(situation.acts)
     is_new = not situation.is_offered and not situation.is_closing
-    is_searched = situation.changed or (has(Search, situation.moves) and not acts)
+    is_searched = situation.changed or situation.is_narrowed or (has(Search, situation.moves) and not acts)
     if (
         not situation.is_untrained
         and situation.row
         and is_new
         and is_searched
-        and not any(act.kind in ("Offer", "Comparison", "Differs", "Confirm", "Failure", "Standing") for act in acts)
+        and not has(a.Offer | a.Comparison | a.Result | a.Differs | a.Confirm | a.Failure | a.Standing, acts)
     ):
         acts.append(a.Offer(domain=situation.domain, row=situation.row))
     offer, matches = last(a.Offer, acts), situation.matches
@@ -202,7 +202,7 @@ _ORDER = (
     "Listing",
     "Offer",
     "Comparison",
-    "Summary",
+    "Result",
     "Inform",
     "NotKnown",
 )
@@ -224,12 +224,14 @@ def _next_step(situation: Situation, acts: list[a.Act]) -> list[a.Act]:
         return [a.Prompt(how="goodbye")]
     if a.has_notice(acts, "kept", "no_such_booking", "no_change", "no_cancel", "may_stand"):
         return [a.Prompt(how="more")]
-    if a.has_notice(acts, "one_at_a_time"):
+    if situation.is_halted or a.has_notice(acts, "one_at_a_time"):
         return []
     if a.has_notice(acts, "off_topic", "no_table") and not situation.changed:
         return []
     unmet = spec.unmet(spec.needs if spec.key else spec.booking or [], situation.values)
-    is_shown = situation.row or situation.booking or any(act.rows for act in every(a.Listing, acts))
+    is_shown = (
+        situation.row or situation.booking or has(a.Result, acts) or any(act.rows for act in every(a.Listing, acts))
+    )
     if unmet and not is_shown and not (situation.is_closing or situation.declines):
         return [a.Request(domain=domain, column=unmet[0])]
     is_in_hand = situation.row and ((situation.is_offered and not situation.is_untrained) or has(a.Offer, acts))

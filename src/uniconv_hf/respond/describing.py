@@ -7,8 +7,11 @@ from itertools import pairwise
 from uniconv_hf.language.amounts import with_amount
 from uniconv_hf.language.dates import in_words
 from uniconv_hf.language.measures import MONEY, written
+from uniconv_hf.language.nouns import plural
 from uniconv_hf.language.text import PLACEHOLDER, split_template
-from uniconv_hf.query.tree import Condition, Order
+from uniconv_hf.query.english import English, listed
+from uniconv_hf.query.operators import OPERATORS
+from uniconv_hf.query.tree import BOUNDS, Condition, Order, Query, Where
 from uniconv_hf.respond.phrasebook import standard, with_parts
 from uniconv_hf.respond.sentence import VERBATIM, Sentence
 from uniconv_hf.tables import Database
@@ -16,17 +19,6 @@ from uniconv_hf.tables import Database
 _ORDER = "name code text category list place count time date choice number boolean prose".split()
 """The order in which values follow a noun: "for 2 people at 19:00 on Friday"."""
 _COUNTED_UNITS = ("years", "months", "weeks", "days", "hours", "miles")
-_BOUNDS = {"at_least": "at least {}", "more_than": "above {}", "at_most": "at most {}", "less_than": "below {}"}
-_TIME_BOUNDS = {
-    "at_least": "{} or later",
-    "more_than": "after {}",
-    "at_most": "{} or earlier",
-    "less_than": "before {}",
-}
-
-
-def listed(items: Sequence[str], conjunction: str = "and") -> str:
-    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
 class Writer:
@@ -35,6 +27,8 @@ class Writer:
     def __init__(self, domain: str, database: Database) -> None:
         self.domain, self.database, self.schema = domain, database, database.schema
         self.slots = self.schema.domains[domain].slots
+        self.english = English(self.schema, domain, database.values)
+        self.noun = self.schema.noun(domain).replace("[", "(").replace("]", ")")
         self._values: dict[str, str] = {}
 
     def value(self, slot: str, text: str) -> str:
@@ -46,10 +40,14 @@ class Writer:
         spec = self.schema.domains[self.domain]
         return self.verbatim(spec.name_of(row)) if spec.title else self.value(str(spec.key), row[str(spec.key)])
 
-    def number(self, slot: str, number: float) -> str:
+    def amount(self, slot: str, number: float) -> str:
+        """As text, with the unit of its column or of that column's cells."""
         if self.slots[slot].kind == "number":
-            return self.verbatim(written(number, self.slots[slot].unit))
-        return self.verbatim(self._with_unit(slot, written(number).replace(",", "")))
+            return written(number, self.slots[slot].unit)
+        return self._with_unit(slot, written(number).replace(",", ""))
+
+    def counted(self, count: int) -> str:
+        return f"{self.verbatim(f'{count:,}')} {self.noun if count == 1 else plural(self.noun)}"
 
     def verbatim(self, text: str) -> str:
         return self.value(VERBATIM, text)
@@ -84,6 +82,14 @@ class Writer:
         """After a noun: "for 2 people at 19:00"."""
         return self.conditions([Condition(slot, "in", (value,)) for slot, value in values.items()])
 
+    def wishes(self, query: Query | None, of_several: bool = False) -> str:
+        """A whole search, after its noun."""
+        own = self.conditions(query.conditions, of_several) if query else ""
+        if not (query and query.filters):
+            return own
+        words = ", ".join(filter(None, [self.english.filters(query.filters, not own), self.english.paths(query.via)]))
+        return f"{own} and with {self.verbatim(words)}" if own else f"with {self.verbatim(words)}"
+
     def conditions(self, conditions: Sequence[Condition], of_several: bool = False) -> str:
         parts: list[str] = []
         for condition in sorted(
@@ -117,11 +123,20 @@ class Writer:
 
     def extreme(self, order: Order, of_two: bool = False) -> str:
         """Such as "lowest price"."""
+        if self.is_alphabetical(order.column):
+            return f"alphabetically {'last' if order.descending else 'first'} {self.label(order.column)}"
         words = ("earli", "lat") if self.slots[order.column].kind in ("time", "date") else ("low", "high")
         return f"{words[order.descending]}{'er' if of_two else 'est'} {self.label(order.column)}"
 
+    def is_alphabetical(self, slot: str) -> bool:
+        return self.slots[slot].kind not in ("time", "date", "boolean") and not self.database.is_ordered(
+            self.domain, slot
+        )
+
     def _condition(self, condition: Condition, of_several: bool) -> str:
         name, slot, label = condition.column, self.slots[condition.column], self.label(condition.column)
+        if condition.operator not in ("in", "not_in", *BOUNDS, "has_words", "lacks_words"):
+            return f"with {self.verbatim(self.english.filters([Where(self.domain, condition)]))}"
         if slot.kind == "boolean":
             is_wanted = (condition.values == ("yes",)) == (condition.operator == "in")
             if not slot.phrases:  # Its label may be any words: "vegan", "pets allowed", "takes cards".
@@ -136,14 +151,9 @@ class Writer:
         if condition.operator in ("has_words", "lacks_words"):
             words = listed([self.verbatim(f'"{value}"') for value in condition.values], "or")
             return f"{'with' if condition.operator == 'has_words' else 'without'} {words} in the {label}"
-        if condition.operator == "not_in":
-            return (
-                f"without {values} among the {label}"
-                if slot.kind == "list" and label.endswith("s")
-                else f"with {label} other than {values}"
-            )
-        bound = (_TIME_BOUNDS if slot.kind in ("time", "date") else _BOUNDS)[condition.operator]
-        return f"with {label} {bound.replace('{}', values)}"
+        if condition.operator == "not_in" and slot.kind == "list" and label.endswith("s"):
+            return f"without {values} among the {label}"
+        return f"with {OPERATORS[condition.operator].words(label, values, slot.kind in ('time', 'date'))}"
 
     def shown(self, name: str, value: str) -> str:
         """A cell with the unit that its header gives, a wish as its column spells it, and a booking's date in words."""

@@ -8,11 +8,13 @@ from uniconv_hf.decide.situation import Situation
 from uniconv_hf.dialogue import Row
 from uniconv_hf.language.amounts import cell_amount, is_money, with_amount
 from uniconv_hf.language.dates import in_words
-from uniconv_hf.language.nouns import plural
 from uniconv_hf.language.text import split_template
+from uniconv_hf.query.english import listed
+from uniconv_hf.query.tree import Query
 from uniconv_hf.respond.bookings import BookingWords
-from uniconv_hf.respond.describing import Writer, listed
+from uniconv_hf.respond.describing import Writer
 from uniconv_hf.respond.phrasebook import standard, with_parts
+from uniconv_hf.respond.results import ResultWords
 from uniconv_hf.respond.sentence import Sentence
 from uniconv_hf.schema import COUNT, REFERENCE, Schema
 from uniconv_hf.tables import Database
@@ -33,10 +35,7 @@ def capabilities(domains: list[str], schema: Schema, name: str = "capabilities")
 class Plain:
     def __init__(self, situation: Situation, database: Database) -> None:
         self._situation, self._write = situation, Writer(situation.domain, database)
-        self._database, self._noun = (
-            database,
-            database.schema.noun(situation.domain).replace("[", "(").replace("]", ")"),
-        )
+        self._database, self._noun = database, self._write.noun
         self._bookings = BookingWords(situation, database)
 
     def words(self, act: a.Act, is_named: bool = False) -> list[Sentence]:
@@ -48,8 +47,11 @@ class Plain:
                 return [self._listing(act)]
             case a.Comparison():
                 return self._comparison(act)
+            case a.Result():
+                matches = self._situation.matches
+                return ResultWords(act, matches.count if matches else 0, self._write).sentences()
             case a.Summary():
-                return [self._summary(act)]
+                return []
             case a.Gloss():
                 meaning = self._write.conditions(act.conditions).removeprefix("with ")
                 return [self._write.say("meaning", words=self._quoted(act.text), meaning=meaning)]
@@ -60,7 +62,7 @@ class Plain:
             case a.Request():
                 return self._request(act)
             case a.Choose():
-                return [self._write.say("did_you_mean", value=listed([*map(self._write.verbatim, act.choices)], "or"))]
+                return [self._choose(act)]
             case a.Invite():
                 return [self._invite(is_named)]
             case a.Propose():
@@ -167,9 +169,7 @@ class Plain:
     def _listing(self, act: a.Listing) -> Sentence:
         write, situation = self._write, self._situation
         matches = f"{write.value(COUNT, str(act.count))} {'match' if act.count == 1 else 'matches'}"
-        wishes = (
-            "" if situation.is_in_state or act.rows else f"for a {self._noun} {write.conditions(situation.conditions)}"
-        )
+        wishes = "" if situation.is_in_state or act.rows else f"for a {self._noun} {write.wishes(situation.query)}"
         items = [self._with_cells(row, act.columns) for row in act.rows]
         rest = act.count - act.first - len(act.rows)
         items += [f"{write.verbatim(str(rest))} more"] if rest else []
@@ -194,29 +194,6 @@ class Plain:
         parts = {"names": listed([self._name(row) for row in tied]), "has": "have" if tied[1:] else "has"}
         others = f" , against {rest}" if rest else ""
         return [write.say("compare_order", extreme=what, value=write.value(column, cell), others=others, **parts)]
-
-    def _summary(self, act: a.Summary) -> Sentence:
-        write, matches = self._write, self._situation.matches
-        label, wishes = write.label(act.column), write.conditions(self._situation.conditions, of_several=True)
-        if not act.count:
-            return write.say("sum_unknown", label=label, noun=self._noun, wishes=wishes)
-        how = "average" if act.how == "mean" else "total"
-        if act.values:
-            values = [
-                f"{write.verbatim(value)} ( {write.number(act.column, n) if act.by else write.verbatim(f'{n:,.0f}')} )"
-                for value, n in act.values
-            ]
-            values += [f"{write.verbatim(f'{act.count - len(values):,}')} more"] * (act.count > len(values))
-            count = f"{write.verbatim(f'{act.count:,}')} {'value' if act.count == 1 else 'values'}"
-            what = f"the {how} {label} by {write.label(act.by)} is" if act.by else f"{label} has {count} :"
-            return write.say("sum_values", nouns=plural(self._noun), wishes=wishes, what=what, values=listed(values))
-        gaps = (matches.count if matches else 0) - act.count
-        rest = f" , leaving out {write.verbatim(f'{gaps:,}')} without one" if gaps > 0 else ""
-        number, counted = write.number(act.column, act.number or 0), self._counted(act.count)
-        return write.say("sum", how=how, label=label, matches=counted, wishes=wishes, number=number, gaps=rest)
-
-    def _counted(self, count: int) -> str:
-        return f"{self._write.verbatim(f'{count:,}')} {self._noun if count == 1 else plural(self._noun)}"
 
     def _inform(self, act: a.Inform, is_named: bool) -> list[Sentence]:
         lead = "" if act.holds is None else "yes , " if act.holds else "no , "
@@ -258,6 +235,12 @@ class Plain:
             question,
         ]
 
+    def _choose(self, act: a.Choose) -> Sentence:
+        if len(act.choices) == 1:
+            return self._write.say("did_you_mean", value=self._write.verbatim(act.choices[0]))
+        readings = [self._write.verbatim(f"({at}) {choice}") for at, choice in enumerate(act.choices, 1)]
+        return self._write.say("which_reading", readings=" ; ".join(readings))
+
     def _choices(self, column: str) -> list[Sentence]:
         write = self._write
         order = write.slots[column].values
@@ -286,7 +269,8 @@ class Plain:
         return sentences + [write.sentence(f"{write.verbatim(reason.removesuffix(stop))} {stop}")] * bool(reason)
 
     def _no_match(self, act: a.NoMatch) -> list[Sentence]:
-        sentence = self._write.say("no_match", noun=self._noun, wishes=self._write.conditions(act.conditions))
+        wishes = self._write.wishes(Query(act.domain, tuple(act.conditions), filters=tuple(act.filters)))
+        sentence = self._write.say("no_match", noun=self._noun, wishes=wishes)
         sentence.denies_match = True
         return [sentence, *self.choices(act)]
 
@@ -308,6 +292,7 @@ class Plain:
             [] if act.reason == "capabilities" else [self._write.say(act.reason, told, noun=self._noun, name=name)]
         )
         is_alone = all(other.kind in ("Notice", "Prompt") for other in situation.acts) and not situation.changed
+        sentences += [self._write.say("can_work_out")] * (act.reason == "beyond")
         if act.reason in ("no_table", "capabilities") or (act.reason == "off_topic" and is_alone):
             sentences.append(capabilities(situation.offered_domains, self._database.schema))
         return sentences

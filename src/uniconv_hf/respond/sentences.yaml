@@ -22,6 +22,8 @@ ask: "What {label} would you like?"
 ask_own: "{question}"  # Where the schema has a question for the column.
 did_you_mean: "Did you mean {value}?"
 which_date: "Do you mean {dates}?"
+which_reading: "Which of these do you mean: {readings}?"
+rephrase: "All right. Could you put it another way?"
 choices: "The {label} can be {values}."
 
 # Searching
@@ -66,6 +68,15 @@ too_few: "I need two to compare."
 sum: "The {how} {label} of the {matches} {wishes} is {number}{gaps}."
 sum_values: "For {nouns} {wishes}, {what} {values}."
 sum_unknown: "I don't know the {label} of any {noun} {wishes}."
+figures: "{figures}, for the {matches} {wishes}."
+result: "{question}: {rows}."
+no_result: "I found nothing for {question}."
+tied_one: "One more is tied with it."
+tied: "{count} more are tied with it."
+beyond: "Sorry, I cannot work that out."
+can_work_out: "I can search, sort, count and compare, and give totals and averages, also for each group."
+too_large: "Sorry, that question takes too much time or memory to answer. Could you narrow it down?"
+cannot_run: "Sorry, I could not work that out from these tables. Could you put it another way?"
 price_for: "At that price each, {quantity} come to {total}."
 
 # Booking

@@ -1,18 +1,20 @@
 """Plain sentences for a table that no model was trained on, where rows are numbered and come with their main cells."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from uniconv_hf.agent import acts as a
 from uniconv_hf.agent.picking import every
 from uniconv_hf.dialogue import Row
+from uniconv_hf.query.english import listed
 from uniconv_hf.query.tree import BOUNDS
-from uniconv_hf.respond.describing import listed
 from uniconv_hf.respond.plain import Plain
 from uniconv_hf.respond.sentence import Sentence
 from uniconv_hf.tables.words import FILLERS
 
 _MAX_LISTED_CHARACTERS = 120
 _MAX_LABELS = 10
+_PATTERNS = ("contains", "starts_with", "ends_with", "is_filled")
 
 
 def _is_a_predicate(label: str) -> bool:
@@ -45,13 +47,14 @@ class TableWords(Plain):
     def _offer(self, act: a.Offer) -> list[Sentence]:
         situation, write, key = self._situation, self._write, str(self._situation.spec.key)
         count = situation.matches.count if situation.matches else 1
-        wishes = write.conditions(situation.conditions_on([key], others=True))
+        others = tuple(c for c in situation.conditions if c.column != key or c.operator != "in")
+        wishes = write.wishes(situation.query and replace(situation.query, conditions=others))
         columns = [
             c for c in self._columns([]) if c not in situation.requested and not (act.order and c == act.order.column)
         ]
         is_told = any(len(other.columns) > len(situation.requested) for other in every(a.Inform, situation.acts))
         row = self._with_cells(act.row, [] if is_told else columns)
-        parts = {"row": row, "wishes": wishes, "noun": self._noun, "matches": self._counted(count)}
+        parts = {"row": row, "wishes": wishes, "noun": self._noun, "matches": self._write.counted(count)}
         if act.order:
             verb, column = "does" if act.ties == 1 else "do", act.order.column
             parts["ties"] = f" , as {verb} {write.verbatim(f'{act.ties:,}')} more" if act.ties else ""
@@ -64,15 +67,17 @@ class TableWords(Plain):
         return [write.say("picked" if situation.is_picked else "found", [key], **parts)]
 
     def _listing(self, act: a.Listing) -> Sentence:
-        write, wishes = self._write, self._write.conditions(self._situation.conditions)
+        write, wishes = self._write, self._write.wishes(self._situation.query)
         columns, order = self._columns(act.columns), self._situation.query and self._situation.query.sort
         items = [f"{write.verbatim(f'({at})')} {self._with_cells(row, columns)}" for at, row in enumerate(act.rows, 1)]
         rest = 0 if act.is_as_asked else act.count - act.first - len(act.rows)
         items += [f"and {write.verbatim(f'{rest:,}')} more"] if rest else []
-        if order and act.rows:
+        if order and act.rows and write.is_alphabetical(order.column):
+            wishes += f" , in {'reverse ' * order.descending}order of {write.label(order.column)}"
+        elif order and act.rows:
             extreme = write.extreme(order)
             wishes += f" , and these have the {extreme}" if act.is_as_asked else f" , {extreme} first"
-        return self._list(act, matches=self._counted(act.count), wishes=wishes, rows=" ; ".join(items))
+        return self._list(act, matches=self._write.counted(act.count), wishes=wishes, rows=" ; ".join(items))
 
     def _differences(self, act: a.Differs) -> list[Sentence]:
         name = self._write.name(act.row)
@@ -90,7 +95,9 @@ class TableWords(Plain):
         )
         return [
             *sentences,
-            self._write.say("table_columns" if labels else "table_size", matches=self._counted(rows), labels=labels),
+            self._write.say(
+                "table_columns" if labels else "table_size", matches=self._write.counted(rows), labels=labels
+            ),
         ]
 
     def _not_understood(self, act: a.NotUnderstood) -> Sentence:
@@ -104,7 +111,9 @@ class TableWords(Plain):
         """What was asked for or else the table's main columns, and those whose cell the wishes do not already tell."""
         situation, spec = self._situation, self._situation.spec
         fixed = {c.column for c in situation.conditions if c.operator == "in" and len(c.values) == 1}
-        open_ones = [c.column for c in situation.conditions if c.operator in (*BOUNDS, "has_words") or c.values[1:]]
+        open_ones = [
+            c.column for c in situation.conditions if c.operator in (*BOUNDS, "has_words", *_PATTERNS) or c.values[1:]
+        ]
         order = [situation.query.sort.column] if situation.query and situation.query.sort else []
         main = [column for column in spec.shown if column not in fixed or spec.slots[column].kind == "list"]
         is_unnamed = spec.slots[str(spec.key)].kind == "code" or spec.title

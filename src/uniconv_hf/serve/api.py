@@ -27,6 +27,7 @@ from uniconv_hf.serve.store import open_store
 
 MAX_TURNS_READ = 1000
 HEALTH_SECONDS = 5.0
+_DETAILS = ("answer", "sql", "choices", "confidence", "awaiting", "unclear")
 _ORIGIN = re.compile(r"\*|https?://(?:\*\.)?[\w.-]+(?::\d+)?", re.ASCII)
 
 
@@ -42,6 +43,7 @@ class UserMessage(BaseModel):
 class BotMessage(BaseModel):
     recipient_id: str
     text: str
+    custom: dict[str, Any] | None = None
 
 
 class _AnyText(PathConvertor):
@@ -91,14 +93,16 @@ def _conversation_routes(dispatcher: Dispatcher) -> APIRouter:
     router = APIRouter()
     register_url_convertor("any_text", _AnyText())
 
-    @router.post("/webhooks/rest/webhook")
-    async def say(body: UserMessage) -> list[BotMessage]:
-        """One turn. The message `/restart` erases the conversation, and gets no reply."""
+    @router.post("/webhooks/rest/webhook", response_model_exclude_unset=True)
+    async def say(body: UserMessage, details: bool = False) -> list[BotMessage]:
+        """One turn, with any `details` in `custom`. `/restart` erases the conversation, and gets no reply."""
         if body.message.strip().lower() in RESTART:
             await asyncio.wrap_future(dispatcher.erase(body.sender))
             return []
         answered = dispatcher.say(body.sender, body.message, body.metadata, message_id=body.message_id)
-        return [BotMessage(recipient_id=body.sender, text=(await asyncio.wrap_future(answered)).reply)]
+        turn = await asyncio.wrap_future(answered)
+        custom = {"custom": {name: getattr(turn, name) for name in _DETAILS}} if details else {}
+        return [BotMessage(recipient_id=body.sender, text=turn.reply, **custom)]
 
     @router.get("/conversations", include_in_schema=False)
     @router.get("/conversations/{id:any_text}")

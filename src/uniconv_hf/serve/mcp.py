@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 from uniconv_hf.agent.messages import MAX_MESSAGE_CHARACTERS
 from uniconv_hf.dialogue import Row, State
 from uniconv_hf.errors import UniConvError
+from uniconv_hf.query import tree
 from uniconv_hf.serve.dispatcher import Dispatcher
 from uniconv_hf.serve.jobs import MAX_SENDER_CHARACTERS, RESTART, Overloaded
 from uniconv_hf.serve.view import ROWS_SHOWN
@@ -24,12 +25,18 @@ _HOW = (
 
 class Answer(BaseModel):
     reply: str
-    awaiting: str | None = Field(default=None, description="`confirmation`, or the detail that the reply asks for.")
+    awaiting: str | None = Field(
+        default=None, description="`confirmation`, `choice`, or the detail that the reply asks for."
+    )
     unclear: list[str] = Field(default=[], description="The parts of the message that were not understood.")
     state: State = {}
     match_count: int | None = None
     matches: list[Row] = Field(default=[], description=f"The first {ROWS_SHOWN}.")
     booking: dict[str, str] | None = Field(default=None, description="One that was made in this turn.")
+    answer: tree.Answer | None = Field(default=None, description="What the reply tells from the tables.")
+    sql: str | None = None
+    choices: list[str] = Field(default=[], description="What is on offer while `awaiting` is `choice`.")
+    confidence: float = 1.0
 
 
 def mcp_server(dispatcher: Dispatcher) -> MCPServer:

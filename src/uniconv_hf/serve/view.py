@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 from uniconv_hf.agent.agent import Agent
 from uniconv_hf.agent.booked import Booked
+from uniconv_hf.agent.messages import MAX_MESSAGE_CHARACTERS
 from uniconv_hf.agent.moves import Drop
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.reporting import awaited
 from uniconv_hf.decide.situation import Situation
-from uniconv_hf.decide.wishes import Wishes
+from uniconv_hf.decide.wishes import Wishes, handle
 from uniconv_hf.language.dates import in_words
 from uniconv_hf.query.tree import Query
 from uniconv_hf.respond.bookings import BookingWords
@@ -28,7 +29,7 @@ _STATUS = {
 
 @dataclass(frozen=True)
 class Wish:
-    """All that is wanted of one column."""
+    """All that is wanted of one column, or one filter."""
 
     domain: str
     column: str
@@ -70,6 +71,9 @@ def view(stored: StoredConversation, record: ConversationRecord, agent: Agent) -
 
 def removal(domain: str, column: str, record: ConversationRecord, database: Database) -> tuple[str, Drop]:
     """The message that stands for the removal of a wish, and its meaning."""
+    if filters := [one for one in Wishes.of(record, domain, database).filters if handle(one) == column]:
+        message = f"Forget {Writer(domain, database).english.filters(filters)}."[:MAX_MESSAGE_CHARACTERS]
+        return message, Drop(column, domain=domain, span=(0, len(message)))
     message, order = f"Forget the {database.schema.label(domain, column)}.", record.sorts.get(domain)
     return message, Drop(column, bool(order and order.column == column), domain=domain, span=(0, len(message)))
 
@@ -84,6 +88,7 @@ def _known(wishes: Wishes) -> Wishes:
 def _wishes(wishes: Wishes, record: ConversationRecord, has_several: bool) -> list[Wish]:
     domain, database, found = wishes.domain, wishes.database, []
     spec = database.schema.domains[domain]
+    noun = f"{database.schema.noun(domain)}: " * has_several
     for column in spec.slots:
         write, conditions = Writer(domain, database), wishes.on(column)
         if conditions and column == spec.day_slot and domain in record.dates:
@@ -92,9 +97,9 @@ def _wishes(wishes: Wishes, record: ConversationRecord, has_several: bool) -> li
             parts = [write.conditions(conditions).removeprefix("with ")] if conditions else []
         parts += [write.extreme(wishes.sort)] if wishes.sort and wishes.sort.column == column else []
         if text := " , ".join(parts):
-            noun = f"{database.schema.noun(domain)}: " * has_several
             found.append(Wish(domain, column, noun + fill_part(write.sentence(text), text, domain, database)))
-    return found
+    english = Writer(domain, database).english
+    return found + [Wish(domain, handle(one), noun + english.filters([one])) for one in wishes.filters]
 
 
 def _matches(wishes: Wishes) -> Table | None:
@@ -102,7 +107,7 @@ def _matches(wishes: Wishes) -> Table | None:
     if not database.has_rows(domain):
         return None
     spec = database.schema.domains[domain]
-    matches = database.search(Query(domain, tuple(wishes.conditions), wishes.sort), ROWS_SHOWN)
+    matches = database.search(wishes.query(wishes.conditions), ROWS_SHOWN)
     if not matches.count and (named := wishes.on(str(spec.key))):  # A reply shows a named row, and how it differs.
         matches = database.search(Query(domain, tuple(named)), ROWS_SHOWN)
     columns = [c for c in dict.fromkeys([*spec.title, str(spec.key), *spec.slots]) if any(c in r for r in matches.rows)]

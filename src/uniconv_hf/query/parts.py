@@ -1,0 +1,48 @@
+"""What a query, a filter or a term is made of."""
+
+from collections.abc import Iterator
+from dataclasses import fields, is_dataclass
+
+from uniconv_hf.query.tree import Aggregate, Count, Field, Filter, Query, Share, Term, Where
+
+
+def nodes(tree: object, nested: bool = True) -> Iterator[object]:
+    """Every node of a tree, or of a tuple of them. Without `nested`, a query's own parts are left out."""
+    if isinstance(tree, tuple):
+        for part in tree:
+            yield from nodes(part, nested)
+    elif is_dataclass(tree):
+        yield tree
+        if nested or not isinstance(tree, Query):
+            yield from nodes(tuple(getattr(tree, field.name) for field in fields(tree)), nested)
+
+
+def columns_in(tree: object) -> set[Field]:
+    found: set[Field] = set()
+    for node in nodes(tree):
+        if isinstance(node, Field):
+            found.add(node)
+        elif isinstance(node, Where):
+            found.add(Field(node.table, node.condition.column))
+        elif isinstance(node, Query):
+            found |= {Field(node.domain, part.column) for part in (*node.conditions, node.sort) if part}
+    return found
+
+
+def subject(filter: Filter) -> tuple[str, ...]:
+    """What a filter is about: each `table` that it links to or queries, and each `table.column`."""
+    tables = {node.domain for node in nodes(filter) if isinstance(node, Query)}
+    return tuple(sorted(tables | {f"{field.table}.{field.column}" for field in columns_in(filter)}))
+
+
+def is_measure(term: Term) -> bool:
+    """Whether it makes one value of many rows."""
+    return any(isinstance(node, Count | Aggregate | Share) for node in nodes(term, nested=False))
+
+
+def gives_rows(query: Query) -> bool:
+    """Whether each row of its result is of one row of its domain."""
+    terms = (*query.select, *(rank.term for rank in query.ranks))
+    if query.groups or query.having or query.distinct or any(map(is_measure, terms)):
+        return False
+    return not query.select or any(isinstance(node, Field) for node in nodes(query.select, nested=False))
