@@ -53,7 +53,9 @@ Leon,Seat,2021,"£12,400",Diesel,2026-06-02,Ann,alarm
 """
 OWNERS = "Name,Town\nAnn,Ripon\nBo,[town] {0}\nCy,Leeds\nDi,Ripon\n"
 SCHEMA = """domains:
-  car: {key: model, title: [], booking: [date], shown: [year, price], slots: {owner: {refers_to: owner.name}, extras: {kind: list}}}
+  car:
+    {key: model, title: [], booking: [date], shown: [year, price],
+     slots: {owner: {refers_to: owner.name}, extras: {kind: list}}}
 """
 MODEL, MAKE, YEAR, PRICE, SOLD = (Field("car", column) for column in ("model", "make", "year", "price", "sold"))
 TOWN, CARS_COUNTED, MEAN = Field("owner", "town"), Count("car"), Aggregate("mean", PRICE)
@@ -194,7 +196,7 @@ def test_columns_are_asked_of_just_the_first_few(desk):
         ),
         (
             [DIESEL, Summarise("price", "mean", "make")],
-            [("Seat", 12400), ("Kia", 9000), ("Ford", 9000)],
+            [("Seat", 12400), ("Ford", 9000), ("Kia", 9000)],
             "the average price by make is Seat (£12,400)",
         ),
         (
@@ -204,8 +206,8 @@ def test_columns_are_asked_of_just_the_first_few(desk):
         ),
         (
             [shape(MAKE, groups=(MAKE,), ranks=(Rank(CARS_COUNTED, True),), limit=1)],
-            [("Kia",)],
-            "Kia (number of cars 2). One more is tied with it.",
+            [("Ford",)],
+            "Ford (number of cars 2). One more is tied with it.",
         ),
         (
             [DIESEL, shape(MODEL, TOWN)],
@@ -258,7 +260,7 @@ def test_doubt_offers_its_readings_and_changes_nothing(desk):
 def test_a_no_to_one_reading_is_asked_to_rephrase(desk):
     doubt = Doubt(DOUBT.readings[:1], DOUBT.queries[:1])
     assert desk.turn(doubt).reply == "Did you mean cars with fuel Diesel or make Fiat?"
-    assert desk.turn(Deny()).reply == "All right. Could you put it another way?"
+    assert desk.turn(Deny()).reply == "All right, could you put it another way?"
 
 
 @pytest.mark.parametrize("aside", [DOUBT, Unclear("why", "beyond")])

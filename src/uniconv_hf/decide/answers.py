@@ -83,6 +83,7 @@ def answer(situation: Situation, record: ConversationRecord, database: Database)
         situation.requested or topics or (situation.changed and not situation.is_untrained)
     )
     is_named = situation.is_untrained and situation.changed == [spec.key] and not (situation.wants_booking or topics)
+    is_named &= all(condition.operator == "in" for condition in situation.conditions_on([spec.key]))
     is_general |= is_named and not situation.requested
     if (
         situation.row

@@ -75,10 +75,11 @@ def _choose(
     position = next((move.position for move in reversed(selects) if move.position is not None), None)
     wants_other = any(move.is_other for move in selects)
     is_new = situation.is_searched or situation.is_afresh or has(Sort, moves)
+    is_booking = situation.wants_booking or has(Suppose, moves)
     goes_on = not is_new and (wants_other or (listing and not listing.limit and not has(Ask, moves)))
+    is_only_sought = has(Search, moves) and not (selects or is_booking or has(Ask | Undo, moves))
     is_of_shown = has(Ask, moves) and not has(Search, moves)
     page_size = matches.count if matches.count <= _SHORT_LIST else PAGE
-    is_booking = situation.wants_booking or has(Suppose, moves)
     fitting = [row for row in shown if matching.holds(database, situation.query, row)] if is_new else []
     if comparison := last(Compare, moves):
         compare(situation, comparison, shown if not is_new else fitting, database)
@@ -104,7 +105,7 @@ def _choose(
         situation.row = matches.rows[0]
         is_sought = listing or (not has(Ask, moves) and not is_booking and (is_new or has(Search, moves)))
         situation.acts += [Offer(domain=situation.domain, row=situation.row)] if is_sought else []
-    elif offer and not is_new and not listing:
+    elif offer and not (is_new or listing or is_only_sought):
         situation.row = offer
     elif is_booking or (selects and not is_new):
         situation.row = offer or next(iter(fitting or ([] if is_new else shown)), matches.rows[0])

@@ -14,7 +14,7 @@ from uniconv_hf.decide.situation import Situation
 from uniconv_hf.decide.telling import MAX_ANSWER_ROWS, as_values, unasked_terms
 from uniconv_hf.dialogue import Row
 from uniconv_hf.query.english import ranks_of
-from uniconv_hf.query.parts import gives_rows, is_measure
+from uniconv_hf.query.parts import gives_one, gives_rows, is_measure
 from uniconv_hf.query.tree import Aggregate, Answer, Compared, Condition, Count, DatePart, Field, Query, Rank, Term
 from uniconv_hf.tables import Database
 
@@ -101,6 +101,8 @@ def _for_telling(question: Query, situation: Situation) -> Query:
     if not question.select:
         terms = (*question.groups, Count(question.domain)) if question.groups else unasked_terms(question, situation)
         return replace(question, select=terms)
+    if gives_one(question):  # Nested queries alone would give their values once for each row.
+        return question if any(map(is_measure, question.select)) else replace(question, limit=1)
     is_open = not (ranks_of(question) or question.limit or question.offset)
     first, *others = question.select
     if is_open and question.distinct and not (others or question.groups) and _is_own(first, question):
@@ -140,7 +142,7 @@ def _with_rows(
 def _ties(query: Query, taken: int, database: Database) -> int:
     """How many rows or groups the limit leaves out, though they rank with the last one that it keeps."""
     keys = tuple(rank.term for rank in ranks_of(query))
-    if not (keys and taken and taken == query.limit) or query.per is not None or query.distinct:
+    if not (keys and taken and taken == query.limit) or query.per is not None or query.distinct or gives_one(query):
         return 0
     whole = replace(query, select=(*query.select, *keys), limit=None, offset=0)
     ranked = [row[-len(keys) :] for row in database.run(whole, MAX_ANSWER_ROWS).rows]
@@ -152,7 +154,8 @@ def _gaps(query: Query, situation: Situation, database: Database) -> int:
     """How many matches a lone aggregate of a column leaves out, as they have no number in it."""
     assert situation.matches is not None
     term = query.select[0]
-    if query.select[1:] or query.groups or not isinstance(term, Aggregate) or term.statistic == "distinct_count":
+    is_of_some = query.groups or query.having or ranks_of(query)
+    if query.select[1:] or is_of_some or not isinstance(term, Aggregate) or term.statistic == "distinct_count":
         return 0
     if not (
         isinstance(term.of, Field) and _is_own(term.of, query) and database.is_ordered(query.domain, term.of.column)

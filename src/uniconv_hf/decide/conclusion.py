@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from uniconv_hf.agent import moves as m
-from uniconv_hf.agent.acts import Act, Notice, Prompt, Question, Request, Which
+from uniconv_hf.agent.acts import Act, Notice, Prompt, Question, Request, Result, Which
 from uniconv_hf.agent.picking import every, has
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.decide.amending import settle_cancellation
@@ -51,7 +51,9 @@ def conclude(situations: Sequence[Situation], record: ConversationRecord, terms:
     focus = situations[-1]
     if focus.is_idle and not (focus.is_closing or asking):
         focus.acts += _when_idle(focus, record)
-    elif any(move.column is None for move in every(m.Drop, focus.moves)) and not (focus.values or focus.conditions):
+    elif any(move.column is None for move in every(m.Drop, focus.moves)) and not (
+        focus.values or focus.conditions or (focus.query and focus.query.filters) or has(Result, focus.acts)
+    ):
         focus.acts, focus.changed, focus.row = [Notice(reason="cleared"), Prompt(how="open")], [], None
     return Decision(situations, record)
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from uniconv_hf.agent.acts import Comparison, Differs, Inform, Listing, NoMatch, Offer
-from uniconv_hf.agent.moves import List, Select, Sort
+from uniconv_hf.agent.moves import Ask, List, Select, Sort
 from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.decide.situation import Situation
@@ -34,13 +34,19 @@ def tell(situation: Situation, record: ConversationRecord, database: Database) -
     question, rows = _rows_told(situation, record, database)
     asked = _asked(situation, database)
     situation.question = question = replace(question, select=tuple(Field(query.domain, column) for column in asked))
-    informed = [column for act in every(Inform, acts) for column in act.columns]
-    informed += [column for act in every(Comparison, acts) for column in act.columns]
-    unasked = [term.column for term in unasked_terms(question, situation) if isinstance(term, Field)]
-    columns = asked or list(dict.fromkeys([*_naming(situation), *informed] if informed else unasked))
-    columns = [column for column in columns if database.has_cells(query.domain, column)] or columns
+    columns = asked or _unasked_columns(question, situation, database)
     situation.answer = Answer(columns, as_values(query.domain, rows, columns, database))
     situation.sql = database.sql(replace(question, select=tuple(Field(query.domain, column) for column in columns)))
+
+
+def _unasked_columns(question: Query, situation: Situation, database: Database) -> list[str]:
+    """Those that were compared, all for a question about a row as a whole, or else the main ones."""
+    if comparison := last(Comparison, situation.acts):
+        return list(dict.fromkeys([*_naming(situation), *comparison.columns]))
+    if any(not (ask.column or ask.topic) for ask in every(Ask, situation.moves)):
+        filled = [name for name in situation.spec.slots if database.has_cells(situation.domain, name)]
+        return list(dict.fromkeys([*_naming(situation), *filled]))
+    return [term.column for term in unasked_terms(question, situation) if isinstance(term, Field)]
 
 
 def unasked_terms(query: Query, situation: Situation) -> tuple[Term, ...]:
@@ -62,8 +68,9 @@ def as_values(
         cells: list[str | float | None] = [row.get(column) for row in rows]
         if database.schema.slot(domain, column).kind not in ("number", "count"):
             return cells
-        numbers = {cell: database.rank(domain, column, str(cell), is_cell=True) for cell in set(cells) if cell}
-        return [cell if numbers.get(cell or "") is None else numbers[cell or ""] for cell in cells]
+        ranks = {cell: database.rank(domain, column, str(cell), is_cell=True) for cell in set(cells) if cell}
+        numbers: dict[object, float] = {c: int(n) if n == int(n) else n for c, n in ranks.items() if n is not None}
+        return [numbers.get(cell, cell) for cell in cells]
 
     return list(zip(*map(values, columns), strict=True))
 

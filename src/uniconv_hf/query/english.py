@@ -10,7 +10,7 @@ from dataclasses import replace
 from uniconv_hf.language.measures import written
 from uniconv_hf.language.nouns import plural
 from uniconv_hf.query.operators import OPERATORS
-from uniconv_hf.query.parts import is_measure
+from uniconv_hf.query.parts import gives_one, is_measure
 from uniconv_hf.query.tree import (
     Aggregate,
     AllOf,
@@ -54,6 +54,12 @@ _EXACT_DIGITS = 6
 
 def listed(items: Sequence[str], conjunction: str = "and") -> str:
     return f"{', '.join(items[:-1])} {conjunction} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def related(operator: Operator, values: str, kind: str) -> str:
+    """What follows a column of this kind, such as "at most £900" or "before 09:00"."""
+    words = OPERATORS[operator]
+    return ((kind in _SPANS and words.of_times) or words.english).replace("{}", values)
 
 
 def ranks_of(query: Query) -> tuple[Rank, ...]:
@@ -131,17 +137,12 @@ class English:
             return "different " * query.distinct + nouns
         if not terms:
             return f"each {listed([self.term(term) for term in query.select])} of {nouns}"
-        if all(isinstance(term, Query | Arithmetic) and not self._reads_rows(term) for term in terms):
+        if gives_one(query) and not any(map(is_measure, terms)):
             return listed([self.term(term) for term in terms]) + f", for {nouns}" * bool(_filters_of(query))
         terms.sort(key=lambda term: term == Count(query.domain))
         named = [self.term(term) for term in terms]
         head = f"each different {listed(named)}" if query.distinct else listed([f"the {name}" for name in named])
         return head if terms[-1] == Count(query.domain) else f"{head} of {nouns}"
-
-    def _reads_rows(self, term: Term) -> bool:
-        if isinstance(term, Arithmetic):
-            return self._reads_rows(term.left) or self._reads_rows(term.right)
-        return not isinstance(term, Query | float | int)
 
     def _clauses(self, query: Query) -> list[str]:
         """All that follows the wishes: the groups, their conditions, the order and the paths."""
@@ -195,7 +196,7 @@ class English:
     def _condition(self, table: str, condition: Condition) -> str:
         field, operator = Field(table, condition.column), condition.operator
         values = [f'"{value}"' if operator in _QUOTED else self._stated(field, value) for value in condition.values]
-        return OPERATORS[operator].words(self._field(field), listed(values, "or"), self._kind(field) in _SPANS)
+        return f"{self._field(field)} {related(operator, listed(values, 'or'), self._kind(field))}"
 
     def _compared(self, compared: Compared) -> str:
         left, right = compared.left, compared.right
@@ -205,7 +206,7 @@ class English:
             other = self._operand(right) if isinstance(right, Query) else f"the {self._operand(right)}"
         if compared.operator == "in":
             other = f"{'among' if isinstance(right, Query) and _has_several(right) else 'equal to'} {other}"
-        return OPERATORS[compared.operator].words(self.term(left), other, self._kind(left) in _SPANS)
+        return f"{self.term(left)} {related(compared.operator, other, self._kind(left))}"
 
     def _operand(self, term: Term) -> str:
         if isinstance(term, Query):
@@ -270,7 +271,7 @@ def _is_count(term: Term) -> bool:
 
 
 def _has_several(query: Query) -> bool:
-    return query.limit != 1 and (bool(query.groups) or not any(map(is_measure, query.select)))
+    return query.limit != 1 and not gives_one(query)
 
 
 def _exactly(number: float, unit: str = "") -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import fields, is_dataclass
 
-from uniconv_hf.query.tree import Aggregate, Count, Field, Filter, Query, Share, Term, Where
+from uniconv_hf.query.tree import Aggregate, Arithmetic, Count, DatePart, Field, Filter, Query, Share, Term, Where
 
 
 def nodes(tree: object, nested: bool = True) -> Iterator[object]:
@@ -42,7 +42,15 @@ def is_measure(term: Term) -> bool:
 
 def gives_rows(query: Query) -> bool:
     """Whether each row of its result is of one row of its domain."""
-    terms = (*query.select, *(rank.term for rank in query.ranks))
-    if query.groups or query.having or query.distinct or any(map(is_measure, terms)):
-        return False
-    return not query.select or any(isinstance(node, Field) for node in nodes(query.select, nested=False))
+    return not (query.groups or query.distinct) and (not query.select or any(map(_reads_a_row, query.select)))
+
+
+def gives_one(query: Query) -> bool:
+    """Whether its result is a single row, which speaks of all the matches."""
+    return bool(query.select) and not query.groups and not any(map(_reads_a_row, query.select))
+
+
+def _reads_a_row(term: Term) -> bool:
+    if isinstance(term, Arithmetic):
+        return _reads_a_row(term.left) or _reads_a_row(term.right)
+    return isinstance(term, Field | DatePart)

@@ -9,8 +9,7 @@ from uniconv_hf.language.dates import in_words
 from uniconv_hf.language.measures import MONEY, written
 from uniconv_hf.language.nouns import plural
 from uniconv_hf.language.text import PLACEHOLDER, split_template
-from uniconv_hf.query.english import English, listed
-from uniconv_hf.query.operators import OPERATORS
+from uniconv_hf.query.english import English, listed, related
 from uniconv_hf.query.tree import BOUNDS, Condition, Order, Query, Where
 from uniconv_hf.respond.phrasebook import standard, with_parts
 from uniconv_hf.respond.sentence import VERBATIM, Sentence
@@ -153,7 +152,7 @@ class Writer:
             return f"{'with' if condition.operator == 'has_words' else 'without'} {words} in the {label}"
         if condition.operator == "not_in" and slot.kind == "list" and label.endswith("s"):
             return f"without {values} among the {label}"
-        return f"with {OPERATORS[condition.operator].words(label, values, slot.kind in ('time', 'date'))}"
+        return f"with {label} {related(condition.operator, values, slot.kind)}"
 
     def shown(self, name: str, value: str) -> str:
         """A cell with the unit that its header gives, a wish as its column spells it, and a booking's date in words."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from uniconv_hf.agent.acts import Result
 from uniconv_hf.language.nouns import plural
 from uniconv_hf.query.english import STATISTICS, listed, ranks_of
-from uniconv_hf.query.parts import is_measure
+from uniconv_hf.query.parts import gives_one, is_measure
 from uniconv_hf.query.tree import Aggregate, Count, Field, Term
 from uniconv_hf.respond.describing import Writer
 from uniconv_hf.respond.sentence import Sentence
@@ -30,7 +30,7 @@ class ResultWords:
         if not act.values:
             return write.say("no_result", question=write.verbatim(self._english.query(question)))
         is_whole = not (question.having or question.limit or question.offset or ranks_of(question))
-        if is_whole and not question.groups and all(map(is_measure, act.terms)):
+        if is_whole and gives_one(question) and any(map(is_measure, act.terms)):
             return self._figures(act.values[0])
         is_by_one = question.groups == act.terms[:1] or (question.distinct and len(question.select) == 1)
         if is_whole and is_by_one and len(act.terms) == 2 and is_measure(act.terms[1]):

@@ -23,7 +23,7 @@ ask_own: "{question}"  # Where the schema has a question for the column.
 did_you_mean: "Did you mean {value}?"
 which_date: "Do you mean {dates}?"
 which_reading: "Which of these do you mean: {readings}?"
-rephrase: "All right. Could you put it another way?"
+rephrase: "All right, could you put it another way?"
 choices: "The {label} can be {values}."
 
 # Searching
@@ -75,8 +75,8 @@ tied_one: "One more is tied with it."
 tied: "{count} more are tied with it."
 beyond: "Sorry, I cannot work that out."
 can_work_out: "I can search, sort, count and compare, and give totals and averages, also for each group."
-too_large: "Sorry, that question takes too much time or memory to answer. Could you narrow it down?"
-cannot_run: "Sorry, I could not work that out from these tables. Could you put it another way?"
+too_large: "Sorry, that question takes too much time or memory, so please narrow it down."
+cannot_run: "Sorry, I could not work that out from these tables, so please put it another way."
 price_for: "At that price each, {quantity} come to {total}."
 
 # Booking
