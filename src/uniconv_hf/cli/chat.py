@@ -29,9 +29,9 @@ from uniconv_hf.cli.options import (
     Wording,
 )
 from uniconv_hf.errors import UniConvError
+from uniconv_hf.query.english import English
 from uniconv_hf.query.operators import in_signs
 from uniconv_hf.query.tree import Query, state_operator
-from uniconv_hf.query.english import English
 
 if TYPE_CHECKING:
     from uniconv_hf.agent.agent import Agent
