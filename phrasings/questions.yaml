@@ -1,7 +1,8 @@
 # Model-written. Rules that give a message and its program (docs/programs.md) at once, over any table.
 #
 # In a rule, "WEIGHT => MEANING" heads the wordings below it. "EARLIER >> MEANING" also gives the previous question.
-# Clauses of a meaning may stand in any order. Without a head, the meaning is "...".
+# Clauses of a meaning may stand in any order, and a column before them all is only required to exist.
+# Without a head, the meaning is "...".
 #   (a|b|)          one of these
 #   <rule>          another rule. <rule $num> hands it a column as $it, and <rule up> another table
 #   ...             the meanings of the rules in the wording that the meaning does not name, in their order
@@ -9,14 +10,17 @@
 #   $num.plural     a label of one of the `forms`, or an adjective of the column's scale
 #   $peer           a column in the same unit as the one before it
 #   [$num]          a value, which a meaning calls V1, V2 and so on. [$num.full] has its unit, and [$num.bare] has none
+#   [$sort.values]  a cell in the plural, standing for the table's noun
 #   $thing, $table  the table's noun, and its pointer. $id is the column that `down` refers to
 #   $up:cat         of the table that this one refers to. `down` refers to this one, and `other` is unrelated
 
 shares:
-  {question: 45, dated: 4, paired: 2, linked: 7, borrowed: 4.5, cannot: 3.5,
-   changed: 5.5, narrowed: 5, about_them: 7, varied: 5, widened: 1.5, borrowed_next: 1.5, unrelated: 11}
+  {question: 43, dated: 4.5, paired: 2.5, linked: 6.5, borrowed: 5, cannot: 3.5,
+   changed: 5, narrowed: 4.5, about_them: 6, varied: 4.5, widened: 1.2, borrowed_next: 1.3, unrelated: 13}
 
 identifier: '(^| )(id|no|number|code|ref)$|[a-z]{2}(?<!pa)(?<! a)(?<!val)(?<!br)id$'
+
+people: '\b(member|player|employee|student|pupil|customer|client|patient|teacher|driver|author|person|staff|volunteer|doctor|coach|artist|singer|pilot|instructor|lawyer|architect|chef|politician|footballer|runner|reader|tutor|sitter|vet|donor|tenant|actor|manager|rep)$'
 
 forms:
   label: '^(?!(from|to|born|built|opens|closes|departs|arrives|starts|ends|due)$)(?!in |.* (by|from|to|at|with|on|for|as)$)(?!(\w+ )?\w+[^e]ed$)'
@@ -29,7 +33,8 @@ forms:
   verb: '^(has|takes|accepts|contains|teaches|delivers|needs|offers|allows)\b'
 
 # A class takes the columns of these shapes whose first label fits. The shapes are classes too, as are plain (a cell names
-# its column), unit (so does its unit), tally (it counts what its label names), onlydate, onlyyear, scale and size.
+# its column), unit (so does its unit), tally (it counts what its label names), onlydate, onlyyear, scale, size
+# and person.
 classes:
   col: [[num, year, cat, date, time, text], '']
   ordered: [[num, year, date, time], '']
@@ -39,6 +44,7 @@ classes:
   amount: [[num], '^(?!.*(rating|score|age\b|rate\b|rank|stars|%|percent|average|height|level|grade|abv|speed))']
   town: [[cat], '^(city|town|area|region|country|county|district|location|neighbourhood|state|village)$']
   trait: [[cat], 'type|kind|make|brand|genre|category|style|status|colour|cuisine|nationality|class|level|position|role|gender|sex']
+  sort: [[cat], '^(type|kind|make|brand|body|body type|fuel|breed|species|role|position|job|trade|vehicle|instrument|manufacturer)$']
   list: [[cat], 'features|amenities|facilities|extras|ingredients|tags|toppings|skills|languages|materials|allergens|awards|services|included|techniques|honours|equipment']
   labelled: [[cat], 'name|code|notes|pairs|changeover|capital|currency|date|time|result|details']
   prose: [[text], 'description|notes|summary|synopsis|comment']
@@ -590,6 +596,12 @@ rules:
       <adj> $things <tails>
     2 => ...
       $things <tails> <more>
+    1.5 => $sort is V1 ...
+      [$sort.values] (<tails>|<tails>|)
+    0.3 => $sort is V1 V2 ...
+      [$sort.values] (or|and) [$sort.values] (<tail>|)
+    0.3 => $sort isnt V1 ...
+      $things (that aren't|other than|except|but no|that are not) [$sort.values] (<more>|)
     0.8 => ...
       $things with <having> (and|but|and) <having2>
     0.9 => ...
@@ -786,6 +798,49 @@ rules:
       <hi> <grouping> <bye>
     4 => ...
       <hi> <two_rows> <bye>
+    8 => ...
+      <hi> <who> <bye>
+    4 => ...
+      <terse>
+  who: |
+    3 => $person where ...
+      who (has <having>|is <being>|has <having> and is <being>|is <being> but has <having>)
+      (is anyone <being>|does anyone have <having>|anyone <tail>|everyone <tail>)
+    1 => $person where $flag no
+      who (isn't $flag.adj|is not $flag.adj|doesn't have $flag.noun|has no $flag.noun)
+    0.7 => $person where $contact empty
+      who (doesn't have a|hasn't given a|is missing a|has no) $contact
+    3 => $person where ... order <extreme> limit one
+      who (<placed>|||) (has|had|has got) the <extreme>
+    1.5 => $person where ... order <est> limit one
+      (who is|who's) the <est> (<placed>||)
+    0.7 => $person order <extreme> place V1
+      who has the [<nth>] <extreme>
+    0.7 => $person order <extreme> limit one per $key
+      who has the <extreme> (in each|for each|per) $key
+    1 => $person where <days $date>
+      who (was|) $date.did <days $date>
+    0.5 => $person order asc $when limit one
+      who (was|) $when.did (first|earliest)
+    0.5 => $person order desc $when limit one
+      who (was|) $when.did (last|most recently)
+    1 => $person select count $table where ...
+      how many people <do>
+  terse: |
+    2 => select $key <summary> where ... group $key
+      <summary> (by|per) $key (, <bit>|<placed>||)
+    1 => select $key count $table where ... group $key
+      (count|number|$thing count) (by|per) $key (, <bit>||)
+    2 => where ... order <est> limit one
+      <est> (<adj>|<adj> one|one <tail>|<placed>|, <bit>)
+    1.5 => where ... order <extreme> limit one
+      $thing with <extreme> (, <bit>|)
+    2 => select count $table where ...
+      (how many|count|count of) (<adj>|<placed>|<tail>|<adj> <placed>|<do>)
+    1 => where ... order <sorting>
+      <bit>, (<bit2>,|) (sort by|by|order by) <sorting>
+    1.5 => select <stat> where ...
+      (<adj>|<adj> $things|<bit>,) <stat>
   search: |
     8 => where ...
       <show> (the|all|all the||) <some>

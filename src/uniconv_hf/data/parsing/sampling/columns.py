@@ -111,9 +111,11 @@ def _columns(database: Invented, name: str, patterns: dict[str, Any]) -> list[Co
         if shape == "cat" and all(holders[c.lower()] == 1 and re.search("[A-Za-z]{3}", c) for c in cells):
             classes |= {"plain"} if "list" not in classes and "labelled" not in classes else set()
         if "plain" not in classes:
-            classes -= {"town", "trait"}
+            classes -= {"town", "trait", "sort"}
         elif cells[0].islower():
             classes.add("trait")
+        if shape == "name" and re.search(patterns["people"], database.tables[name].nouns[0]):
+            classes.add("person")
         if units[key] and list(units.values()).count(units[key]) == 1:
             classes.add("unit")
         if shape == "num" and words["plural"] and all(cell.isdecimal() for cell in cells):
@@ -159,6 +161,10 @@ def worded(column: Column, form: str, rng: Random) -> str:
             raise Unfit
         return words[0] if rng.random() < 0.3 else rng.choice(words)
     cell = rng.choice(column.cells)
+    if form == "values":
+        if not re.fullmatch(r"[A-Za-z ]+(?<!ed|al|ic|ng|ss|us|ry|le|ly|or|ve)", cell):
+            raise Unfit
+        return cell if cell.endswith("s") else plural(cell)
     if form in ("start", "end", "part", "word"):
         return _letters(cell, form, rng)
     if form not in ("value", "low", "high", "full", "bare", "year"):

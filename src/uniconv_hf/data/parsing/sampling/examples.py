@@ -122,7 +122,7 @@ def _program(meaning: str, scope: str, subject: Subject) -> str:
             scope = token
         elif token in _CLAUSES and not depth:
             clauses.setdefault(clause := token, [])
-        else:
+        elif clause:
             clauses[clause].append(token)
     stated = [" ".join((one, *clauses[one])) for one in _CLAUSES if clauses.get(one) or one == "compare" in clauses]
     return " ".join((scope, f"@{subject.name}", *stated)).replace(" where )", " )")
@@ -135,7 +135,7 @@ def _typed(wording: Wording, expansion: Expansion, rng: Random) -> tuple[str, li
     if style < 0.3:
         words = re.sub(r"(?<=[a-z])'(?=[a-z])", "" if style < 0.15 else "'", words.rstrip("?."))
     elif style > 0.6 and words[-1] not in "?.!":
-        words += "?" if re.match(r"(?i)(wh|how|is|are|do|can|could|any|has|have)", words) else "." * (style > 0.8)
+        words += "?" if re.match(r"(wh|how|(is|are|do|does|can|could|any|has|have)\b)", words) else "." * (style > 0.8)
     message, spans = "", {}
     for at, piece in enumerate(_VALUE.split(words)):
         if at % 2:
