@@ -45,11 +45,12 @@ classes:
   town: [[cat], '^(city|town|area|region|country|county|district|location|neighbourhood|state|village)$']
   trait: [[cat], 'type|kind|make|brand|genre|category|style|status|colour|cuisine|nationality|class|level|position|role|gender|sex']
   sort: [[cat], '^(type|kind|make|brand|body|body type|fuel|breed|species|role|position|job|trade|vehicle|instrument|manufacturer)$']
+  portable: [[cat], '^(colou?r|make|brand|language|nationality|cuisine|genre|author|director|publisher|material|fuel|department|sport)$']
   list: [[cat], 'features|amenities|facilities|extras|ingredients|tags|toppings|skills|languages|materials|allergens|awards|services|included|techniques|honours|equipment']
   labelled: [[cat], 'name|code|notes|pairs|changeover|capital|currency|date|time|result|details']
   prose: [[text], 'description|notes|summary|synopsis|comment']
   contact: [[text], 'phone|email|website|url|address|postcode|postal']
-  common: [[num, cat, flag, text, year], 'type|categ|kind|style|genre|name|city|town|area|region|countr|locat|price|cost|fee|rate|rent|fare|amount|total|rating|review|score|size|date|year|status|avail|stock|quantity|brand|make|capacity|age\b|notes|descr|summary|length|duration|from|\bto\b|origin|destination']
+  common: [[num, cat, flag, text, year], 'type|categ|kind|style|genre|name|city|town|area|region|countr|locat|price|cost|fee|rate|rent|fare|amount|total|rating|review|score|size|date|year|status|avail|stock|quantity|brand|make|capacity|age\b|notes|descr|summary|length|duration|from|\bto\b|origin|destination|features|details|tags']
 
 scales:
   price:
@@ -798,7 +799,7 @@ rules:
       <hi> <grouping> <bye>
     4 => ...
       <hi> <two_rows> <bye>
-    8 => ...
+    25 => ...
       <hi> <who> <bye>
     4 => ...
       <terse>

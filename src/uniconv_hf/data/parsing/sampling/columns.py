@@ -104,7 +104,7 @@ def _columns(database: Invented, name: str, patterns: dict[str, Any]) -> list[Co
         }
         if field.kind == Kind.NAME and shape == "cat":
             classes = (classes - {"key"}) | {"labelled"}
-        if shape == "cat" and 3 * sum(", " in cell for cell in cells) > len(cells):
+        if shape == "cat" and "town" not in classes and 3 * sum(", " in cell for cell in cells) > len(cells):
             classes, cells = classes | {"list"}, [item for cell in cells for item in cell.split(", ") if item]
         if "list" in classes:
             classes -= {"cat", "key", "word"}

@@ -1,11 +1,13 @@
 """Describes a SQLite database as invented tables are described, so that questions can be drawn over it."""
 
+import json
 import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 from uniconv_hf.data.parsing.example import Invented
+from uniconv_hf.data.parsing.spider import HELD_OUT
 from uniconv_hf.data.reading.phrasings import Field, Table
 from uniconv_hf.language.nouns import singular
 from uniconv_hf.query import tree
@@ -14,6 +16,13 @@ from uniconv_hf.reading import Kind
 _MOST_CELLS = 12
 _YES_OR_NO = {"yes", "no", "y", "n", "true", "false", "t", "f"}
 _CODED = r"\b(id|phone|email|address|details?|description|password|url|zip|postcode|comments?|text)\b"
+
+
+def spider_databases(folder: Path) -> list[Invented]:
+    """Those of the training questions, less the ones that are held out. `folder` is the unpacked archive."""
+    lines = (folder / "spider-train.jsonl").read_text(encoding="utf-8").splitlines()
+    names = {json.loads(line)["database"] for line in lines} - set(HELD_OUT)
+    return [described(folder / "databases" / f"{name}.sqlite") for name in sorted(names)]
 
 
 def described(file: Path) -> Invented:

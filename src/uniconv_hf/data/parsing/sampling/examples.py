@@ -31,7 +31,11 @@ def sampled_examples(
     """They are about the folder's own tables, and about `databases`."""
     file = yaml.load((phrasings_folder / "questions.yaml").read_bytes(), yaml.BaseLoader)
     rules = {name: read_rule(text) for name, text in file["rules"].items()}
-    groups = [subjects_of(database, file) for database in (*_own_databases(phrasings_folder), *databases)]
+    singles, _ = read_phrasings(*sorted(phrasings_folder.glob("*.txt"), key=lambda file: file.name != "tables.txt"))
+    groups = [subjects_of(Invented({name: table}), file) for name, table in singles.items()]
+    # Only these tables lend their words, since their labels are all plain English.
+    lenders = [subject for group in groups for subject in group.values()]
+    groups += [subjects_of(database, file) for database in (*_written_databases(phrasings_folder), *databases)]
     choices = [[_with_links(one, group) for one in group.values() if _is_wide(one)] for group in groups]
     choices = [choice for choice in choices if choice]
     subjects = [tables["self"][0] for choice in choices for tables in choice]
@@ -43,18 +47,16 @@ def sampled_examples(
         example = None
         while example is None:
             tables = {role: rng.choice(some) for role, some in rng.choice(rng.choice(choices)).items() if some}
-            tables["other"] = rng.choice(subjects)
+            tables["other"] = rng.choice(lenders)
             with suppress(Unfit):
                 example = _example(kind, Expansion(rules, tables, spare_cells, rng), tables["self"], rng)
         example.check()
         yield example
 
 
-def _own_databases(folder: Path) -> list[Invented]:
-    tables, _ = read_phrasings(*sorted(folder.glob("*.txt"), key=lambda file: file.name != "tables.txt"))
+def _written_databases(folder: Path) -> list[Invented]:
     written = (example.tables for file in sorted(folder.glob("programs/*.txt")) for example in written_examples(file))
-    linked = [database for database in dict.fromkeys(written) if isinstance(database, Invented)]
-    return [*(Invented({name: table}) for name, table in tables.items()), *linked]
+    return [database for database in dict.fromkeys(written) if isinstance(database, Invented)]
 
 
 def _is_wide(subject: Subject) -> bool:
@@ -130,7 +132,7 @@ def _program(meaning: str, scope: str, subject: Subject) -> str:
 
 def _typed(wording: Wording, expansion: Expansion, rng: Random) -> tuple[str, list[str]]:
     """The message, and how a program points at each value."""
-    words = re.sub(r" (?=[,?.:!])", "", " ".join(wording.words.split())).strip(" ,")
+    words = re.sub(r" (?=[,?.:!])", "", " ".join(wording.words.split())).strip(" ,").replace("and and", "and")
     style, is_careless = rng.random(), rng.random() < _TYPO_RATE
     if style < 0.3:
         words = re.sub(r"(?<=[a-z])'(?=[a-z])", "" if style < 0.15 else "'", words.rstrip("?."))
@@ -143,7 +145,7 @@ def _typed(wording: Wording, expansion: Expansion, rng: Random) -> tuple[str, li
             message = re.sub(r"\ba $", "an ", message) if text[0] in "aeioAEIO" else message
             spans[int(piece)] = len(message), len(message) + len(text)
         else:
-            text = re.sub(r"\ba (?=[aeio])", "an ", piece)
+            text = re.sub(r"\ba (?=[aeio])(?!one)", "an ", re.sub(r"\ba (?=[a-z]+[^\Wsu]s\b)", "", piece))
             if is_careless:
                 text = re.sub("[a-z]{5,}", lambda word: typo(word[0], rng) if rng.random() < 0.3 else word[0], text)
         message += text

@@ -16,7 +16,9 @@ _CHOICE = re.compile(r"\(([^()]*)\)")
 _VARIABLE = re.compile(r"\$(?:(\w+):)?([a-z]+)(\d?)(?:\.([a-z]+))?")
 _PART = re.compile(rf"\[[^\[\]]+\]|<[a-z_]+\d?(?: [$\w:]+)?>|{_VARIABLE.pattern}")
 _TRIES = 8
-_ABSENT_RATE = 0.08
+_ABSENT_RATE = 0.12
+_SHORTEST_WORD = 5
+"""A shorter label may be an abbreviation, which could stand for anything."""
 _ABOUT_A_TABLE = ("thing", "things", "table", "id")
 
 
@@ -114,7 +116,9 @@ class Expansion:
             noun = nouns[0] if self._rng.random() < 0.5 else self._rng.choice(nouns)
             return in_plural(noun) if kind == "things" else noun
         column, form = self._column(table, kind, number, scope), stated or form
-        if form == "value" and column.classes & {"cat", "name"} and self._rng.random() < _ABSENT_RATE:
+        # A cell of another table would not tell its column, unless it has its label or is a name, a town or the like.
+        may_be_absent = kind in ("cat", "name") or column.classes & {"town", "portable"}
+        if form == "value" and may_be_absent and self._rng.random() < _ABSENT_RATE:
             spare = self._spare_cells.get(column.words["label"][0], ())
             if len(spare) > 2 * len(column.cells):
                 return self._rng.choice(spare)
@@ -151,7 +155,7 @@ class Expansion:
         if part not in scope.rules:
             name, _, argument = part[1:-1].partition(" ")
             variable = _VARIABLE.fullmatch(argument)
-            it = self._column(*variable.groups("")[:3], scope) if variable else None  # type: ignore[call-arg]
+            it = self._column(variable[1] or "", variable[2], variable[3], scope) if variable else None
             scope.rules[part] = self(name.rstrip("0123456789"), self._table("" if it else argument, scope), it)
         return scope.rules[part]
 
@@ -187,7 +191,7 @@ def _are_alike(one: Column, other: Column) -> bool:
 
 
 def _is_foreign(column: Column, subject: Subject) -> bool:
-    if column.classes & {"common", "scale"}:
+    if column.classes & {"common", "scale"} or min(map(len, column.words["label"])) < _SHORTEST_WORD:
         return False
     return stems(" ".join((*column.words["label"], *column.cells * ("cat" in column.classes)))).isdisjoint(
         subject.words
