@@ -76,7 +76,7 @@ def _answer(situation: Situation, question: Query, database: Database) -> None:
     if situation.finds_nothing and not has(Count, query.select):
         found = Answer(found.columns, [])
     situation.question, situation.sql = question, database.sql(query)
-    situation.answer = Answer(found.columns[:asked], [row[:asked] for row in found.rows])
+    situation.answer = database.as_spelt(Answer(found.columns[:asked], found.rows), query.select[:asked])
     if situation.finds_nothing:
         return
     values, rows = found.rows[:MAX_LISTED], list[Row]()

@@ -35,8 +35,9 @@ def tell(situation: Situation, record: ConversationRecord, database: Database) -
     asked = _asked(situation, database)
     situation.question = question = replace(question, select=tuple(Field(query.domain, column) for column in asked))
     columns = asked or _unasked_columns(question, situation, database)
-    situation.answer = Answer(columns, as_values(query.domain, rows, columns, database))
-    situation.sql = database.sql(replace(question, select=tuple(Field(query.domain, column) for column in columns)))
+    fields = tuple(Field(query.domain, column) for column in columns)
+    situation.answer = database.as_spelt(Answer(columns, as_values(query.domain, rows, columns, database)), fields)
+    situation.sql = database.sql(replace(question, select=fields))
 
 
 def _unasked_columns(question: Query, situation: Situation, database: Database) -> list[str]:

@@ -16,6 +16,7 @@ from uniconv_hf.language.text import value_keys
 from uniconv_hf.query.joins import readings
 from uniconv_hf.query.terms import aggregations
 from uniconv_hf.query.tree import (
+    Aggregate,
     Answer,
     Condition,
     Count,
@@ -23,6 +24,7 @@ from uniconv_hf.query.tree import (
     Filter,
     Link,
     Query,
+    Term,
     state_operator,
 )
 from uniconv_hf.schema import Schema, multiwoz_schema
@@ -176,6 +178,16 @@ class Database:
     def run(self, query: Query, limit: int = 1000) -> Answer:
         """The first rows of a query's result. Past the limit of time or memory, it raises `QueryTooLarge`."""
         return self._engine.answer(query, limit)
+
+    def as_spelt(self, answer: Answer, terms: Sequence[Term]) -> Answer:
+        """With the source's own spelling of the dates, times and yes/no cells that these terms gave."""
+        fields = [t.of if isinstance(t, Aggregate) and t.statistic in ("lowest", "highest") else t for t in terms]
+        known = [self._table(f.table).spellings.get(f.column, {}) if isinstance(f, Field) else {} for f in fields]
+        rows = [
+            tuple(own.get(cell, cell) if isinstance(cell, str) else cell for own, cell in zip(known, row, strict=False))
+            for row in answer.rows
+        ]
+        return Answer(answer.columns, rows)
 
     def size(self, query: Query) -> int:
         """How many rows a query's result has."""

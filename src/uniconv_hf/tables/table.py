@@ -20,6 +20,7 @@ from uniconv_hf.tables.sheet import Sheet
 logger = logging.getLogger(__name__)
 
 _COMMA_NUMBER = re.compile(r"\d[\d. ]*(?:,\d+)?(?<![. ])")
+_RESPELT = ("date", "time", "boolean")
 _EXAMPLES = {
     "time": "a time such as 19:30 or 7:30 PM",
     "count": "a whole number",
@@ -31,6 +32,8 @@ _EXAMPLES = {
 class Table:
     def __init__(self, schema: Schema, domain: str, cells: Mapping[str, Cells], size: int) -> None:
         self.schema, self.domain, self.cells, self.size = schema, domain, dict(cells), size
+        self.spellings: dict[str, dict[str, str]] = {}
+        """For each column that was tidied, how the source first spelt each tidy form."""
         slots, self._unknown = schema.domains[domain].slots, Cells([""], np.zeros(size, np.int32))
         self.columns = {name: Column(schema, domain, name, cells.get(name, self._unknown)) for name in slots}
         times = {slot.filter: name for name, slot in slots.items() if slot.kind == "time" and slot.filters}
@@ -52,16 +55,20 @@ class Table:
             row = 0 if names is None else names.first_row("")
             problem = f"{sheet.where(row)} has no {spec.key}; give every row one."
             _object(problem, names is not None and spec.slots[str(spec.key)].tolerant and not is_strict)
-        for name in cells.keys() & spec.slots.keys():
-            cells[name] = _tidied(Column(schema, domain, name, cells[name]), sheet, is_strict)
-        return cls(schema, domain, cells, len(sheet))
+        tidy = {n: _tidied(Column(schema, domain, n, cells[n]), sheet, is_strict) for n in cells if n in spec.slots}
+        table = cls(schema, domain, cells | tidy, len(sheet))
+        changed = [name for name in tidy if tidy[name] is not cells[name] and spec.slots[name].kind in _RESPELT]
+        table.spellings = {name: _spellings(cells[name], tidy[name], spec.slots[name].kind) for name in changed}
+        return table
 
     def joined(self, other: "Table") -> "Table":
         cells = {
             name: self.cells.get(name, self._unknown).joined(other.cells.get(name, other._unknown))
             for name in self.cells | other.cells
         }
-        return Table(self.schema, self.domain, cells, self.size + other.size)
+        table = Table(self.schema, self.domain, cells, self.size + other.size)
+        table.spellings = {name: other.spellings.get(name, {}) | self.spellings.get(name, {}) for name in cells}
+        return table
 
     @cached_property
     def names(self) -> Column:
@@ -115,6 +122,14 @@ def _tidied(column: Column, sheet: Sheet, is_strict: bool) -> Cells:
         )
         _object(problem, slot.tolerant and not is_strict)
     return column.cells.changed(lambda cell: forms[cell] or cell)
+
+
+def _spellings(source: Cells, tidy: Cells, kind: str) -> dict[str, str]:
+    """A spreadsheet's serial number is no spelling of a date."""
+    places = np.zeros(len(tidy.distinct), np.int32)
+    places[tidy.codes[::-1]] = source.codes[::-1]
+    spelt = zip(tidy.distinct, (source.distinct[place] for place in places.tolist()), strict=True)
+    return {form: cell for form, cell in spelt if cell != form and not (kind == "date" and serial_date(cell))}
 
 
 def tidy_form(column: Column, cell: str) -> str | None:
