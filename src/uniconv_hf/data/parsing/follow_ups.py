@@ -1,12 +1,15 @@
 """Writes a turn of a conversation, whose SQL stands alone, as a program that leans on the previous query."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from uniconv_hf.data.parsing.gold import Corpus, Gold
 from uniconv_hf.data.parsing.locating import places_of
 from uniconv_hf.data.parsing.pointing import values_in, written
-from uniconv_hf.data.parsing.sets import Unconvertible
+from uniconv_hf.data.parsing.sets import Unconvertible, each_of
+from uniconv_hf.evaluation.answers import counts
+from uniconv_hf.query import tree
 from uniconv_hf.query.following import filters_of, followed, tokens_of
 from uniconv_hf.query.program import Program
 from uniconv_hf.query.tree import Field, Filter, Query, Where
@@ -40,9 +43,29 @@ def follow_up(corpus: Corpus, previous: Query, gold: Gold, message: str) -> tupl
     ]
     if not unsaid:
         return _program(corpus, previous, gold.query, message), gold.query
+    rest = replace(gold.query, filters=tuple(one for one in gold.query.filters if one not in unsaid))
+    for query in _about_the_answer(previous, rest, unsaid[0]):
+        if counts(gold.rows) and corpus.gives(query, gold.rows):
+            return _program(corpus, previous, query, message, is_leaning=True), query
     if all(values_in(one) == ["1"] for one in unsaid) and not leans(message):
         return _program(corpus, previous, gold.query, message), gold.query
     raise Unconvertible("a value comes from an earlier answer")
+
+
+def _about_the_answer(previous: Query, rest: Query, named: Where) -> Iterator[Query]:
+    """Ways to reach the rows of the last answer, which the SQL names by a cell that nobody said."""
+    kept = replace(rest, filters=each_of((*previous.filters, *rest.filters)), via=rest.via or previous.via)
+    if previous.filters and not (previous.limit or previous.having):
+        yield kept
+    elif previous.limit or previous.having:
+        if all(isinstance(term, Field) for term in rest.select) and not (rest.groups or rest.ranks or rest.filters):
+            yield replace(previous, select=rest.select)
+        field = Field(named.table, named.condition.column)
+        given = (
+            field if field in previous.select or field.table == previous.domain else next(iter(previous.select), field)
+        )
+        among = tree.Compared(field, "in", replace(previous, select=(given,), distinct=False))
+        yield replace(rest, filters=(among, *rest.filters))
 
 
 def _program(corpus: Corpus, previous: Query, query: Query, message: str, is_leaning: bool = False) -> str:

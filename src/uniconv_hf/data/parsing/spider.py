@@ -38,7 +38,7 @@ def spider_examples(folder: Path) -> Iterator[Example]:
         for line in lines:
             for message in dict.fromkeys(map(_tidy, (line["question"], line["other_words"] or line["question"]))):
                 with suppress(Unconvertible, Invalid):
-                    query = corpus.gold(line["sql"]).query
+                    query = corpus.plainest(corpus.gold(line["sql"]), line["question"])
                     program = f"new {written(query, message, dates=corpus.dates)}"
                     found.append((_example(corpus, message, program, None), remembered(query)))
         for example, query in found:
@@ -59,6 +59,7 @@ def cosql_examples(folder: Path) -> Iterator[Example]:
                 continue
             with suppress(Unconvertible, Invalid):
                 gold = corpus.gold(line["sql"])
+                gold = replace(gold, query=corpus.plainest(gold, message))
                 answered[said] = gold.query
                 if previous is None:
                     yield _example(corpus, message, f"new {written(gold.query, message, dates=corpus.dates)}", None)
