@@ -4,6 +4,7 @@ import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import duckdb
 import pytest
@@ -172,6 +173,8 @@ def test_two_paths_are_two_readings(ferries, wrap):
     readings = ferries.readings(query)
     assert [ferries.run(own).rows for own in (query, *readings)] == [[("Early",)], [("Early",)], [("Late",)]]
     assert ferries.readings(readings[1]) == readings[1:]
+    settled = replace(query, via=(Field("crossing", "finish"),))
+    assert (ferries.readings(settled), ferries.run(settled).rows) == ([settled], [("Late",)])
 
 
 def test_a_table_is_linked_to_itself_by_the_column_that_via_names(ferries):

@@ -5,7 +5,7 @@ Joins are inner joins, and the result has each combination of the domain's and t
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from sqlglot import exp
@@ -16,8 +16,9 @@ from uniconv_hf.query.catalog import Catalog, Kind, Relation, View
 from uniconv_hf.query.expressions import CELL, KEY, ORDER, Scope
 from uniconv_hf.query.terms import aggregations, first_term, heading, kind_of, leaves, tables_in, tables_of
 from uniconv_hf.query.tree import BOUNDS, LOWER_BOUNDS, Field, Link, Query, Rank, Term
-from uniconv_hf.query.writers import ReadWriter, RunWriter, Sql, Writer, applied, call, relation_name
+from uniconv_hf.query.writers import ReadWriter, RunWriter, Sql, Value, Writer, applied, call, relation_name, tested
 
+_MAX_SHAPES = 1024
 _PLACEHOLDER = re.compile(r"\$(v\d+)")
 
 
@@ -33,7 +34,7 @@ class Output:
 @dataclass(frozen=True)
 class Statement:
     sql: str
-    values: Mapping[str, float | list[int] | None]
+    values: Mapping[str, Value]
     views: Mapping[Relation, set[tuple[str, View]]]
     """The columns and views that it reads."""
     scans: Sequence[Relation]
@@ -56,9 +57,20 @@ def compile_answer(query: Query, catalog: Catalog, page: int = -1) -> Statement:
     return _statement(sql, writer, outputs)
 
 
-def compile_rows(query: Query, catalog: Catalog) -> Statement:
-    """For the numbers of the domain's rows, in order."""
-    return _statement(_Select(writer := RunWriter(catalog), query).of_rows(), writer)
+def compile_rows(query: Query, catalog: Catalog, shapes: dict[Hashable, Statement]) -> Statement:
+    """For the numbers of the domain's rows, in order.
+
+    Most searches are only conditions and a sort. Those are kept in `shapes`, and only get new values bound.
+    """
+    if query != Query(query.domain, query.conditions, query.sort):
+        return _statement(_Select(writer := RunWriter(catalog), query).of_rows(), writer)
+    tests = [tested(catalog, query.domain, condition) for condition in query.conditions]
+    forms = [(own.column, own.operator, test) for own, (test, _) in zip(query.conditions, tests, strict=True)]
+    if (statement := shapes.get(shape := (query.domain, query.sort, *forms))) is None:
+        if len(shapes) >= _MAX_SHAPES:
+            shapes.clear()
+        statement = shapes[shape] = _statement(_Select(writer := RunWriter(catalog), query).of_rows(), writer)
+    return replace(statement, values=dict(zip(statement.values, (value for _, value in tests), strict=True)))
 
 
 def readable_sql(query: Query, catalog: Catalog) -> str:

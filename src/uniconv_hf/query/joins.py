@@ -56,14 +56,14 @@ def readings(query: Query, links: tuple[Link, ...]) -> list[Query]:
     return list(islice(_readings(query, links, None), MAX_READINGS))
 
 
-def _readings(node: Any, links: tuple[Link, ...], hand: str | None, is_linked: bool = False) -> Iterator[Any]:
-    """`hand` is the domain of the query around the node."""
+def _readings(node: Any, links: tuple[Link, ...], hand: Query | None, is_linked: bool = False) -> Iterator[Any]:
+    """`hand` is the query around the node."""
     if isinstance(node, tuple):
         yield from product(*(_readings(part, links, hand) for part in node))
     elif not is_dataclass(node) or isinstance(node, type):
         yield node
     else:
-        names, inner = [field.name for field in fields(node)], node.domain if isinstance(node, Query) else hand
+        names, inner = [field.name for field in fields(node)], node if isinstance(node, Query) else hand
         for parts in product(*(_readings(getattr(node, n), links, inner, isinstance(node, Linked)) for n in names)):
             other = replace(node, **dict(zip(names, parts, strict=True)))
             yield from (
@@ -71,11 +71,15 @@ def _readings(node: Any, links: tuple[Link, ...], hand: str | None, is_linked: b
             )
 
 
-def _with_each_via(query: Query, links: tuple[Link, ...], hand: str | None) -> list[Query]:
+def _with_each_via(query: Query, links: tuple[Link, ...], hand: Query | None) -> list[Query]:
+    """A linked query that has no `via` goes by that of the query around it."""
+    via = query.via or (hand.via if hand else ())
     shared = [table for term in query.select if isinstance(term, Share) for table in tables_in(term.meeting)]
-    options = ways(links, tuple(dict.fromkeys([*tables_of(query), *shared, hand or query.domain])), query.via)
+    options = ways(links, tuple(dict.fromkeys([*tables_of(query), *shared, (hand or query).domain])), via)
+    if len(options) == 1:
+        return [query]
     common = frozenset.intersection(*options)
-    return [replace(query, via=(*query.via, *(own.source for own in links if own in way - common))) for way in options]
+    return [replace(query, via=(*via, *(own.source for own in links if own in way - common))) for way in options]
 
 
 def _tables(links: Iterable[Link]) -> set[str]:

@@ -7,8 +7,9 @@ settles every tie. What is read names the columns, shows the values, and is neve
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, Literal, cast
 
 import sqlglot
 from sqlglot import exp
@@ -19,6 +20,7 @@ from uniconv_hf.query.tree import Condition, Field, Operator
 
 Sql = Any
 """A SQLGlot expression. Its releases disagree on their base class."""
+Value = float | list[int] | None
 
 ROW = "rowid"
 _FEW_CELLS = 32
@@ -57,12 +59,33 @@ def view_name(column: str, view: View) -> str:
     return f"{column} {view.name}" + (f" {view.like.table} {view.like.column}" if view.like else "")
 
 
+@dataclass(frozen=True)
+class Test:
+    """All that a condition's SQL depends on, beside its column and its operator."""
+
+    view: View
+    form: Literal["bound", "one", "few", "many"]
+    is_negated: bool = False
+
+
+def tested(catalog: Catalog, table: str, condition: Condition) -> tuple[Test, Value]:
+    """A condition's test, and the one value that it binds."""
+    found = catalog.look_up(table, condition)
+    if isinstance(found, float):
+        is_date = catalog.kind(Field(table, condition.column)).family == "date"
+        bound = None if math.isnan(found) else found // 1 if is_date else found
+        return Test(View("day" if is_date else "number"), "bound"), bound
+    if len(found.cells) <= 1:
+        return Test(View("cell"), "one", found.is_negated), next(iter(found.cells), -1)
+    return Test(View("cell"), "few" if len(found.cells) <= _FEW_CELLS else "many", found.is_negated), found.cells
+
+
 class RunWriter:
     is_run = True
 
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
-        self.values: dict[str, float | list[int] | None] = {}
+        self.values: dict[str, Value] = {}
         self.views: dict[Relation, set[tuple[str, View]]] = {}
         self.scans: list[Relation] = []
 
@@ -79,24 +102,25 @@ class RunWriter:
         self.views.setdefault(relation, set()).add((column, view))
         return exp.column(view_name(column, view), alias or relation_name(relation), quoted=True)
 
-    def number(self, value: float) -> Sql:
-        return exp.Cast(this=self._bound(None if math.isnan(value) else float(value)), to=exp.DataType(this=_DOUBLE))
+    def number(self, value: float | None) -> Sql:
+        return exp.Cast(
+            this=self._bound(None if value is None or math.isnan(value) else float(value)),
+            to=exp.DataType(this=_DOUBLE),
+        )
 
     def condition(self, table: str, condition: Condition) -> Sql:
-        found, rows = self.catalog.look_up(table, condition), Relation(table)
-        if isinstance(found, float):
-            is_date = self.catalog.kind(Field(table, condition.column)).family == "date"
-            cell = self.column(rows, condition.column, View("day" if is_date else "number"))
-            return applied(condition.operator, cell, self.number(found // 1 if is_date else found))
-        cell = self.column(rows, condition.column, View("cell"))
-        if len(found.cells) <= 1:
-            sql: Sql = exp.EQ(this=cell, expression=self._bound(next(iter(found.cells), -1)))
-        elif len(found.cells) <= _FEW_CELLS:
-            sql = call("LIST_CONTAINS", self._bound(found.cells), cell)
+        test, value = tested(self.catalog, table, condition)
+        cell = self.column(Relation(table), condition.column, test.view)
+        if test.form == "bound":
+            return applied(condition.operator, cell, self.number(cast(float | None, value)))
+        if test.form == "one":
+            sql: Sql = exp.EQ(this=cell, expression=self._bound(value))
+        elif test.form == "few":
+            sql = call("LIST_CONTAINS", self._bound(value), cell)
         else:
-            cells = exp.Select(expressions=[call("UNNEST", self._bound(found.cells))])
+            cells = exp.Select(expressions=[call("UNNEST", self._bound(value))])
             sql = exp.In(this=cell, query=exp.Subquery(this=cells))
-        return exp.Not(this=exp.Paren(this=sql)) if found.is_negated else sql
+        return exp.Not(this=exp.Paren(this=sql)) if test.is_negated else sql
 
     def first(self, sql: Sql, order: Sequence[Sql]) -> Sql:
         return call("FIRST", exp.Order(this=sql, expressions=list(order)))
@@ -105,7 +129,7 @@ class RunWriter:
         """So that 0.1 + 0.2 is 0.3 in a comparison and in a tie."""
         return call("ROUND", sql, exp.Literal.number(_DECIMALS))
 
-    def _bound(self, value: float | list[int] | None) -> Sql:
+    def _bound(self, value: Value) -> Sql:
         self.values[name := f"v{len(self.values)}"] = value
         return exp.Placeholder(this=name)
 

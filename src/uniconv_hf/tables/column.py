@@ -224,7 +224,7 @@ class Column:
             values = [value for value in values if _WHOLE_NUMBER.fullmatch(value.strip())]
         keys = {self.schema.canonical(*self.pair, value) for value in values}
         keys |= {self.schema.spelling(cell) for key in keys for cell in self.synonyms.get(key, ())}
-        places = np.isin(self._key_hashes, list(map(hash, keys))).nonzero()[0].tolist()
+        places = [place for key in keys for place in (self._key_hashes == hash(key)).nonzero()[0].tolist()]
         return [place for place in places if place and self.keys[place] in keys]
 
     def _cells_with(self, places: list[int]) -> np.ndarray:

@@ -8,7 +8,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 
 import duckdb
 import numpy as np
@@ -18,6 +18,7 @@ from uniconv_hf.errors import QueryTooLarge
 MAX_SECONDS = 5.0
 MAX_MEMORY = "1GiB"
 _OFF = ("autoinstall_known_extensions", "autoload_known_extensions", "enable_external_access")
+_PARSED = 512
 _REMEMBERED = 64
 """So many relations stay registered with a connection, and so in memory."""
 
@@ -50,7 +51,7 @@ def execute(
         del registered[name]
     try:
         with _limited(None if is_small else connection.interrupt):
-            columns = connection.execute(sql, values).fetchnumpy().values()
+            columns = connection.execute(_threads.parsed(sql)[0], values).fetchnumpy().values()
     except duckdb.InterruptException:
         raise QueryTooLarge(f"That takes over {MAX_SECONDS:g} seconds to work out; ask about fewer rows.") from None
     except (duckdb.OutOfMemoryException, MemoryError):
@@ -63,6 +64,7 @@ def _connection() -> tuple[duckdb.DuckDBPyConnection, dict[str, Arrays]]:
         root = _duckdb(os.getpid(), MAX_MEMORY)
         if getattr(_threads, "root", None) is not root:
             _threads.root, _threads.connection, _threads.registered = root, root.cursor(), {}
+            _threads.parsed = lru_cache(_PARSED)(_threads.connection.extract_statements)
     return _threads.connection, _threads.registered
 
 

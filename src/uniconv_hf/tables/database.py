@@ -35,7 +35,7 @@ from uniconv_hf.tables.engine import Engine
 from uniconv_hf.tables.fitting import fit
 from uniconv_hf.tables.folder import write_tables
 from uniconv_hf.tables.links import find_domain, find_field
-from uniconv_hf.tables.opening import open_tables
+from uniconv_hf.tables.opening import SCHEMA_FILE, open_tables
 from uniconv_hf.tables.postgres import PostgresTables
 from uniconv_hf.tables.sheet import Origin, Sheet
 from uniconv_hf.tables.source import Source
@@ -113,10 +113,19 @@ class Database:
 
     def with_rows_of(self, other: "Database | None") -> "Database":
         """This schema, with another's rows. A table that the other lacks is empty."""
-        return Database({d: other.rows(d) if other and other.has_rows(d) else [] for d in self.domains}, self.schema)
+        rows = {d: other._table(d).records() if other and other.has_rows(d) else [] for d in self.domains}
+        database = Database(rows, self.schema)
+        database._origins = self._origins
+        return database
 
     def save(self, folder: Path) -> None:
-        write_tables({domain: self.rows(domain) for domain in self.domains}, folder)
+        """JSON has no foreign keys, so linked tables get their schema too, unless the folder has one."""
+        write_tables({domain: table.records() for domain, table in self._tables.items()}, folder)
+        if self.links and not (folder / SCHEMA_FILE).exists():
+            fields = self.schema.model_dump(exclude_defaults=True)
+            for domain in fields["domains"].values():  # A hidden column that its table lacks would be an error.
+                domain["slots"] = {name: slot for name, slot in domain["slots"].items() if "hidden" not in slot}
+            Schema.model_validate(fields).save(folder / SCHEMA_FILE)
 
     @property
     def domains(self) -> list[str]:
@@ -131,6 +140,10 @@ class Database:
     def domain_of(self, table_name: str) -> str | None:
         """The domain of a table, by the source's name for it in any case. None if it was left out."""
         return find_domain(self._origins, table_name)
+
+    def table_name(self, domain: str) -> str:
+        """What the source calls a domain's table."""
+        return self._origins[self._table(domain).domain].table
 
     def origin(self, table_name: str, column_name: str) -> Field | None:
         """The domain and slot of a column, by the source's names in any case. None if it was left out."""

@@ -34,6 +34,7 @@ class Engine:
     def __init__(self, schema: Schema, tables: Mapping[str, Table]) -> None:
         self.schema, self.tables, self._lock = schema, tables, threading.Lock()
         self._arrays: dict[Relation, dict[str, np.ndarray]] = {}
+        self._shapes: dict[Hashable, Statement] = {}
         self._found: dict[Hashable, np.ndarray] = {}
         self._capacity = min(_REMEMBERED_SEARCHES, _REMEMBERED_ROWS // max([1, *(t.size for t in tables.values())]))
 
@@ -72,7 +73,7 @@ class Engine:
         else:
             from uniconv_hf.query.compiler import compile_rows
 
-            found = self._execute(compile_rows(query, self))[0].astype(np.int32, copy=False)
+            found = self._execute(compile_rows(query, self, self._shapes))[0].astype(np.int32, copy=False)
         with self._lock:
             self._found |= {query: found} if query.ranks else {query: found, unordered: found}
             while len(self._found) > self._capacity:

@@ -7,6 +7,7 @@ import yaml
 
 from uniconv_hf.schema import FORMAT_VERSION, REFERENCE
 from uniconv_hf.tables.database import Database
+from uniconv_hf.tables.folder import domain_of
 
 _PREAMBLE = f"""\
 # What the assistant has inferred of your tables. Correct what is wrong; whatever you leave out is inferred again.
@@ -41,6 +42,8 @@ def schema_text(database: Database) -> str:
 def _domain(database: Database, domain: str) -> Iterator[str]:
     spec = database.schema.domains[domain]
     yield f"  {_flow(domain)}:"
+    if (table := database.table_name(domain)) and domain_of(table, database.domains) not in (domain, None):
+        yield f"    table: {_flow(table)}  # Its file's or sheet's name."
     yield f"    nouns: {_flow(spec.nouns)}  # What people call a row. Replies use the first."
     yield f"    key: {_flow(spec.key)}  # The column that names a row."
     yield f"    title: {_flow(spec.title)}  # The columns that do so together, if the key alone does not."

@@ -96,6 +96,10 @@ class Table:
     def _shown(self) -> dict[str, Cells]:
         return self.cells | {self.names.pair[1]: self.names.cells}
 
+    def records(self) -> list[Row]:
+        """All rows, with no name made up."""
+        return rows_of(self.cells, np.arange(self.size))
+
     def rows(self, places: np.ndarray) -> list[Row]:
         return rows_of(self._shown, places)
 
