@@ -43,6 +43,10 @@ def test_an_answer_is_right_if_some_of_its_columns_hold_just_the_rows(given, exp
     assert is_right(GOLD, given) is expected
 
 
+def test_the_last_bits_of_a_mean_do_not_count():
+    assert is_right([(2.9387499999999998,)], answer((2.93875,)))
+
+
 def test_an_answer_is_sure_if_nothing_is_unclear_or_awaited():
     given = answer((1,))
     assert is_sure(AgentTurn("", {}, answer=given))

@@ -124,4 +124,5 @@ def _plain(cell: object) -> str:
         number = float(text)
     except ValueError:
         return text
-    return f"{number + 0.0:.5g}" if math.isfinite(number) else text
+    exact = float(f"{number + 0.0:.12g}")  # The order of a sum's terms must not decide how a half is rounded.
+    return f"{exact:.5g}" if math.isfinite(number) else text
