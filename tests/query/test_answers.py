@@ -66,6 +66,7 @@ def members(*select, **fields):
         (members(filters=(Compared(SPORTS, "in", members(SPORTS, offset=1, limit=1)),)), ["Ada", "Cleo"]),
         (members(ranks=(Rank(NAME, True),), limit=2, offset=1), ["Cleo", "ben"]),
         (members(ranks=(Rank(AGE, True),), limit=1, per=TOWN), ["ben", "Ada", "Dev"]),
+        (members(limit=10**30, offset=3), ["Dev"]),
         (members(TOWN, distinct=True), ["Ripon", "Selby", None]),
         (members(Aggregate("sum", AGE), Aggregate("sum", AMOUNT), MEMBERS, PAYMENTS), [(70, 125, 2, 4)]),
         (members(Aggregate("mean", AGE), ranks=(Rank(AGE),), limit=2), [25]),

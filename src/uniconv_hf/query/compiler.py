@@ -18,6 +18,8 @@ from uniconv_hf.query.terms import aggregations, first_term, heading, kind_of, l
 from uniconv_hf.query.tree import BOUNDS, LOWER_BOUNDS, Field, Link, Query, Rank, Term
 from uniconv_hf.query.writers import ReadWriter, RunWriter, Sql, Value, Writer, applied, call, relation_name, tested
 
+_ALL = 10**15
+"""No result has so many rows, and DuckDB refuses a limit that is much larger."""
 _MAX_SHAPES = 1024
 _PLACEHOLDER = re.compile(r"\$(v\d+)")
 
@@ -134,9 +136,9 @@ class _Select(Scope):
             select.set("distinct", exp.Distinct(on=None if is_plain else exp.Tuple(expressions=distinct)))
         select.set("order", exp.Order(expressions=order) if order else None)
         if query.limit is not None:
-            select.set("limit", exp.Limit(expression=self.writer.number(query.limit)))
+            select.set("limit", exp.Limit(expression=self.writer.number(min(query.limit, _ALL))))
         if query.offset:
-            select.set("offset", exp.Offset(expression=self.writer.number(query.offset)))
+            select.set("offset", exp.Offset(expression=self.writer.number(min(query.offset, _ALL))))
         return select
 
     def nested(self, query: Query, view: View, is_first: bool) -> Sql:

@@ -172,7 +172,7 @@ class Engine:
 
 
 def _whole(number: float) -> float:
-    return int(number) if number == int(number) else number
+    return int(number) if float(number).is_integer() else number
 
 
 def _worked_out(number: float, kind: Kind) -> str | float | None:
