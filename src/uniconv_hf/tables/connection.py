@@ -56,7 +56,7 @@ def execute(
         raise QueryTooLarge(f"That takes over {MAX_SECONDS:g} seconds to work out; ask about fewer rows.") from None
     except (duckdb.OutOfMemoryException, MemoryError):
         raise QueryTooLarge(f"That takes over {MAX_MEMORY} of memory to work out; ask about fewer rows.") from None
-    return [own.astype(float).filled(np.nan) if hasattr(own, "filled") else np.asarray(own) for own in columns]
+    return [np.ma.filled(own.astype(float), np.nan) if hasattr(own, "mask") else np.asarray(own) for own in columns]
 
 
 def _connection() -> tuple[duckdb.DuckDBPyConnection, dict[str, Arrays]]:

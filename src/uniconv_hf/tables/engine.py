@@ -155,7 +155,8 @@ class Engine:
         arrays = arrays or {ROW: items[0] if items else np.arange(table.size, dtype=np.int32)}
         for name, view in views:
             if view_name(name, view) not in arrays:
-                column, like = items[1] if items else table.columns[name], view.like and self.column(view.like)
+                column = items[1] if items else table.columns[name]
+                like = self.column(view.like) if view.like else None
                 arrays = arrays | {view_name(name, view): row_view(column, view, like)}
         self._arrays[relation] = arrays
         return arrays
