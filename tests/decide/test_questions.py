@@ -1,5 +1,9 @@
 """Filters, computed questions and doubt, from moves to replies and answers."""
 
+import json
+from dataclasses import asdict
+from types import SimpleNamespace
+
 import pytest
 from desk import DETAILS, ROUTE, Desk, where, wish
 
@@ -24,6 +28,7 @@ from uniconv_hf.agent.moves import (
     Undo,
 )
 from uniconv_hf.agent.record import ConversationRecord
+from uniconv_hf.cli.chat import _shown
 from uniconv_hf.errors import QueryTooLarge
 from uniconv_hf.query import (
     Aggregate,
@@ -42,6 +47,8 @@ from uniconv_hf.query import (
     Share,
     Where,
 )
+from uniconv_hf.serve.conversations import StoredConversation
+from uniconv_hf.serve.view import removal, view
 
 CARS = """Model,Make,Year,Price,Fuel,Sold,Owner,Extras
 Rio,Kia,2016,"£4,500",Petrol,2025-03-01,Ann,alarm; radio
@@ -118,6 +125,17 @@ def test_a_row_under_a_filter_is_picked_and_booked(desk):
     assert desk.booked == ["Ka"]
 
 
+def test_the_terminal_and_the_page_show_a_filter_and_the_page_removes_it(desk):
+    turn = desk.turn(Narrow(EITHER), Narrow(RIPON))
+    assert "car: fuel diesel or make fiat, owner's town ripon" in _shown(turn, desk.database.schema).plain
+    assert json.loads(json.dumps(asdict(turn)))["answer"]["rows"] == [["Leon", 2021, 12400]]
+    page = view(StoredConversation("ann", {}, 0, []), desk.record, SimpleNamespace(database=desk.database, domains=[]))
+    assert [own.text for own in page.wishes] == ["fuel Diesel or make Fiat", "owner's town Ripon"]
+    assert page.matches.count == 1
+    message, move = removal("car", page.wishes[1].column, desk.record, desk.database)
+    assert (message, desk.turn(move).query.filters) == ("Forget owner's town Ripon.", (EITHER,))
+
+
 def test_no_match_states_the_filter_and_has_no_rows(desk):
     turn = desk.turn(Narrow(RIPON), where("make", "in", "fiat"))
     assert turn.reply.startswith("Sorry, I found no car with make Fiat and with owner's town Ripon.")
@@ -164,6 +182,16 @@ def test_a_question_to_the_whole_table_forgets_the_row_in_hand(desk):
     desk.turn(Sort(Order("year")))
     assert desk.turn(Ask("year")).answer.rows == [(2015,)]
     assert len(desk.turn(Search("whole"), Ask("year")).answer.rows) == 6
+
+
+def test_a_new_search_does_not_ask_again_what_was_asked_of_a_named_row(desk):
+    desk.turn(where("model", "in", "panda"), Ask("year"))
+    assert first_cells(desk.turn(Narrow(RIPON))) == ["Rio", "Ka", "Leon"]
+
+
+def test_a_narrowed_question_keeps_the_named_row(desk):
+    desk.turn(where("model", "in", "leon"))
+    assert desk.turn(Search(), Narrow(RIPON), Ask("year")).answer.rows == [(2021,)]
 
 
 def test_columns_are_asked_of_just_the_first_few(desk):

@@ -33,6 +33,15 @@ def say(client, sender, message):
     return client.post(WEBHOOK, json={"sender": sender, "message": message})
 
 
+@pytest.mark.packaged
+def test_details_hold_the_turns_answer(serve, agent):
+    message = "List the cheap restaurants in the north."
+    [reply] = serve().post(f"{WEBHOOK}?details=true", json={"sender": "ann", "message": message}).json()
+    turn = agent.conversation().say(message)
+    assert reply["custom"]["answer"]["rows"] == list(map(list, turn.answer.rows)) != []
+    assert (reply["custom"]["sql"], reply["custom"]["choices"]) == (turn.sql, [])
+
+
 def test_rasas_channel_answers_as_the_agent_does(serve, agent):
     client, chat, sender = serve(), agent.conversation(), "ann/ë 1"
     assert client.get("/webhooks/rest/").json() == client.get("/health").json() == {"status": "ok"}

@@ -83,7 +83,7 @@ def answer(situation: Situation, record: ConversationRecord, database: Database)
         situation.requested or topics or (situation.changed and not situation.is_untrained)
     )
     is_named = situation.is_untrained and situation.changed == [spec.key] and not (situation.wants_booking or topics)
-    is_named &= all(condition.operator == "in" for condition in situation.conditions_on([spec.key]))
+    is_named &= all(condition.operator == "in" for condition in situation.conditions_on([str(spec.key)]))
     is_general |= is_named and not situation.requested
     if (
         situation.row
@@ -115,8 +115,10 @@ def _must_offer(situation: Situation, is_asked_about: bool) -> bool:
     if situation.is_offered or situation.is_closing or situation.matches is None:
         return False
     moves = situation.moves
-    if situation.is_untrained:  # Its facts name their row themselves.
-        return not (situation.requested or is_asked_about)
+    if situation.is_untrained:  # Its facts name their row themselves, but not the search that found it.
+        is_named = any(c.operator == "in" and c.column == situation.spec.key for c in situation.conditions)
+        is_found = situation.is_searched and situation.matches.count == 1 and not (is_named or situation.is_picked)
+        return is_found or not (situation.requested or is_asked_about)
     if situation.requested or is_asked_about or situation.wants_booking or has(Select, moves) or has(Undo, moves):
         return True
     if situation.is_searched and (situation.matches.count <= _FEW_MATCHES or not situation.is_in_state):

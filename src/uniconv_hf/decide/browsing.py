@@ -49,13 +49,14 @@ def browse(situation: Situation, record: ConversationRecord, database: Database)
     assert situation.matches is not None and situation.query is not None
     if offer and not matching.holds(database, situation.query, offer):
         offer = None
-    told = None if situation.is_afresh or has(List, moves) else last(Inform, record.acts)
-    if told and told.domain == domain and situation.changed == [situation.spec.key] and not has(Ask | Book, moves):
+    key = str(situation.spec.key)
+    is_named = any(condition.column == key and condition.operator == "in" for condition in situation.conditions)
+    told = last(Inform, record.acts) if is_named and not (situation.is_afresh or has(List | Narrow, moves)) else None
+    if told and told.domain == domain and situation.changed == [key] and not has(Ask | Book, moves):
         moves += [Ask(column, domain=domain) for column in told.columns]  # "And the Fiesta?" asks the same again.
     _choose(situation, record, offer, shown, database)
-    row, key = situation.row, str(situation.spec.key)
+    row = situation.row
     situation.is_offered = row is not None and row == offer and not has(Undo, moves)
-    is_named = any(condition.column == key and condition.operator == "in" for condition in situation.conditions)
     situation.is_picked |= situation.matches.count == 1 and (is_named or row in shown)
     note_namesakes(situation, database)
 
@@ -145,13 +146,14 @@ def _offer_first(situation: Situation, database: Database) -> None:
     assert situation.matches is not None and situation.query is not None and situation.query.sort is not None
     situation.row, order = situation.matches.rows[0], situation.query.sort
     cell = situation.row.get(order.column, "")
-    is_ranked = database.rank(situation.domain, order.column, cell, is_cell=True) is not None
-    if not cell or (not is_ranked and database.is_ordered(situation.domain, order.column)):
+    rank, ties = database.rank(situation.domain, order.column, cell, is_cell=True), 0
+    if not cell or (rank is None and database.is_ordered(situation.domain, order.column)):
         situation.acts.append(Offer(domain=situation.domain, row=situation.row))
         return
-    ties = (
-        matching.count(database, situation.query, [*situation.conditions, Condition(order.column, "in", (cell,))]) - 1
-    )
+    following = [row.get(order.column, "") for row in situation.matches.rows[1:2]]
+    if any(database.rank(situation.domain, order.column, other, is_cell=True) == rank for other in following):
+        same = Condition(order.column, "in", (cell,))
+        ties = matching.count(database, situation.query, [*situation.conditions, same]) - 1
     situation.acts.append(Offer(domain=situation.domain, row=situation.row, order=order, ties=max(ties, 0)))
 
 

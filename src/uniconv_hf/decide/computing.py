@@ -9,13 +9,14 @@ from uniconv_hf.agent.acts import Result
 from uniconv_hf.agent.moves import Ask, Compute, List, Search, Select, Sort, Summarise
 from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.record import ConversationRecord
+from uniconv_hf.decide import matching
 from uniconv_hf.decide.rows import MAX_LISTED
 from uniconv_hf.decide.situation import Situation
 from uniconv_hf.decide.telling import MAX_ANSWER_ROWS, as_values, unasked_terms
 from uniconv_hf.dialogue import Row
 from uniconv_hf.query.english import ranks_of
-from uniconv_hf.query.parts import gives_one, gives_rows, is_measure
-from uniconv_hf.query.tree import Aggregate, Answer, Compared, Condition, Count, DatePart, Field, Query, Rank, Term
+from uniconv_hf.query.parts import gives_one, gives_rows, is_count, is_measure
+from uniconv_hf.query.tree import Aggregate, Answer, Condition, Count, DatePart, Field, Query, Rank, Term
 from uniconv_hf.tables import Database
 
 
@@ -73,7 +74,7 @@ def _summaries(domain: str, moves: list[Summarise]) -> list[Query]:
 def _answer(situation: Situation, question: Query, database: Database) -> None:
     query = _for_telling(question, situation)
     found, asked = database.run(query, MAX_ANSWER_ROWS), len(question.select or query.select)
-    if situation.finds_nothing and not has(Count, query.select):
+    if situation.finds_nothing and not any(map(is_count, query.select)):
         found = Answer(found.columns, [])
     situation.question, situation.sql = question, database.sql(query)
     situation.answer = database.as_spelt(Answer(found.columns[:asked], found.rows), query.select[:asked])
@@ -161,6 +162,4 @@ def _gaps(query: Query, situation: Situation, database: Database) -> int:
         isinstance(term.of, Field) and _is_own(term.of, query) and database.is_ordered(query.domain, term.of.column)
     ):
         return 0
-    has_number = Compared(term.of, "at_least", term.of)
-    counted = Query(query.domain, query.conditions, filters=(*query.filters, has_number), via=query.via)
-    return situation.matches.count - database.search(counted, 0).count
+    return situation.matches.count - matching.count_numbers(database, query, term.of.column)

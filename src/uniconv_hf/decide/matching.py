@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from uniconv_hf.dialogue import Row
-from uniconv_hf.query.tree import Condition, Query
+from uniconv_hf.query.tree import Compared, Condition, Field, Query
 from uniconv_hf.tables import Database
 
 _MAX_NAMESAKES = 1000
@@ -15,6 +15,14 @@ def count(database: Database, query: Query, conditions: Sequence[Condition]) -> 
     if query.via:
         return database.search(replace(query, conditions=tuple(conditions)), 0).count
     return database.count(query.domain, [*conditions, *query.filters])
+
+
+def count_numbers(database: Database, query: Query, column: str) -> int:
+    """How many matches have a number in a column."""
+    if not query.via:
+        return len(database.numbers(query.domain, [*query.conditions, *query.filters], column))
+    cell = Field(query.domain, column)
+    return count(database, replace(query, filters=(*query.filters, Compared(cell, "at_least", cell))), query.conditions)
 
 
 def find(database: Database, query: Query, name: str) -> Row | None:

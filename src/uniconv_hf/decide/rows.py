@@ -149,7 +149,7 @@ def _list(situation: Situation, database: Database, first: int | None, limit: in
     ]
     times = [name for name, slot in spec.slots.items() if slot.kind == "time" and slot.filters]
     columns += sorted(times, key=lambda name: spec.slots[name].filter)
-    columns += [situation.query.sort.column] if situation.query.sort else []
+    columns += [situation.query.sort.column] if situation.query.sort and situation.query.sort.column != spec.key else []
     situation.acts.append(
         Listing(domain=situation.domain, count=count, rows=rows, first=first or 0, columns=list(dict.fromkeys(columns)))
     )

@@ -200,7 +200,7 @@ def _look_up(situation: Situation, record: ConversationRecord, wishes: Wishes, d
         is_outdated |= situation.is_narrowed and not wishes.count(name)
         if situation.is_untrained and database.count(domain, name) > 1:  # A name that rows share is a wish like others.
             looks_further = False
-        elif situation.is_untrained:
+        elif situation.is_untrained and not (has(Ask, moves) and "narrowed" in {s.scope for s in every(Search, moves)}):
             looks_further |= has(Summarise | Narrow, moves) or any(c.column in situation.changed for c in others)
         if not is_typed and (is_outdated or looks_further):
             if is_outdated:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from uniconv_hf.language.measures import written
 from uniconv_hf.language.nouns import plural
 from uniconv_hf.query.operators import OPERATORS
-from uniconv_hf.query.parts import gives_one, is_measure
+from uniconv_hf.query.parts import gives_one, is_count, is_measure
 from uniconv_hf.query.tree import (
     Aggregate,
     AllOf,
@@ -37,8 +37,7 @@ from uniconv_hf.schema import Schema
 Spellings = Callable[[str, str], Mapping[str, str]]
 """For a table and a column, each value's canonical form and how the table spells it."""
 
-STATISTICS: dict[Statistic, str] = {
-    "distinct_count": "number of different values of",
+_STATISTICS: dict[Statistic, str] = {
     "sum": "total",
     "mean": "average",
     "median": "median",
@@ -94,10 +93,10 @@ class English:
                 return self._field(term)
             case Count():
                 return f"number of {plural(self._noun(term.rows_of))}"
-            case Aggregate(statistic="lowest" | "highest") if self._kind(term.of) in _SPANS:
-                return f"{'latest' if term.statistic == 'highest' else 'earliest'} {self.term(term.of)}"
+            case Aggregate(statistic="distinct_count"):
+                return f"number of different {self._operand(term.of)} values"
             case Aggregate():
-                return f"{STATISTICS[term.statistic]} {self._operand(term.of)}"
+                return f"{self.statistic(term)} {self._operand(term.of)}"
             case Share():
                 return f"percentage (with {self.filters([term.meeting])})"
             case DatePart():
@@ -108,11 +107,16 @@ class English:
                 return self._operand(term)
         return _exactly(term)
 
+    def statistic(self, term: Aggregate) -> str:
+        """Such as "average", or "latest" for the highest date."""
+        word = _STATISTICS[term.statistic]
+        return {"lowest": "earliest", "highest": "latest"}.get(word, word) if self._kind(term.of) in _SPANS else word
+
     def value(self, term: Term, value: str | float | None) -> str:
         """One of a term's values, with its unit. A cell's number keeps its digits, and a computed one is rounded."""
         if value is None or isinstance(value, str):
             return "unknown" if value is None else value
-        if _is_count(term):
+        if is_count(term):
             return f"{value:,.0f}"
         return (_exactly if isinstance(term, Field) else written)(value, self._unit(term))
 
@@ -201,7 +205,7 @@ class English:
     def _compared(self, compared: Compared) -> str:
         left, right = compared.left, compared.right
         if isinstance(right, float | int):
-            other = f"{right:,g}" if _is_count(left) else _exactly(right, self._unit(left))
+            other = f"{right:,g}" if is_count(left) else _exactly(right, self._unit(left))
         else:
             other = self._operand(right) if isinstance(right, Query) else f"the {self._operand(right)}"
         if compared.operator == "in":
@@ -246,7 +250,7 @@ class English:
         match term:
             case Field():
                 return self._schema.slot(term.table, term.column).unit
-            case Aggregate() if not _is_count(term):
+            case Aggregate() if not is_count(term):
                 return self._unit(term.of)
             case Share():
                 return "%"
@@ -264,10 +268,6 @@ class English:
 
 def _filters_of(query: Query) -> list[Filter]:
     return [*(Where(query.domain, condition) for condition in query.conditions), *query.filters]
-
-
-def _is_count(term: Term) -> bool:
-    return isinstance(term, Count) or (isinstance(term, Aggregate) and term.statistic == "distinct_count")
 
 
 def _has_several(query: Query) -> bool:

@@ -40,6 +40,10 @@ def is_measure(term: Term) -> bool:
     return any(isinstance(node, Count | Aggregate | Share) for node in nodes(term, nested=False))
 
 
+def is_count(term: Term) -> bool:
+    return isinstance(term, Count) or (isinstance(term, Aggregate) and term.statistic == "distinct_count")
+
+
 def gives_rows(query: Query) -> bool:
     """Whether each row of its result is of one row of its domain."""
     return not (query.groups or query.distinct) and (not query.select or any(map(_reads_a_row, query.select)))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from uniconv_hf.agent.acts import Result
 from uniconv_hf.language.nouns import plural
-from uniconv_hf.query.english import STATISTICS, listed, ranks_of
+from uniconv_hf.query.english import listed, ranks_of
 from uniconv_hf.query.parts import gives_one, is_measure
 from uniconv_hf.query.tree import Aggregate, Count, Field, Term
 from uniconv_hf.respond.describing import Writer
@@ -54,7 +54,7 @@ class ResultWords:
                 return write.say("sum_unknown", label=label, noun=write.noun, wishes=self._wishes)
             gaps = f" , leaving out {write.verbatim(f'{act.gaps:,}')} without one" if act.gaps > 0 else ""
             number = write.verbatim(self._value(term, values[0]))
-            return write.say("sum", how=STATISTICS[term.statistic], label=label, number=number, gaps=gaps, **parts)
+            return write.say("sum", how=self._english.statistic(term), label=label, number=number, gaps=gaps, **parts)
         figures = [
             f"the {write.verbatim(self._english.term(term))} is {write.verbatim(self._value(term, value))}"
             for term, value in zip(act.terms, values, strict=True)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from uniconv_hf.agent import acts as a
-from uniconv_hf.agent.picking import every
+from uniconv_hf.agent.picking import every, has
 from uniconv_hf.dialogue import Row
 from uniconv_hf.query.english import listed
 from uniconv_hf.query.tree import BOUNDS
@@ -36,6 +36,7 @@ class TableWords(Plain):
             for slot in known
         ]
         told += [f"i don't know the {write.labels(unknown, 'or')}"] if unknown else []
+        is_named |= list(slots) == [self._situation.spec.key] and not self._situation.spec.title
         name = "" if is_named or not row else f"for {self._with_cells(row, self._apart(slots))} , "
         lead = "" if all(write.slots[slot].kind == "boolean" for slot in slots) else lead
         return (
@@ -62,7 +63,9 @@ class TableWords(Plain):
             return [
                 write.say("only_match" if count == 1 else "best_of", [key], extreme=write.extreme(act.order), **parts)
             ]
-        if count == 1 and situation.is_searched and not situation.conditions_on([key]):
+        if count == 1 and has(a.Listing, situation.acts):
+            return [write.say("picked", [key], **parts)]
+        if count == 1 and situation.is_searched and len(others) == len(situation.conditions):
             return [write.say("one_match", [key], **parts)]
         return [write.say("picked" if situation.is_picked else "found", [key], **parts)]
 
