@@ -37,6 +37,8 @@ class Grid:
     lines: Sequence[int]
     separator: str = ""
     """Of a text file, whose records may differ in length."""
+    hidden: frozenset[int] = frozenset()
+    """The columns that are hidden in a workbook, from 0."""
 
 
 def sheet_of(grid: Grid, keys: Sequence[str] = ()) -> Sheet:
@@ -52,7 +54,8 @@ def sheet_of(grid: Grid, keys: Sequence[str] = ()) -> Sheet:
     columns = [Cells.of(texts).changed(clean_text) for texts in islice(zip_longest(*body, fillvalue=""), len(header))]
     columns += [Cells.of([""] * len(body))] * (len(header) - len(columns))
     cells = {cell: column for cell, name, column in zip(header, names, columns, strict=True) if name}
-    sheet = Sheet(grid.name, grid.place, cells, lines, unit, grid.lines[start])
+    hidden = frozenset(cell for at, cell in enumerate(header) if at in grid.hidden and cell in cells)
+    sheet = Sheet(grid.name, grid.place, cells, lines, unit, grid.lines[start], hidden=hidden)
     for number, (name, column) in enumerate(zip(names, columns, strict=True), 1):
         if column.filled and not name:
             logger.warning("%s has no header for column %d, which is left out.", grid.place, number)

@@ -56,6 +56,8 @@ class Sheet:
     other_name: str = ""
     """That of a workbook's only sheet, where `name` is the file's."""
     foreign_keys: tuple[ForeignKey, ...] = ()
+    hidden: frozenset[str] = frozenset()
+    """The headers of the columns that are hidden in a workbook."""
     origin: Origin | None = None
     """Set once the table has its domain, when `name` and `cells` go by the schema's names."""
 

@@ -1,58 +1,52 @@
 """Reads each visible sheet of a workbook as the text that Excel shows.
 
-Calamine reads the values, many times faster than openpyxl. It knows nothing of number formats or formulas, so openpyxl
-reads those from the first rows, and the rows below take their column's last format.
+Calamine reads the values, many times faster than openpyxl, and `layout` the rest. A hidden row is left out here. A
+hidden column is only marked, since a schema may publish it.
 """
 
 import logging
 import re
-import warnings
 from collections.abc import Iterator
-from contextlib import closing
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 from pathlib import Path
+from xml.parsers.expat import ExpatError
 from zipfile import BadZipFile, ZipFile, is_zipfile
 
-import openpyxl
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.tables.grid import Grid, sheet_of
-from uniconv_hf.tables.sheet import MAX_COLUMNS, Sheet, check_size
+from uniconv_hf.tables.layout import Layout, read_layouts
+from uniconv_hf.tables.sheet import Sheet
 
 logger = logging.getLogger(__name__)
 
 MAX_UNPACKED_BYTES = 1 << 30
-_FORMATTED_ROWS = 1000
+_SAMPLED_ROWS = 1000
+_INVISIBLE = ";;;"
+"""The number format with which people hide a single cell."""
 _DEFAULT_NAME = re.compile(r"(?i)(?:sheet|table|tabelle|feuil|hoja) ?\d*")
-
-_Formats = dict[tuple[int, int], str]
-"""By row and column, from 0. A formula's is led by `=`."""
 
 
 def read_workbook(file: Path) -> list[Sheet]:
     try:
         _check_unpacked_size(file)
-        formats = _formats(file) if file.suffix.lower() in (".xlsx", ".xlsm") else {}
+        layouts = read_layouts(file)
+        _check_area(file, layouts)
         with CalamineWorkbook.from_path(file) as book:
             shown = [
                 sheet.name
                 for sheet in book.sheets_metadata
                 if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
             ]
-            grids = [_grid(file, book.get_sheet_by_name(name), formats.get(name, {})) for name in shown]
+            grids = [
+                _grid(file, book.get_sheet_by_name(name, load_merged_cells=False), layouts[name]) for name in shown
+            ]
     except UniConvError:
         raise
-    except (
-        CalamineError,
-        BadZipFile,
-        KeyError,
-        ValueError,
-        SyntaxError,
-        TypeError,
-    ) as error:  # openpyxl lets these by.
+    except (CalamineError, BadZipFile, ExpatError, KeyError, ValueError, SyntaxError) as error:
         raise UniConvError(
             f"{file} cannot be read as a workbook ({error}); save it again from Excel, with no password."
         ) from None
@@ -67,7 +61,7 @@ def read_workbook(file: Path) -> list[Sheet]:
 
 def _tables(grids: list[Grid]) -> Iterator[Sheet]:
     for grid in grids:
-        if sum(sum(map(bool, record)) > 1 for record in grid.records[:_FORMATTED_ROWS]) > 1:
+        if sum(sum(map(bool, record)) > 1 for record in grid.records[:_SAMPLED_ROWS]) > 1:
             yield sheet_of(grid)
         else:
             logger.warning("%s holds no table and is left out.", grid.place)
@@ -80,44 +74,40 @@ def _check_unpacked_size(file: Path) -> None:
                 raise UniConvError(f"{file} unpacks to over the limit of {MAX_UNPACKED_BYTES >> 30} GiB; shorten it.")
 
 
-def _formats(file: Path) -> dict[str, _Formats]:
-    with warnings.catch_warnings(action="ignore"), closing(openpyxl.load_workbook(file, read_only=True)) as book:
-        for sheet in book.worksheets:
-            if (sheet.max_row or 0) * (sheet.max_column or 0) > MAX_UNPACKED_BYTES // 8:  # Calamine fills it all.
-                check_size(f"{file}, sheet {sheet.title!r},", 0, MAX_COLUMNS + 1)
-        return {
-            sheet.title: {
-                (cell.row - 1, cell.column - 1): "=" * (cell.data_type == "f") + cell.number_format
-                for row in sheet.iter_rows(max_row=_FORMATTED_ROWS)
-                for cell in row
-                if cell.value is not None
-            }
-            for sheet in book.worksheets
-        }
+def _check_area(file: Path, layouts: dict[str, Layout]) -> None:
+    """Calamine keeps every cell up to the last one that holds a value."""
+    for name, layout in layouts.items():
+        row, column = layout.corner
+        if row * column > MAX_UNPACKED_BYTES // 8:
+            raise UniConvError(
+                f"{file}, sheet {name!r}, has values as far as row {row + 1:,} and column {column + 1:,}, "
+                "which is over the limit; clear those outside the table."
+            )
 
 
-def _grid(file: Path, sheet: CalamineSheet, formats: _Formats) -> Grid:
+def _grid(file: Path, sheet: CalamineSheet, layout: Layout) -> Grid:
     place, values = f"{file}, sheet {sheet.name!r}", sheet.to_python(skip_empty_area=False)
-    last = {column: form for (_, column), form in formats.items()}
-    records = [
-        [
-            cell if isinstance(cell, str) else _text(cell, formats.get((row, column)) or last.get(column, ""))
-            for column, cell in enumerate(cells)
-        ]
-        for row, cells in enumerate(values)
-    ]
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
-        for record in records[top + 1 : bottom + 1]:  # A cell that spans rows holds for each of them.
-            if left < len(record):
-                record[left] = records[top][left]
-    formulas = [(row, column) for (row, column), form in formats.items() if form.startswith("=")]
-    if formulas and not any("".join(records[r][c : c + 1]) for r, c in formulas if r < len(records)):
+    records = []
+    for row, cells in enumerate(values):
+        forms = layout.formats.get(row, {})
+        texts = [cell if isinstance(cell, str) else _text(cell, forms.get(at, "")) for at, cell in enumerate(cells)]
+        records.append(["" if forms.get(at) == _INVISIBLE else text for at, text in enumerate(texts)])
+    for rows, columns in layout.merged:
+        for record in records[rows.start + 1 : rows.stop]:  # A cell that spans rows holds for each of them.
+            if columns.start < len(record):
+                record[columns.start] = records[rows.start][columns.start]
+    if layout.formulas and not any("".join(records[r][c : c + 1]) for r, c in layout.formulas if r < len(records)):
         logger.warning(
             "%s, row %d, has a formula with no saved value, which is unknown; open the file in Excel and save it.",
             place,
-            formulas[0][0] + 1,
+            layout.formulas[0][0] + 1,
         )
-    return Grid(sheet.name, place, records, range(1, len(records) + 1))
+    if hidden := [row for row, record in enumerate(records) if row in layout.hidden_rows and any(record)]:
+        which = f"row {hidden[0] + 1}" + f" and {len(hidden) - 1:,} more" * bool(hidden[1:])
+        logger.warning("%s has %s hidden or filtered out; only the rows that it shows are read.", place, which)
+    shown = [row for row in range(len(records)) if row not in layout.hidden_rows]
+    lines = [row + 1 for row in shown]
+    return Grid(sheet.name, place, [records[row] for row in shown], lines, hidden=frozenset(layout.hidden_columns))
 
 
 def _text(cell: object, form: str) -> str:
@@ -148,7 +138,7 @@ def _number(number: float, form: str) -> str:
 
 @lru_cache(256)
 def _parts(form: str) -> tuple[str, str, int]:
-    form = re.sub(r"\[\$([^-\]]*)[^\]]*\]", r"\1", form.removeprefix("=").partition(";")[0])
+    form = re.sub(r"\[\$([^-\]]*)[^\]]*\]", r"\1", form.partition(";")[0])
     currency, quoted = (
         re.search("[£$€¥₹]", re.sub("_.", "", form)),
         re.search(r'[0#](?:\\? )?"( ?[^\W\d][\w /]*)"', form),
