@@ -16,7 +16,8 @@
 
 shares:
   {question: 43, dated: 4.5, paired: 2.5, linked: 6.5, borrowed: 5, cannot: 3.5,
-   changed: 5, narrowed: 4.5, about_them: 6, varied: 4.5, widened: 1.2, borrowed_next: 1.3, unrelated: 13}
+   changed: 5, narrowed: 4.5, about_them: 6, varied: 4.5, widened: 1.2, borrowed_next: 1.3, unrelated: 13,
+   avoiding: 2.5}
 
 identifier: '(^| )(id|no|number|code|ref)$|[a-z]{2}(?<!pa)(?<! a)(?<!val)(?<!br)id$'
 
@@ -47,6 +48,7 @@ classes:
   sort: [[cat], '^(type|kind|make|brand|body|body type|fuel|breed|species|role|position|job|trade|vehicle|instrument|manufacturer)$']
   portable: [[cat], '^(colou?r|make|brand|language|nationality|cuisine|genre|author|director|publisher|material|fuel|department|sport)$']
   list: [[cat], 'features|amenities|facilities|extras|ingredients|tags|toppings|skills|languages|materials|allergens|awards|services|included|techniques|honours|equipment']
+  held: [[cat], 'allergens|ingredients|toppings|materials|contains|warnings']
   labelled: [[cat], 'name|code|notes|pairs|changeover|capital|currency|date|time|result|details']
   prose: [[text], 'description|notes|summary|synopsis|comment']
   contact: [[text], 'phone|email|website|url|address|postcode|postal']
@@ -289,7 +291,7 @@ rules:
       $flag.adj
     0.5 => $flag no
       non(-| )$flag.adj
-    0.4 => $size little
+    0.8 => $size little
       $size.little
     0.2 => $size much
       $size.much
@@ -1352,6 +1354,25 @@ rules:
       if (the|) $num (went up|dropped|rose) (by|) (5|10|20)%, (what would the <stat> be|how would that change things)
       (running total|cumulative sum|rolling average) of $amount (<of>|)
       (are there any outliers in|is the difference significant for|anything unusual about) (the|) $num
+  # The same item of a list, wanted and unwanted.
+  avoiding: |
+    5 => where $held isnt V1 ...
+      (any|anything|something|<show>|got anything|what's|) [$held]( |-)free (<tail>||)
+      (<show>|do you have|) [$held]( |-)free (<adj>||) $things
+      (<adj>|) $things (free of|free from|that are free of|with no|without any|that don't contain) [$held]
+    3 => where $held isnt V1 ...
+      (I'm allergic to|my (wife|son|friend) is allergic to|I can't have|I have to avoid|I'm intolerant to|keep me away from) [$held] (, <bit>||)
+      (<some>,|) (I have a|he has a|) [$held] (allergy|intolerance)
+    1.5 => where $held isnt V1 V2
+      (allergic to|I'm allergic to|we can't have|free from|nothing with) [$held] (and|or) [$held]
+      [$held]( |-)free (and|,) [$held]( |-)free ($things|)
+    1 => select count $table where $held isnt V1
+      how many ($things|) are [$held]( |-)free
+    0.7 => where $held isnt V1 order <est> limit one
+      (the|what's the) <est> [$held]( |-)free ($thing|one)
+    5 => where $held is V1 ...
+      (<show>|any|) (<adj>||) $things (with|containing|that contain|made with|that have) [$held]
+      (which|what) ($things|ones) (have|contain|have got) [$held] (in|in them||)
 
   # Follow-ups. Only the meanings of `shape` and `earlier` are used.
   shape: |
@@ -1444,6 +1465,8 @@ rules:
       <then> (excluding|except|but not|apart from) [$plain]
     0.4 => <shape> where <maybe> >> <shape> where $name isnt V1
       <then> (excluding|apart from|other than|not counting|leave out) [$name]
+    1.2 => where <maybe> order <est> limit one >> where ... order <est>
+      (any|are there any|got any|do you have any) (<adj>|<adj> ones|<placed>|<adj> ones <tail>|<adj> <placed>|with <having>)
     0.3 => where <filters> >> where $scale lower
       (anything|something|got anything|any) $scale.less
     0.3 => where <filters> >> where $scale higher
@@ -1463,6 +1486,8 @@ rules:
     2 => <seen> >> select count $table where ...
       <then> how many of <them> <do>
       <then> of <them>, how many <do>
+    0.6 => where <maybe> order <est> >> select count $table where ...
+      <then> how many (are <adj>|<do>)
     3 => <seen> >> select <stat>
       <then> (what's their|what is their|their|give me their) <stat>
       <then> (what's the|) <stat> (of|for|across) <them>
