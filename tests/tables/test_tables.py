@@ -72,7 +72,7 @@ def test_json_scalars_become_text_and_the_rest_is_unknown(read):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("hotel.csv", CSV.encode("cp1252"), "not UTF-8"),
+        ("hotel.csv", CSV.encode() + b"\x81\x8d\x90", "not text in UTF-8"),
         ("hotel.csv", "", "is empty"),
         ("hotel.csv", "name,area\nFox, Hound,west\n", "line 2, has more cells"),
         ("hotel.csv", 'name,area\n"Fox,west\nHound,east\n', "cannot be read"),

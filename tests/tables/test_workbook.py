@@ -1,10 +1,12 @@
 """What a workbook says beside its values."""
 
 import zipfile
+from datetime import time
 
 import openpyxl
 import pytest
 
+from uniconv_hf import Condition, Database, Query
 from uniconv_hf.tables.sheets import read_sheets
 
 STOCK = [["Model", "Cost", "Margin", "Price"], ["Rio", 3000, 1, 4500], ["Ceed", 7000, 2, 9600], ["Ka", 900, 3, 2100]]
@@ -68,3 +70,64 @@ def test_hidden_rows_are_left_out_and_hidden_columns_marked(tmp_path, caplog, su
 def test_a_cell_that_its_format_hides_is_unknown(tmp_path):
     sheet = xlsx(tmp_path / "cars.xlsx", STOCK, lambda sheet: setattr(sheet["B2"], "number_format", ";;;"))
     assert [row.get("cost") for row in sheet.rows] == [None, "7000", "900"]
+
+
+@pytest.mark.parametrize(
+    ("value", "form", "text"),
+    [
+        (1.459, '"£"0.000', "£1.459"),
+        (0.004, '"£"#,##0.00;[Red]\\-"£"#,##0.00', "£0.004"),
+        (10 / 3, "[$€-407]0.00", "€3.33"),
+        (-1250.5, '#,##0.00\\ "€"', "-€1,250.50"),
+        (40, "[$R$-416] #,##0.00", "R$40"),
+        (40, "[$CHF-807] #,##0.00", "CHF 40"),
+        (40, '_ "CHF"\\ * #,##0.00_ ', "CHF 40"),
+        (40, "[$KES] #,##0", "40 KES"),
+        (40, '"$"#,##0_);("$"#,##0)', "$40"),
+        (20, "0\\%", "20%"),
+        (20, '0"%"', "20%"),
+        (0.07, "0.0%", "7%"),
+        (2.5, '0.0 "kg"', "2.5 kg"),
+        (2.5, "0.0\\ \\k\\g", "2.5 kg"),
+        (2_500_000, '0.0,,"M"', "2500000"),
+        (1632960001, "00000\\ 000000", "01632960001"),
+        (42, '"INV-"0000', "INV-0042"),
+        (0.5, "# ?/?", "0.5"),
+    ],
+)
+def test_a_number_is_its_value_with_its_formats_unit(tmp_path, value, form, text):
+    rows = [["Name", "Amount"], ["Alder", value]]
+    sheet = xlsx(tmp_path / "plots.xlsx", rows, lambda sheet: setattr(sheet["B2"], "number_format", form))
+    assert sheet.rows[0]["amount"] == text
+
+
+def test_each_cell_has_its_own_format_however_far_down(tmp_path):
+    def change(sheet):
+        sheet["B2"].number_format, sheet["B1101"].number_format = '"£"0', '"€"0'
+
+    rows = xlsx(tmp_path / "plots.xlsx", [["Name", "Price"], *([f"P{n}", 5] for n in range(1100))], change).rows
+    assert [rows[at]["price"] for at in (0, -2, -1)] == ["£5", "5", "€5"]
+
+
+def test_a_coloured_cell_far_away_changes_nothing(tmp_path):
+    fill = openpyxl.styles.PatternFill("solid", fgColor="FF0000")
+    assert len(xlsx(tmp_path / "cars.xlsx", STOCK, lambda sheet: setattr(sheet["XFD90000"], "fill", fill))) == 3
+
+
+def test_merged_cells_hold_for_each_column_in_the_header_and_below(tmp_path):
+    def merge(sheet):
+        for cells in ("A1:A2", "B1:C1", "B4:C4", "A5:C5"):
+            sheet.merge_cells(cells)
+
+    rows = [["Room", "Price"], [None, "Weekday", "Weekend"], ["Blue", 80, 100], ["Red", 90], ["Annexe"], ["Ivy", 7, 9]]
+    sheet = xlsx(tmp_path / "rooms.xlsx", rows, merge)
+    assert sheet.columns == ["Room", "Price Weekday", "Price Weekend"]
+    assert [list(row.values()) for row in sheet.rows] == [["Blue", "80", "100"], ["Red", "90", "90"], ["Ivy", "7", "9"]]
+
+
+def test_hours_and_minutes_are_a_length_or_a_time_of_day_by_their_header(tmp_path):
+    rows = [["Name", "Starts", "Duration"], ["Ridge", time(9), time(1, 32)], ["Mere", time(10), time(2, 47)]]
+    xlsx(tmp_path / "walks.xlsx", rows)
+    database = Database.open(tmp_path)
+    conditions = (Condition("duration", "less_than", ("120 min",)), Condition("starts", "at_most", ("10:00",)))
+    assert [row["name"] for row in database.search(Query("walk", conditions)).rows] == ["Ridge"]

@@ -12,6 +12,7 @@ from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.decide.situation import Situation
 from uniconv_hf.dialogue import Row
+from uniconv_hf.language.measures import says_more
 from uniconv_hf.query.english import ranks_of
 from uniconv_hf.query.tree import Answer, Condition, Count, Field, Query, Term
 from uniconv_hf.tables import Database
@@ -67,9 +68,10 @@ def as_values(
 
     def values(column: str) -> list[str | float | None]:
         cells: list[str | float | None] = [row.get(column) for row in rows]
-        if database.schema.slot(domain, column).kind not in ("number", "count"):
+        if (slot := database.schema.slot(domain, column)).kind not in ("number", "count"):
             return cells
-        ranks = {cell: database.rank(domain, column, str(cell), is_cell=True) for cell in set(cells) if cell}
+        plain = {cell for cell in set(cells) if cell and not says_more(str(cell), slot.unit)}
+        ranks = {cell: database.rank(domain, column, str(cell), is_cell=True) for cell in plain}
         numbers: dict[object, float] = {c: int(n) if n == int(n) else n for c, n in ranks.items() if n is not None}
         return [numbers.get(cell, cell) for cell in cells]
 

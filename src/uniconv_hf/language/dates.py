@@ -3,7 +3,7 @@
 import re
 from calendar import monthrange
 from contextlib import suppress
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from uniconv_hf.language.amounts import parse_amount
@@ -18,7 +18,7 @@ _ORDINALS = (
 _CELL = re.compile(
     r"(?i)(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(\d{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?\.?[-/. ]"
     r"(\d{1,2}|[a-z]{3,9})(?:st|nd|rd|th)?\.?,?[-/. ](\d{1,4})(?:(?:,? |t)(\d{1,2}:\d\d)(?::\d\d[.\d]*)?( ?[ap]m)?"
-    r"(?:z|[-+]\d\d:?\d\d)?)?",
+    r"(?: ?(z|utc|gmt|[-+]\d\d(?::?\d\d)?))?)?",
     re.ASCII,
 )
 _DAYS_AHEAD = {"day after tomorrow": 2, "tomorrow": 1, "yesterday": -1, "today": 0, "tonight": 0}
@@ -51,10 +51,13 @@ def is_date_word(word: str) -> bool:
 
 
 def cell_date(cell: str, day_first: bool | None = None) -> str | None:
-    """As `YYYY-MM-DD`, with `HH:MM` if it has a time. "03/04/2027" is a date only if `day_first` is settled."""
+    """As `YYYY-MM-DD`, with `HH:MM` if it has a time. "03/04/2027" is a date only if `day_first` is settled.
+
+    A time that states its zone is moved to this machine's, in which "today" and bookings are too.
+    """
     if not (found := _CELL.fullmatch(cell)):
         return None
-    first, second, third, clock, half = found.groups("")
+    first, second, third, clock, half, zone = found.groups("")
     if first.isdecimal() and len(first) == 4:
         year, month, day = first, second, third
     elif first.isalpha() or second.isalpha():
@@ -72,7 +75,19 @@ def cell_date(cell: str, day_first: bool | None = None) -> str | None:
     except ValueError:
         return None
     time = parse_time(clock + half) if clock else None
+    if time and zone:
+        with suppress(ValueError, OverflowError, OSError):
+            moment = datetime.fromisoformat(f"{text}T{time}{'Z' if zone.isalpha() else zone}").astimezone()
+            text, time = moment.date().isoformat(), f"{moment:%H:%M}"
     return f"{text} {time}" if time and time != "00:00" else text
+
+
+def states_zone(cell: str) -> bool:
+    return bool((found := _CELL.fullmatch(cell)) and found[6])
+
+
+def lacks_century(cell: str) -> bool:
+    return bool((found := _CELL.fullmatch(cell)) and len(found[3]) == 2 and not re.fullmatch(r"\d{4}", found[1]))
 
 
 def serial_date(cell: str) -> str | None:

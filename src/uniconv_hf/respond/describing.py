@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from uniconv_hf.language.amounts import with_amount
 from uniconv_hf.language.dates import in_words
-from uniconv_hf.language.measures import MONEY, written
+from uniconv_hf.language.measures import with_unit, written
 from uniconv_hf.language.nouns import plural
 from uniconv_hf.language.text import PLACEHOLDER, split_template
 from uniconv_hf.query.english import English, listed, related
@@ -159,7 +159,7 @@ class Writer:
         slot = self.slots[name]
         if slot.kind == "number" and slot.unit and not value.strip("-.,0123456789"):
             unit = slot.unit[:-1] if value == "1" and slot.unit in _COUNTED_UNITS else slot.unit
-            return f"{unit}{value}" if unit in MONEY else f"{value}{' ' * unit[0].isalpha()}{unit}"
+            return with_unit(value, unit)
         if slot.kind == "date" and slot.filter == "none":
             return in_words(date.fromisoformat(value))
         if slot.kind in ("category", "list"):

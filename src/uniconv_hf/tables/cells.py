@@ -10,6 +10,8 @@ from typing import Self
 import numpy as np
 
 from uniconv_hf.dialogue import Row
+from uniconv_hf.language.dates import cell_date
+from uniconv_hf.language.measures import cell_measure, unit_of
 from uniconv_hf.language.text import identifier
 
 _UNKNOWN = re.compile(r"|\?|[-–—]|(?i:#?n/a)|NaN|nan|NULL|null|#[A-Z/0]+[!?]")  # The last is a spreadsheet's error.
@@ -74,6 +76,18 @@ def clean_text(cell: str) -> str:
         cell = " ".join(_NOT_TEXT.sub(" ", cell).split())
     cell = cell.strip()
     return "" if len(cell) <= _LONGEST_MARK and _UNKNOWN.fullmatch(cell) else cell
+
+
+def is_value(cell: str) -> bool:
+    """Whether it is a number, an amount or a date, as a header or a name seldom is."""
+    measure = cell_measure(cell.replace(",", "")) if any(map(str.isdigit, cell)) else None
+    is_amount = measure is not None and (not measure.unit or bool(unit_of(measure.unit)))
+    return is_amount or bool(cell_date(cell, True) or cell_date(cell, False))
+
+
+def holds_values(cells: Sequence[str]) -> bool:
+    known = [cell for cell in cells if cell]
+    return 2 * sum(map(is_value, known)) > len(known)
 
 
 def as_text(cell: object) -> str:

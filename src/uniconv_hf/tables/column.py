@@ -12,7 +12,7 @@ import numpy as np
 
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.language.amounts import cell_amount, parse_amount, scale_of
-from uniconv_hf.language.measures import cell_measure
+from uniconv_hf.language.measures import number_in
 from uniconv_hf.language.text import bulk_keys
 from uniconv_hf.language.times import parse_time
 from uniconv_hf.query.tree import Operator
@@ -122,8 +122,7 @@ class Column:
         """Where a value stands in the column's order, if it has a place there."""
         kind = self.slot.kind
         if kind == "number":
-            measure = cell_measure(value)
-            return None if measure is None else measure.to(self.slot.unit)
+            return number_in(value, self.slot.unit)
         if kind == "date":
             with suppress(ValueError):
                 return date.fromisoformat(value[:10]).toordinal() + (_minutes(value[11:]) or 0) / DAY_MINUTES

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from uniconv_hf.errors import UniConvError
+from uniconv_hf.language.measures import says_more
 from uniconv_hf.query.catalog import Kind, Lookup, Relation, View
 from uniconv_hf.query.tree import BOUNDS, Answer, Condition, Field, Link, Query
 from uniconv_hf.schema import REFERENCE, Schema
@@ -169,6 +170,9 @@ class Engine:
         if column.slot.kind not in ("number", "count"):
             return [texts[place] or None for place in places]
         amounts = column.cell_ranks[places].tolist()
+        if column.slot.kind == "number":
+            wordy = {at for at in set(places) if says_more(texts[at], column.slot.unit)}
+            amounts = [math.nan if at in wordy else own for at, own in zip(places, amounts, strict=True)]
         return [texts[at] or None if math.isnan(own) else _whole(own) for at, own in zip(places, amounts, strict=True)]
 
 

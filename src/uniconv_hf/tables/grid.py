@@ -3,18 +3,18 @@
 import logging
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice, zip_longest
 
 import numpy as np
 
 from uniconv_hf.errors import UniConvError
-from uniconv_hf.language.dates import cell_date
-from uniconv_hf.language.measures import cell_measure, unit_of
 from uniconv_hf.language.text import identifier
-from uniconv_hf.tables.cells import Cells, clean_text
+from uniconv_hf.tables.cells import Cells, clean_text, holds_values, is_value
+from uniconv_hf.tables.exports import row_numbers, with_variants_filled
 from uniconv_hf.tables.sheet import NoRows, Sheet, check_size
+from uniconv_hf.tables.tiers import read_tiers
 
 logger = logging.getLogger(__name__)
 
@@ -25,7 +25,7 @@ _WARNINGS = 5
 _TOTAL = re.compile(r"(?i)(?:sub ?|grand )?totals?:?|sum:?|average:?")
 _REMARK = re.compile(
     r"(?i)(?:last )?(?:updated|modified|revised|generated|exported|printed|prepared|source|notes?|as of|page)"
-    r"(?: (?:on|at|by))?|.*:"
+    r"(?: (?:on|at|by))?|.*:|(?:[*†‡¹²³]+|\[\w\]|(?:notes?|source|n\.?b\.?):) ?\w.* .*"
 )
 
 
@@ -39,23 +39,33 @@ class Grid:
     """Of a text file, whose records may differ in length."""
     hidden: frozenset[int] = frozenset()
     """The columns that are hidden in a workbook, from 0."""
+    units: Mapping[int, str] = field(default_factory=dict)
+    """By column, those that a workbook's formats give."""
+    spans: Sequence[tuple[int, range]] = ()
+    """The line and the columns of each cell that is merged across."""
 
 
 def sheet_of(grid: Grid, keys: Sequence[str] = ()) -> Sheet:
     """`keys` are the names that the column which names a row may have, the usual one first."""
     start = _keyed_header(grid, keys) if keys else _header(grid)
-    header, body = [clean_text(cell) for cell in grid.records[start]], grid.records[start + 1 :]
+    header, units = [clean_text(cell) for cell in grid.records[start]], dict[int, str]()
+    if not keys:
+        header, start, units = read_tiers(grid.records, start)
+        _check_is_header(grid, header, start)
+    body = _unmerged(grid, start + 1)
     header = header if keys else _numbered(header, grid.place)
     names = [identifier(cell) for cell in header]
     if twice := [name for name, count in Counter(names).items() if name and count > 1]:
         raise UniConvError(f"{grid.place} has two columns called {twice[0]!r}; rename or remove one.")
-    check_size(grid.place, len(body), max(at for at, name in enumerate(names, 1) if name))
+    check_size(grid.place, len(body), sum(map(bool, names)))
     lines, unit = grid.lines[start + 1 :], "line" if grid.separator else "row"
     columns = [Cells.of(texts).changed(clean_text) for texts in islice(zip_longest(*body, fillvalue=""), len(header))]
     columns += [Cells.of([""] * len(body))] * (len(header) - len(columns))
     cells = {cell: column for cell, name, column in zip(header, names, columns, strict=True) if name}
     hidden = frozenset(cell for at, cell in enumerate(header) if at in grid.hidden and cell in cells)
-    sheet = Sheet(grid.name, grid.place, cells, lines, unit, grid.lines[start], hidden=hidden)
+    named_units = {header[at]: own for at, own in {**grid.units, **units}.items() if at < len(header)}
+    sheet = Sheet(grid.name, grid.place, cells, lines, unit, grid.lines[start], separator=grid.separator)
+    sheet = replace(sheet, hidden=hidden, units=named_units)
     for number, (name, column) in enumerate(zip(names, columns, strict=True), 1):
         if column.filled and not name:
             logger.warning("%s has no header for column %d, which is left out.", grid.place, number)
@@ -65,7 +75,18 @@ def sheet_of(grid: Grid, keys: Sequence[str] = ()) -> Sheet:
     is_kept[notes] = False
     if grid.separator:
         _check_lengths(sheet, body, columns, is_kept, grid.separator)
-    return sheet.kept(is_kept)
+    sheet = sheet.kept(is_kept)
+    return sheet if keys else replace(with_variants_filled(sheet), hidden=hidden | row_numbers(sheet))
+
+
+def _unmerged(grid: Grid, start: int) -> list[list[str]]:
+    """A cell that is merged across holds for each column, unless it leads its row, as a heading or "Total" does."""
+    body = grid.records[start:]
+    rows = {line: at for at, line in enumerate(grid.lines[start:])} if grid.spans else {}
+    for line, columns in grid.spans:
+        if line in rows and any((record := body[rows[line]])[: columns.start]):
+            body[rows[line]] = [record[columns.start] if at in columns else cell for at, cell in enumerate(record)]
+    return body
 
 
 def _numbered(header: list[str], place: str) -> list[str]:
@@ -78,18 +99,6 @@ def _numbered(header: list[str], place: str) -> list[str]:
         if numbered[-1] != cell:
             logger.warning("%s has two columns called %r; the later is read as %r.", place, cell, numbered[-1])
     return numbered
-
-
-def _is_value(cell: str) -> bool:
-    """Whether it is a number, an amount or a date, as a header or a name seldom is."""
-    measure = cell_measure(cell) if any(map(str.isdigit, cell)) else None
-    is_amount = measure is not None and (not measure.unit or bool(unit_of(measure.unit)))
-    return is_amount or bool(cell_date(cell, True) or cell_date(cell, False))
-
-
-def _holds_values(cells: Sequence[str]) -> bool:
-    known = [cell for cell in cells if cell]
-    return 2 * sum(map(_is_value, known)) > len(known)
 
 
 def _keyed_header(grid: Grid, keys: Sequence[str]) -> int:
@@ -113,21 +122,28 @@ def _header(grid: Grid) -> int:
     start = wide[0]
     for other in wide[1:3]:
         below = list(zip_longest(*(row for at, row in rows.items() if at > other), fillvalue=""))
-        is_apart = other - 1 not in rows or any(map(_holds_values, below))
-        if widths[other] > widths[start] and is_apart and not any(map(_is_value, rows[other])):
+        is_apart = other - 1 not in rows or any(map(holds_values, below))
+        if widths[other] > widths[start] and is_apart and not any(map(is_value, rows[other])):
             is_ragged = grid.separator and len(rows[other]) > max(map(len, (rows[at] for at in wide if at != other)))
             start = start if is_ragged else other
-    below = list(zip_longest(*(row for at, row in rows.items() if at > start), fillvalue=""))
-    values = [cell for cell, column in zip(rows[start], below, strict=False) if cell and _holds_values(column)]
-    is_years = len(values) > 1 and all(re.fullmatch(r"(?:19|20)\d\d(?:\W\d\d)*", cell) for cell in values)
-    recur = sum(bool(cell) and cell in column for cell, column in zip(rows[start], below, strict=False))
-    is_repeated = any(row == rows[start] for at, row in rows.items() if at > start)
-    if (values and 2 * sum(map(_is_value, values)) > len(values) and not is_years) or (recur > 1 and not is_repeated):
+    return start
+
+
+def _check_is_header(grid: Grid, header: list[str], start: int) -> None:
+    """Years and rounds may head columns. A word above numbers shows a header, even if its cells recur below."""
+    rows = [[clean_text(cell) for cell in record] for record in grid.records[start + 1 : start + 1 + _SAMPLED_ROWS]]
+    below = list(zip_longest(*rows, fillvalue=""))
+    values = [cell for cell, column in zip(header, below, strict=False) if cell and holds_values(column)]
+    numbers = list(filter(is_value, values))
+    is_years = len(numbers) > 1 and all(re.fullmatch(r"(?:1[6-9]|20)\d\d(?:\W\d\d)*", cell) for cell in numbers)
+    is_counting = ",1,2,3,4," in f",{','.join(header)},"
+    recurring = [cell for cell, column in zip(header, below, strict=False) if cell and cell in column]
+    is_repeated = header in rows or len(values) > len(numbers)
+    if (2 * len(numbers) > len(values) and not (is_years or is_counting)) or (recurring[1:] and not is_repeated):
         raise UniConvError(
             f"{grid.place} has no header: line {grid.lines[start]} looks like a row of data; "
             "add a line above it that names the columns."
         )
-    return start
 
 
 def _repeated_headers(sheet: Sheet) -> np.ndarray:
@@ -156,7 +172,7 @@ def _is_note(sheet: Sheet, row: int, is_kept: np.ndarray) -> bool:
         return len(known) < width or not is_kept[row + 1 :].any()
     if len(known) > 2 or row == 0:
         return False
-    is_odd = any(_is_value(cell) and not _holds_values(cells.distinct[:_SAMPLED_ROWS]) for cell, cells in known[1:])
+    is_odd = any(is_value(cell) and not holds_values(cells.distinct[:_SAMPLED_ROWS]) for cell, cells in known[1:])
     is_apart = not is_kept[row - 1] and is_kept[:row].mean() > 0.7
     return bool(_REMARK.fullmatch(first)) or (2 * len(known) <= width and bool(is_odd or is_apart))
 
@@ -174,12 +190,12 @@ def _check_lengths(
     odd = (is_kept & ((lengths < named) | (lengths > usual))).nonzero()[0].tolist()
     whole = np.setdiff1d(is_kept.nonzero()[0], odd)[:_SAMPLED_ROWS]
     seen = [set(column.at(whole)) - {""} for column in columns] if odd else []
-    numeric = [_holds_values(list(known)) for known in seen]
+    numeric = [holds_values(list(known)) for known in seen]
     for row in odd:
         for at, (column, known) in enumerate(zip(columns, seen, strict=True)):
             if (cell := column[row]) and known and cell not in known:
                 beside = seen[at + 1 : at + 2] if lengths[row] < usual else seen[at - 1 : at]
-                if _is_value(cell) != numeric[at] or any(cell in other for other in beside):
+                if is_value(cell) != numeric[at] or any(cell in other for other in beside):
                     raise _misfit(sheet, row, lengths[row] > usual, separator)
     _warn(sheet, odd, "has another number of cells than the header; they are read from the left.")
 

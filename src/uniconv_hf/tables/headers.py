@@ -3,13 +3,20 @@
 import re
 from typing import NamedTuple
 
-from uniconv_hf.language.measures import MONEY, unit_of
+from uniconv_hf.language.measures import CURRENCY_SIGN, MONEY, unit_of
 from uniconv_hf.language.nouns import singular
 
 _WORD_BREAK = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z\d])(?=[A-Z][a-z]{2})|(?<=[a-z]{3})(?=\d)|(?<=[a-z])(?=ID\b)")
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?|[£$€¥₹%#]")
 _BRACKETS = re.compile(r"[(\[]([^)\]]*)[)\]]")
-_SIGN = re.compile("[£$€¥₹]")
+_SIGN = re.compile(CURRENCY_SIGN)
+_MULTIPLES = {
+    "thousand": r"thousands|(?<![\d.])(?<!\d,)000s?|x ?1,?000",
+    "million": r"millions?|mln|mn|mio",
+    "billion": r"billions?|bln|bn",
+}
+_MULTIPLES_OF_MONEY = {"thousand": "thousand|thou|k", "million": "m"}
+"""Without a currency, `m` is metres."""
 _PER = re.compile(r"(?i)(?:(?<=[£$€¥₹]) ?/ ?|/(?=(?:wk|week|day|night|hr|hour|mo|month|yr|year)\b))([a-z]+)")
 _PERIODS = {"wk": "week", "hr": "hour", "h": "hour", "mo": "month", "yr": "year"}
 _SHORT = {"qty": "quantity", "dept": "department", "desc": "description", "avg": "average", "tel": "phone"}
@@ -46,21 +53,38 @@ def _compound_unit(header: str) -> re.Match[str] | None:
 
 
 def read_header(header: str) -> Header:
+    """A unit such as "million $" comes of "Damage_millions_USD", "Sales (£000)" or "Fee, €m"."""
+    label, unit = _label_and_unit(header)
+    if unit not in MONEY and unit:
+        return Header(label, unit)
+    for multiple, signs in _MULTIPLES.items():
+        signs += f"|{_MULTIPLES_OF_MONEY[multiple]}" if unit and multiple in _MULTIPLES_OF_MONEY else ""
+        word = rf"(?<![a-z\d])(?:{signs})(?![a-z\d²])"
+        text = _WORD_BREAK.sub(" ", header).lower().replace("_", " ")
+        if (found := re.search(word, text)) and not re.search(r"(?:per|/|\d) ?$", text[: found.start()]):
+            return Header(re.sub(rf"(?: in)? {word}", "", label) if unit else label, f"{multiple} {unit}".strip())
+    return Header(label, unit)
+
+
+def _label_and_unit(header: str) -> Header:
     if found := _compound_unit(header):
-        return Header(read_header(header[: found.start()]).label, found["unit"].lower().replace("_", " "))
+        return Header(_label_and_unit(header[: found.start()]).label, found["unit"].lower().replace("_", " "))
     header = _PER.sub(lambda found: f" per {_PERIODS.get(found[1].lower(), found[1])}", header)
     if sign := _SIGN.search(header):
-        return Header(read_header(_SIGN.sub(" ", header).replace("( )", "")).label or "price", sign[0])
+        return Header(_label_and_unit(_SIGN.sub(" ", header).replace("( )", "")).label or "price", unit_of(sign[0]))
+    header = re.sub(r"(?<=[a-z])(?<!ime)\(s\)", "", header)  # "Year(s)" are no seconds.
     notes = [words_of(note) for note in _BRACKETS.findall(header)]
     units = [
         unit_of(word) or "inches"
         for note in notes
         for word in note
+        if note[:2] != ["e", "g"]
         if note == ["in"] or (unit_of(word) and "per" not in note[: note.index(word)])
     ]
     bare = _BRACKETS.sub(" ", header) if units or any(note in (["y", "n"], ["yes", "no"]) for note in notes) else header
     words = [_SHORT.get(word, word) for word in words_of(bare) or words_of(header)]
-    if words[1:] and unit_of(words[-1]) and words[-2] != "per" and (words[-1] not in _ALSO_WORDS or words[-2] == "in"):
+    is_counted_in = words[-2:-1] == ["in"] and words[-1].endswith("s")  # Not "move in year".
+    if words[1:] and unit_of(words[-1]) and words[-2] != "per" and (words[-1] not in _ALSO_WORDS or is_counted_in):
         units.append(unit_of(words.pop()))
         words = words[:-1] if words[1:] and words[-1] == "in" else words
     elif (

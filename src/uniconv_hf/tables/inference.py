@@ -41,7 +41,7 @@ def nouns_of(sheet: Sheet) -> list[str]:
 
 
 def key_of(profiles: Mapping[str, Profile], nouns: list[str]) -> str:
-    """The column that best names a row. One with gaps is chosen only if its header says that it is the name."""
+    """The column that best names a row. One with gaps is chosen only if its header says that it names one."""
 
     def merit(name: str) -> float:
         profile = profiles[name]
@@ -52,9 +52,11 @@ def key_of(profiles: Mapping[str, Profile], nouns: list[str]) -> str:
             return 5.5 if is_full else 0
         if label in ("name", "full name") or any(label in (f"{noun} name", f"{noun} title") for noun in own):
             return 6 if 2 * profile.cells.filled > len(profile.cells) else 0
+        if is_words and (label in _NAMING or label in own) and profile.cells.filled >= 0.9 * len(profile.cells):
+            return 4 + profile.variety - 0.2 * (not is_full)
         if not is_full:
             return 3.8 * (label == "title" and profile.variety > 0.9)
-        if (is_words or profile.kind == "code") and (label in _NAMING or label in own):
+        if profile.kind == "code" and (label in _NAMING or label in own):
             return 4 + profile.variety
         if is_words and profile.variety > (0.2 if profile.words[-1] in _NAMING else 0.8):
             return 3.5 if profile.words[-1] in _NAMING else 3 if name in list(profiles)[:3] else 1.5

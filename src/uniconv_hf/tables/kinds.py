@@ -1,22 +1,28 @@
-"""Infers a column's slot from its header and its cells."""
+"""Infers a column's slot from its header and its cells.
+
+Where a cell has two readings, as `1.200` and `14/03/55` have, and nothing in the table settles it, it is refused.
+"""
 
 import logging
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from datetime import date
 from functools import cached_property
 from statistics import fmean
 from typing import Any
 
+from uniconv_hf.errors import UniConvError
 from uniconv_hf.language.amounts import SCALES
-from uniconv_hf.language.dates import WEEKDAYS, cell_date, serial_date, weekday_of
-from uniconv_hf.language.measures import Measure, cell_measure, dimension_of, unit_of
+from uniconv_hf.language.dates import WEEKDAYS, cell_date, lacks_century, month_of, serial_date, weekday_of
+from uniconv_hf.language.measures import MULTIPLES, ORDINAL, Measure, cell_measure, dimension_of, number_in, unit_of
 from uniconv_hf.language.text import identifier
 from uniconv_hf.schema import BOOLEANS
+from uniconv_hf.tables.cells import Cells, holds_values
 from uniconv_hf.tables.column import items_of
 from uniconv_hf.tables.headers import read_header
-from uniconv_hf.tables.sheet import Sheet
-from uniconv_hf.tables.table import with_point
+from uniconv_hf.tables.sheet import CLOCK_FORMAT, Sheet
+from uniconv_hf.tables.table import NEAR_YEARS, PAST_WORDS, with_point
 
 logger = logging.getLogger(__name__)
 
@@ -35,7 +41,8 @@ _PROSE_WORDS = frozenset(
     "description remarks notes note comments comment summary details about bio synopsis address".split()
 )
 _COUNT_WORDS = frozenset("number quantity count amount total rank position level score age".split())
-_LENGTH_WORDS = frozenset("length duration runtime".split())
+_LENGTH_WORDS = frozenset("length duration runtime elapsed lasts takes prep cook cooking lap".split())
+_FUTURE_WORDS = frozenset("expires expiry expiration due until end ends maturity matures renewal deadline".split())
 _LIST_WORDS = frozenset("tags features amenities facilities skills ingredients allergens keywords extras".split())
 _CODE = re.compile(
     r"\S+@\S+\.\w+|(?:https?://|www\.)\S+|(?:0\d|\+\d+ |\(\d+\) ?)[\d ()-]*\d|\d{3}-\d{3}-\d{4}|\d{13,}"
@@ -43,12 +50,33 @@ _CODE = re.compile(
 )
 _SERIAL = re.compile(r"[A-Za-z]{1,5}[-_ ]?\d{2,}[\w-]*")
 _CLOCK = re.compile(r"(?i)\d\d?(?::\d\d(?::00)?|(?:[:.]\d\d(?::00)?)? ?[ap]\.?m\.?)|noon|midday|midnight")
-_WITH_COMMA = re.compile(r"\D*\d[\d. ]*,(?:\d\d?|\d{4,})\D*|\D*\d{1,3}(?:\.\d{3}){2,}\D*")
-_IN_THOUSANDS = re.compile(r"\D*[1-9]\d{0,2}\.\d{3}\D*")
+_SPAN = re.compile(r"\d{1,3}:[0-5]\d")
+_NUMBER = r"[^\d.,]{{0,5}}(?:{})(?:[^\d.,]\D{{0,9}})?"
+_NOTATIONS = {
+    "comma": re.compile(_NUMBER.format(r"\d[\d. ]*,(?:\d\d?|\d{4,})|(?:0|\d[\d. ]{3,}),\d{3}|\d{1,3}(?:\.\d{3}){2,}")),
+    "point": re.compile(_NUMBER.format(r"[\d, ]*\.(?:\d\d?|\d{4,})|(?:0?|\d[\d, ]{3,})\.\d{3}|\d{1,3}(?:,\d{3}){2,}")),
+}
+"""Numbers that can have only this decimal mark."""
+_EITHER_NOTATION = re.compile(_NUMBER.format(r"[1-9]\d{0,2}([.,])\d{3}"))
+_ONE_WORD = re.compile(r"\d\W*[^\W\d]*\W*(?:/\w+)?$")
+_NO_UNITS = ("bc", "bce", "ad", "ce")
+_SHORT_UNIT = 4
 _ENDS = {
     "from origin departure departs pickup": r"\bfrom\b|\bleav|\bdepart|\borigin|\bout of\b|\bstart",
     "to destination arrival arrives dropoff": r"\b(?:in)?to\b|\barriv|\bdestination|\bgoing\b|\bhead|\bvisit",
 }
+
+
+def _sample(cells: Cells) -> dict[str, int]:
+    places = range(1, len(cells.distinct), len(cells.distinct) // _SAMPLED + 1)
+    return {cells.distinct[at]: int(cells.counts[at]) for at in places}
+
+
+def _notations(cells: Collection[str]) -> set[str]:
+    """The decimal marks that some cells show. A lone "1,15" among many like "1,150" may be a slip."""
+    either = sum(map(bool, map(_EITHER_NOTATION.fullmatch, cells)))
+    shown = {mark: sum(map(bool, map(form.fullmatch, cells))) for mark, form in _NOTATIONS.items()}
+    return {mark for mark, count in shown.items() if count > (either // 10 if mark == "comma" else 0)}
 
 
 class Profile:
@@ -58,8 +86,8 @@ class Profile:
         self.sheet, self.header, self.cells = sheet, header, sheet.cells[header]
         self.label, self.unit = read_header(header)
         self.words = self.label.split() or [""]
-        places = range(1, len(self.cells.distinct), len(self.cells.distinct) // _SAMPLED + 1)
-        self.sample = {self.cells.distinct[at]: int(self.cells.counts[at]) for at in places}
+        self.unit = self.unit or sheet.units.get(header, "")
+        self.sample = _sample(self.cells)
 
     def share(self, fits: Callable[[str], object]) -> float:
         return sum(rows for cell, rows in self.sample.items() if fits(cell)) / (sum(self.sample.values()) or 1)
@@ -79,7 +107,7 @@ class Profile:
             return "date"
         if "date" in self.words and self.share(serial_date) == 1:
             return "date"
-        if self.share(_CLOCK.fullmatch) >= _MOST and _LENGTH_WORDS.isdisjoint(self.words) and not self.unit:
+        if self.share(_CLOCK.fullmatch) >= _MOST and not self._is_length:
             return "time"
         if self._is_code:
             return "code"
@@ -117,6 +145,12 @@ class Profile:
         return next((cue for names, cue in _ENDS.items() if not {*names.split()}.isdisjoint(words)), None)
 
     @property
+    def _is_length(self) -> bool:
+        """Whether cells such as 1:30 say how long, and not when."""
+        is_timed = self.unit not in ("", CLOCK_FORMAT) or not _LENGTH_WORDS.isdisjoint(self.words)
+        return is_timed and self.share(_SPAN.search) > 0 and not self.share(lambda cell: cell[-1] in "mM.")
+
+    @property
     def _is_boolean(self) -> bool:
         answers = {cell.lower() for cell in self.sample}
         if answers <= {"0", "1"}:
@@ -133,41 +167,105 @@ class Profile:
         return is_serial or is_called_one or has_zeros or self.share(_CODE.fullmatch) > 0.5
 
     @cached_property
-    def _has_decimal_comma(self) -> bool:
-        has_point = any(re.search(r"\d\.(?:\d\d?|\d{4,})(?!\d)|,\d{3},", cell) for cell in self.sample)
-        return any(map(_WITH_COMMA.fullmatch, self.sample)) and not has_point
+    def _notation(self) -> str | None:
+        """The decimal mark, by the column's own cells or else by the other columns'. None if it could be either."""
+        if own := _notations(self.sample):
+            return "point" if "point" in own else "comma"
+        marks = {found[1] for found in map(_EITHER_NOTATION.fullmatch, self.sample) if found}
+        if not marks or not self.sheet.separator:
+            return "point"
+        shown = [_sample(cells) for header, cells in self.sheet.cells.items() if header not in self.sheet.hidden]
+        numbers = [own for own in shown if holds_values(list(own))]
+        if len(others := {mark for own in numbers for mark in _notations(own)}) == 1:
+            return others.pop()
+        if any(map(_NOTATIONS["comma"].fullmatch, self.sample)):
+            return None
+        is_english = self.unit in ("£", "$") or any(cell[0] in "£$" for cell in self.sample)
+        if is_english or (self.sheet.separator != ";" and marks == {","}):
+            return "point"
+        return None
 
     def _measure(self, cell: str) -> Measure | None:
-        return cell_measure(with_point(cell) if self._has_decimal_comma else cell)
+        return cell_measure(with_point(cell) if self._notation == "comma" else cell)
 
     @cached_property
     def _unit(self) -> str:
-        units = Counter(measure.unit for measure in map(self._measure, self.sample) if measure and measure.unit)
-        return next((unit for unit, _ in units.most_common(1)), "")
+        """The cells' commonest. One that is not known must be short or in lower case, and follow most numbers."""
+        measures = {cell: measure for cell in self.sample if (measure := self._measure(cell))}
+        units = Counter(own.unit for cell, own in measures.items() if own.unit and not ORDINAL.fullmatch(cell))
+        if not units:
+            return ""
+        unit = units.most_common(1)[0][0]
+        alike = [cell for cell, own in measures.items() if dimension_of(own.unit) == dimension_of(unit)]
+        if unit_of(unit):
+            return unit if 4 * len(alike) >= len(measures) or not unit.isalpha() else ""
+        is_last = fmean(bool(_ONE_WORD.search(cell)) for cell in alike) > 0.5  # Not "2009 MLS SuperDraft".
+        is_date = unit.lower() in _NO_UNITS or month_of(unit)
+        is_year = all(re.match(r"(?:19|20)\d\d ", cell) for cell in alike) and not unit.islower()
+        is_name = unit.istitle() and len(unit) > _SHORT_UNIT and self.variety > 0.5  # "3 Series"
+        return unit if 2 * len(alike) > len(measures) and is_last and not (is_date or is_year or is_name) else ""
 
     def _is_number(self, cell: str) -> bool:
-        """Its unit must be the column's: "12 Mill Lane" and "3 Series" are no numbers."""
+        """Its unit must be the column's: "12 Mill Lane" and "224B" are no numbers."""
         measure = self._measure(cell)
-        if measure is None or not measure.unit:
+        if measure is None or measure.unit in ("", "*") or ORDINAL.fullmatch(cell):
             return measure is not None
-        is_unit = unit_of(measure.unit) or not (measure.unit.istitle() and self.variety > 0.5 and " " in cell[3:])
-        return bool(is_unit) and dimension_of(measure.unit) == dimension_of(self._unit)
+        return dimension_of(measure.unit) == dimension_of(self._unit or self.unit)
 
     def _number_fields(self, stated: Fields) -> Fields:
-        unit = stated.get("unit") or self._unit or self.unit
+        own = self._unit
+        is_multiple = self.unit.partition(" ")[0] in MULTIPLES
+        if is_multiple and self.unit in MULTIPLES and own:
+            own = f"{self.unit} {own}" if unit_of(f"{self.unit} {own}") else own
+        elif is_multiple or not own:
+            own = self._span_unit if self.unit in ("", CLOCK_FORMAT) else self.unit
+        unit = stated.get("unit") or own
         found: Fields = {"unit": unit_of(unit) or unit} if unit else {}
-        odd = [cell for cell in self.sample if "." in cell]
-        if "decimal" not in stated and self._has_decimal_comma:
+        if "decimal" not in stated and self._notation == "comma":
             found["decimal"] = "comma"
-        elif "decimal" not in stated and odd and all(map(_IN_THOUSANDS.fullmatch, odd)):
-            self.warn(odd[0], "which is read with a decimal point; if it marks thousands, set `decimal: comma`.")
-        unread = [cell for cell in self.sample if not (m := self._measure(cell)) or m.to(found.get("unit", "")) is None]
-        if unread and stated.get("decimal") != "comma":
+        elif "decimal" not in stated and self._notation is None:
+            self._object_to_notation(is_stated="kind" in stated)
+        read = with_point if (found | stated).get("decimal") == "comma" else str
+        if unread := [cell for cell in self.sample if number_in(read(cell), found.get("unit", "")) is None]:
             self.warn(unread[0], f"which is no number{f' in {unit}' * bool(unit)}; no comparison finds such a row.")
         return found
 
+    @property
+    def _span_unit(self) -> str:
+        """Whether 3:45 is hours or minutes. Songs do not all last a round five seconds."""
+        spans = [cell for cell in self.sample if _SPAN.fullmatch(cell)]
+        if not spans or "mm:ss" in self.header.lower():
+            return "min" if spans else ""
+        is_round = spans[1:] and all(cell[-1] in "05" for cell in spans)
+        return "h" if self.unit == CLOCK_FORMAT or "h:mm" in self.header.lower() or is_round else ""
+
+    def _object_to_notation(self, is_stated: bool) -> None:
+        """A schema that calls the column a number has chosen the default, which is a decimal point."""
+        cell = next(filter(_EITHER_NOTATION.fullmatch, self.sample))
+        if is_stated:
+            self.warn(cell, "which is read with a decimal point; if that is wrong, set `decimal: comma`.")
+            return
+        mark = "." if "." in cell else ","
+        raise self._refusal(
+            cell,
+            f"where the {mark!r} may mark thousands or decimals; write thousands without it, or give the column "
+            "`decimal: point` or `decimal: comma` in schema.yaml.",
+        )
+
+    def _refusal(self, cell: str, problem: str) -> UniConvError:
+        return UniConvError(f"{self.sheet.where(self.cells.first_row(cell))} has {cell!r} for {self.header}, {problem}")
+
+    def _check_centuries(self) -> None:
+        if PAST_WORDS.isdisjoint(self.words) and _FUTURE_WORDS.isdisjoint(self.words):
+            for cell in filter(lacks_century, self.cells.distinct):
+                year = int((cell_date(cell, True) or cell_date(cell, False) or "0")[:4])
+                if year > date.today().year + NEAR_YEARS:
+                    raise self._refusal(cell, f"which may be in {year - 100} or {year}; write years with four digits.")
+
     def _date_fields(self, is_stated: bool) -> Fields:
         """Where no cell shows whether the day or the month comes first, the column stays text."""
+        if not is_stated:
+            self._check_centuries()
         dates = [cell for cell in self.cells.distinct if re.match(r"\d\d?[-/.]\d\d?[-/.]", cell)]
         only_day, only_month = (sum(not cell_date(cell, not first) for cell in dates) for first in (True, False))
         if only_day != only_month:
@@ -186,7 +284,12 @@ class Profile:
             return False
         recur = fmean(fmean(items[item.lower()] > 1 for item in own) for own in split)
         is_marked = self.share(lambda cell: ";" in cell or "|" in cell) > 0.1
-        return is_marked or recur > 0.5 or self.words[-1] in _LIST_WORDS
+        if is_marked or self.words[-1] in _LIST_WORDS:
+            return True
+        # The parts of "Congo, Dem. Rep." recur too, but each in its place. An item also stands alone, or elsewhere.
+        places = {(item.lower(), at, len(own) > 1) for own in map(items_of, self.sample) for at, item in enumerate(own)}
+        moves = Counter(item for item, *_ in places)
+        return recur > 0.5 and fmean(any(moves[item.lower()] > 1 for item in own) for own in split) > 0.5
 
     def _steps(self, kind: str) -> Fields:
         """The order of a scale, and the plain words for its signs and for short weekdays."""

@@ -1,7 +1,7 @@
 """What a workbook says beside its values: the rows and columns that are hidden, merged cells, and formats.
 
-Calamine, which reads the values, knows little of this. The XML of .xlsx and .ods is streamed, since openpyxl shows what is
-hidden only once it has loaded a whole sheet, at many times the cost. An .xls is left to xlrd.
+Calamine, which reads the values, knows little of this. The XML of .xlsx and .ods is streamed, since openpyxl shows what
+is hidden only once it has loaded a whole sheet, at many times the cost. An .xls is left to xlrd.
 """
 
 import io
@@ -18,7 +18,8 @@ from uniconv_hf.errors import UniConvError
 
 _MAX_SHEET_COLUMNS, _MAX_SHEET_ROWS = 16_384, 1_048_576
 _TRUE = ("1", "true")
-_BUILT_IN = {"9": "0%", "10": "0.00%", "18": "h:mm AM/PM", "20": "h:mm", "21": "h:mm:ss", "45": "mm:ss"}
+_BUILT_IN = {"9": "0%", "10": "0.00%", "20": "h:mm", "21": "h:mm:ss", "45": "mm:ss"}
+_BUILT_IN |= dict.fromkeys(("5", "6", "7", "8", "42", "44"), "$0.00")
 """The formats that an .xlsx gives by number alone, as far as they change what a cell says."""
 
 
@@ -30,7 +31,7 @@ class Layout:
     hidden_columns: set[int] = field(default_factory=set)
     formats: dict[int, dict[int, str]] = field(default_factory=dict)
     """By row and column, in Excel's notation."""
-    formulas: list[tuple[int, int]] = field(default_factory=list)
+    formulas: set[tuple[int, int]] = field(default_factory=set)
     merged: list[tuple[range, range]] = field(default_factory=list)
     """The rows and the columns of each merged cell."""
     corner: tuple[int, int] = (0, 0)
@@ -101,7 +102,7 @@ class _XlsxSheet:
         elif tag in ("v", "is"):
             self._last_row, self._last_column = self._row, max(self._column, self._last_column)
         elif tag == "f" and self._row >= 0:
-            self._layout.formulas.append((self._row, self._column))
+            self._layout.formulas.add((self._row, self._column))
         elif tag == "row":
             self._end_row()
             self._row, self._column = int(attributes.get("r", self._row + 2)) - 1, -1

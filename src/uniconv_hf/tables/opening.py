@@ -16,7 +16,7 @@ from uniconv_hf.tables.fitting import Stated, fit, fits_domain
 from uniconv_hf.tables.folder import domain_of
 from uniconv_hf.tables.postgres import PostgresTables
 from uniconv_hf.tables.sheet import NoRows, Sheet
-from uniconv_hf.tables.sheets import DATABASES, SUFFIXES, WORKBOOKS, read_sheets
+from uniconv_hf.tables.sheets import DATABASES, SUFFIXES, WORKBOOKS, holds_table, read_sheets
 from uniconv_hf.tables.sqlite_file import column_names, read_sqlite_sheets, table_names
 
 logger = logging.getLogger(__name__)
@@ -85,7 +85,8 @@ def table_paths(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     suffixes = (*SUFFIXES, *WORKBOOKS, *DATABASES)
-    return [f for f in sorted(path.iterdir()) if f.suffix.lower() in suffixes and not f.name.startswith((".", "~"))]
+    files = [file for file in sorted(path.iterdir()) if not file.name.startswith((".", "~"))]
+    return [f for f in files if f.suffix.lower() in suffixes or (f.suffix.lower() == ".txt" and holds_table(f))]
 
 
 def find_sheets(path: Path, known: Collection[str], trained: Schema | None = None) -> list[Sheet]:

@@ -1,7 +1,7 @@
 """One table as its file has it, and the limits on its size."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -16,6 +16,8 @@ MAX_ROWS = 2_000_000
 MAX_COLUMNS = 500
 MAX_CELL_CHARACTERS = 32_767
 """As in Excel."""
+CLOCK_FORMAT = "h:mm"
+"""Among a sheet's `units`: the cells are times of day, or else hours and minutes."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,11 @@ class Sheet:
     """That of a workbook's only sheet, where `name` is the file's."""
     foreign_keys: tuple[ForeignKey, ...] = ()
     hidden: frozenset[str] = frozenset()
-    """The headers of the columns that are hidden in a workbook."""
+    """The headers of the columns that are hidden in a workbook, or that only number the rows."""
+    units: Mapping[str, str] = field(default_factory=dict)
+    """By header, those that a row of units or a workbook's formats give."""
+    separator: str = ""
+    """Of a text file, whose numbers are in the notation of whoever saved it."""
     origin: Origin | None = None
     """Set once the table has its domain, when `name` and `cells` go by the schema's names."""
 

@@ -3,11 +3,14 @@
 import csv
 import io
 import json
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from charset_normalizer import from_bytes
 
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.tables.cells import clean_row
@@ -50,15 +53,35 @@ def _reading(file: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise UniConvError(f"{file} cannot be read ({error.strerror or error}); make it a readable file.") from None
-    except UnicodeDecodeError:
-        raise UniConvError(f"{file} is not UTF-8 text; save it again as UTF-8 (in Excel, 'CSV UTF-8').") from None
     except (json.JSONDecodeError, RecursionError) as error:
         raise UniConvError(f"{file} cannot be read ({error}); correct it there.") from None
 
 
+def _text(file: Path) -> str:
+    """Excel saves "CSV" as Windows-1252, and "Unicode text" as UTF-16.
+
+    The library's own `best()` takes some valid UTF-8, such as "km²", for Windows-1252, so that reading comes last.
+    """
+    readings = from_bytes(file.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
+    if not readings:
+        raise UniConvError(f"{file} is not text in UTF-8, UTF-16 or Windows-1252; save it again as 'CSV UTF-8'.")
+    return str(min(readings, key=lambda reading: reading.encoding == "cp1252"))
+
+
+def holds_table(file: Path) -> bool:
+    """Whether a `.txt` file is a table and not notes: three lines or more, nearly all cut alike by one separator."""
+    with suppress(UniConvError), _reading(file):
+        lines = [line[:20_000] for line in _text(file).splitlines()[:_SAMPLED_LINES] if line.strip()]
+        for separator in _SEPARATORS:
+            cut = [len(next(csv.reader([line], delimiter=separator))) for line in lines]
+            if any(length > 1 and count > max(2, 0.7 * len(lines)) for length, count in Counter(cut).items()):
+                return True
+    return False
+
+
 def _json_sheets(file: Path) -> list[Sheet]:
     """A list of objects, or an object that holds such lists."""
-    text, decoder = file.read_text(encoding="utf-8-sig"), json.JSONDecoder(parse_float=str, parse_int=str)
+    text, decoder = _text(file), json.JSONDecoder(parse_float=str, parse_int=str)
     is_lines = file.suffix.lower() == ".jsonl"
     found = [decoder.decode(line) for line in text.split("\n") if line.strip()] if is_lines else decoder.decode(text)
     lists = {name: rows for name, rows in found.items() if rows} if isinstance(found, dict) else {"": found}
@@ -83,7 +106,7 @@ def _flat(record: Mapping[str, object], depth: int = 1) -> dict[str, object]:
 
 
 def _grid(file: Path) -> Grid:
-    lines = io.StringIO(file.read_text(encoding="utf-8-sig")).readlines()
+    lines = io.StringIO(_text(file), newline=None).readlines()
     stated = re.fullmatch(r"(?i)sep=(.)\s*", lines[0]) if lines else None
     lines[: bool(stated)] = ["\n"] * bool(stated)
     sample = [line[:20_000] for line in lines[:_SAMPLED_LINES] if line.strip()]

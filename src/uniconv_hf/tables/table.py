@@ -3,16 +3,18 @@
 import logging
 import re
 from collections.abc import Mapping
+from datetime import date
 from functools import cached_property
 
 import numpy as np
 
 from uniconv_hf.dialogue import Row
 from uniconv_hf.errors import UniConvError
-from uniconv_hf.language.dates import cell_date, serial_date
+from uniconv_hf.language.dates import cell_date, lacks_century, serial_date, states_zone
+from uniconv_hf.language.measures import CURRENCY_SIGN, MULTIPLES
 from uniconv_hf.language.text import identifier
 from uniconv_hf.language.times import parse_time
-from uniconv_hf.schema import Schema
+from uniconv_hf.schema import Schema, Slot
 from uniconv_hf.tables.cells import Cells, rows_of
 from uniconv_hf.tables.column import DAY_MINUTES, Column, is_bounded
 from uniconv_hf.tables.sheet import Sheet
@@ -20,6 +22,16 @@ from uniconv_hf.tables.sheet import Sheet
 logger = logging.getLogger(__name__)
 
 _COMMA_NUMBER = re.compile(r"\d[\d. ]*(?:,\d+)?(?<![. ])")
+_WHOLE_FLOAT = re.compile(r"-?\d+\.0")
+_BARE_MONEY = re.compile(rf"(?:{CURRENCY_SIGN}) ?([\d,.]+)")
+_MIDNIGHT = re.compile(r"(?i)(.{8,}?)[T ]00:00(?::00(?:\.0+)?)? ?(?:z|utc|[-+][\d:]+)")
+_BIRTH_WORDS = frozenset("born birth birthday birthdate dob".split())
+PAST_WORDS = _BIRTH_WORDS | frozenset(
+    "built founded established opened joined hired died death married released published registered created since "
+    "bought purchased acquired sold made".split()
+)
+NEAR_YEARS = 15
+"""A year of two digits that is no further ahead is of this century."""
 _RESPELT = ("date", "time", "boolean")
 _EXAMPLES = {
     "time": "a time such as 19:30 or 7:30 PM",
@@ -112,9 +124,13 @@ def _object(problem: str, is_tolerated: bool) -> None:
 
 def _tidied(column: Column, sheet: Sheet, is_strict: bool) -> Cells:
     slot = column.slot
-    if slot.kind == "number" and slot.decimal == "comma":
-        return column.cells.changed(with_point)
-    if slot.kind not in _EXAMPLES and not (is_bounded(slot) and slot.kind != "number"):
+    if slot.kind == "number":
+        return _tidy_numbers(column.cells, slot)
+    if slot.kind in ("code", "name") and not is_bounded(slot):
+        return _without_point(column.cells)
+    if slot.kind == "date" and all(map(_MIDNIGHT.fullmatch, column.cells.distinct[1:])):  # Days, which have no zone.
+        column = Column(column.schema, *column.pair, column.cells.changed(lambda cell: _MIDNIGHT.sub(r"\1", cell)))
+    if slot.kind not in _EXAMPLES and not is_bounded(slot):
         return column.cells
 
     forms = {cell: tidy_form(column, cell) for cell in column.cells.distinct[1:]}
@@ -128,12 +144,37 @@ def _tidied(column: Column, sheet: Sheet, is_strict: bool) -> Cells:
     return column.cells.changed(lambda cell: forms[cell] or cell)
 
 
+def _tidy_numbers(cells: Cells, slot: Slot) -> Cells:
+    cells = cells.changed(with_point) if slot.decimal == "comma" else _without_point(cells)
+    if slot.unit.partition(" ")[0] in MULTIPLES:  # Under "USD billions", $469 is not 469 dollars.
+        return cells.changed(lambda cell: found[1] if (found := _BARE_MONEY.fullmatch(cell)) else cell)
+    return cells
+
+
+def _without_point(cells: Cells) -> Cells:
+    """Programs store the year 2009 as 2009.0. Beside 4.5, a 4.0 is as it was meant."""
+    if all(_WHOLE_FLOAT.fullmatch(cell) for cell in cells.distinct if "." in cell):
+        return cells.changed(lambda cell: cell.removesuffix(".0"))
+    return cells
+
+
 def _spellings(source: Cells, tidy: Cells, kind: str) -> dict[str, str]:
-    """A spreadsheet's serial number is no spelling of a date."""
+    """A spreadsheet's serial number is no spelling of a date, nor is one in another zone or without its century."""
     places = np.zeros(len(tidy.distinct), np.int32)
     places[tidy.codes[::-1]] = source.codes[::-1]
     spelt = zip(tidy.distinct, (source.distinct[place] for place in places.tolist()), strict=True)
-    return {form: cell for form, cell in spelt if cell != form and not (kind == "date" and serial_date(cell))}
+    unclear = (serial_date, states_zone, lacks_century) if kind == "date" else ()
+    return {form: cell for form, cell in spelt if cell != form and not any(test(cell) for test in unclear)}
+
+
+def _in_its_century(day: str, label: str) -> str:
+    """Nobody was born in 2055, and nothing was built then."""
+    words, today = label.split(), date.today()
+    if not _BIRTH_WORDS.isdisjoint(words):
+        is_ahead = day[:10] > today.isoformat()
+    else:
+        is_ahead = not PAST_WORDS.isdisjoint(words) and int(day[:4]) > today.year + NEAR_YEARS
+    return f"{int(day[:4]) - 100}{day[4:]}" if is_ahead else day
 
 
 def tidy_form(column: Column, cell: str) -> str | None:
@@ -143,6 +184,8 @@ def tidy_form(column: Column, cell: str) -> str | None:
         return parse_time(cell) or (cell if slot.filter == "equal" and not any(map(str.isdigit, cell)) else None)
     if slot.kind == "date":
         day = cell_date(cell, slot.dates and slot.dates == "day_first") or serial_date(cell)
+        if day and lacks_century(cell):
+            return _in_its_century(day, column.schema.label(*column.pair))
         return day or (None if any(map(str.isdigit, cell)) else cell)  # "TBC" stays, and has no place in the order.
     if slot.kind == "count":
         count = column.rank(cell) if re.fullmatch(r"\w+(?:\.00?)?", cell) else None

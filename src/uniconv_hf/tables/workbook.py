@@ -11,15 +11,17 @@ from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 from xml.parsers.expat import ExpatError
 from zipfile import BadZipFile, ZipFile, is_zipfile
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from uniconv_hf.errors import UniConvError
+from uniconv_hf.language.measures import MONEY, unit_of, with_unit
 from uniconv_hf.tables.grid import Grid, sheet_of
 from uniconv_hf.tables.layout import Layout, read_layouts
-from uniconv_hf.tables.sheet import Sheet
+from uniconv_hf.tables.sheet import CLOCK_FORMAT, Sheet
 
 logger = logging.getLogger(__name__)
 
@@ -27,6 +29,10 @@ MAX_UNPACKED_BYTES = 1 << 30
 _SAMPLED_ROWS = 1000
 _INVISIBLE = ";;;"
 """The number format with which people hide a single cell."""
+_FORMAT_PART = re.compile(
+    r'"([^"]*)"|\\(.)|\[\$([^-\]]*)[^\]]*\]|\[[^\]]*\]|[_*].|(General|[0#?][0#?,.]*(?:E[-+]0+)?)|(.)'
+)
+"""A number format's quoted text, escaped letter, currency, colour, padding, digits, or any other character."""
 _DEFAULT_NAME = re.compile(r"(?i)(?:sheet|table|tabelle|feuil|hoja) ?\d*")
 
 
@@ -87,11 +93,19 @@ def _check_area(file: Path, layouts: dict[str, Layout]) -> None:
 
 def _grid(file: Path, sheet: CalamineSheet, layout: Layout) -> Grid:
     place, values = f"{file}, sheet {sheet.name!r}", sheet.to_python(skip_empty_area=False)
-    records = []
+    records, clocks = [], set[int]()
     for row, cells in enumerate(values):
         forms = layout.formats.get(row, {})
-        texts = [cell if isinstance(cell, str) else _text(cell, forms.get(at, "")) for at, cell in enumerate(cells)]
-        records.append(["" if forms.get(at) == _INVISIBLE else text for at, text in enumerate(texts)])
+        texts = [
+            cell if isinstance(cell, str) else _text(cell, forms.get(at, ""), (row, at) in layout.formulas)
+            for at, cell in enumerate(cells)
+        ]
+        for at, form in forms.items():
+            if at < len(texts) and form == _INVISIBLE:
+                texts[at] = ""
+            elif at < len(texts) and isinstance(cells[at], time):
+                clocks.add(at)
+        records.append(texts)
     for rows, columns in layout.merged:
         for record in records[rows.start + 1 : rows.stop]:  # A cell that spans rows holds for each of them.
             if columns.start < len(record):
@@ -100,17 +114,25 @@ def _grid(file: Path, sheet: CalamineSheet, layout: Layout) -> Grid:
         logger.warning(
             "%s, row %d, has a formula with no saved value, which is unknown; open the file in Excel and save it.",
             place,
-            layout.formulas[0][0] + 1,
+            min(layout.formulas)[0] + 1,
         )
     if hidden := [row for row, record in enumerate(records) if row in layout.hidden_rows and any(record)]:
         which = f"row {hidden[0] + 1}" + f" and {len(hidden) - 1:,} more" * bool(hidden[1:])
         logger.warning("%s has %s hidden or filtered out; only the rows that it shows are read.", place, which)
     shown = [row for row in range(len(records)) if row not in layout.hidden_rows]
     lines = [row + 1 for row in shown]
-    return Grid(sheet.name, place, [records[row] for row in shown], lines, hidden=frozenset(layout.hidden_columns))
+    return Grid(
+        sheet.name,
+        place,
+        [records[row] for row in shown],
+        lines,
+        hidden=frozenset(layout.hidden_columns),
+        units=dict.fromkeys(clocks, CLOCK_FORMAT),
+        spans=[(row + 1, columns) for rows, columns in layout.merged if columns[1:] for row in rows[: len(records)]],
+    )
 
 
-def _text(cell: object, form: str) -> str:
+def _text(cell: object, form: str, is_formula: bool) -> str:
     match cell:
         case bool():
             return "yes" if cell else "no"
@@ -121,27 +143,51 @@ def _text(cell: object, form: str) -> str:
         case time():
             return f"{cell:%H:%M:%S}" if cell.second or "mm:ss" in form[:6] else f"{cell:%H:%M}"
         case timedelta():
-            return f"{round(cell.total_seconds() / 60, 2):g} min"
+            return f"{round(cell.total_seconds() / 60, 2):.15g} min"
         case int() | float():
-            return _number(cell, form)
+            return _number(cell, _format(form), is_formula)
     return str(cell)
 
 
-def _number(number: float, form: str) -> str:
-    """With the format's currency, unit and leading zeros, but not rounded to its decimals, except for money."""
-    currency, unit, zeros = _parts(form)
-    if currency:
-        return f"{'-' * (number < 0)}{currency}{abs(number):,.2f}".removesuffix(".00")
-    digits = f"{number * (100 if unit == '%' else 1):.15g}"
-    return (digits.zfill(zeros) if digits.isdecimal() else digits) + unit
+class _Format(NamedTuple):
+    prefix: str
+    unit: str
+    factor: int
+    """100 for a percentage. A `%` that is quoted or escaped is only a unit."""
+    decimals: int
+    zeros: int
+
+
+def _number(number: float, form: _Format, is_formula: bool) -> str:
+    """With its format's unit and leading zeros. Money that was worked out is rounded, and what was typed is not."""
+    if form.unit in MONEY:
+        rounded = round(number, max(form.decimals, 2)) or number
+        is_typed = not is_formula and round(number, 4) == round(number, 9)
+        whole, _, part = f"{number if is_typed else rounded:,.8f}".rstrip("0").partition(".")
+        return with_unit(f"{whole}.{part:0<2}" if part else whole, form.unit)
+    digits = f"{number * form.factor:.15g}"
+    return form.prefix + with_unit(digits.zfill(form.zeros) if digits.isdecimal() else digits, form.unit)
 
 
 @lru_cache(256)
-def _parts(form: str) -> tuple[str, str, int]:
-    form = re.sub(r"\[\$([^-\]]*)[^\]]*\]", r"\1", form.partition(";")[0])
-    currency, quoted = (
-        re.search("[£$€¥₹]", re.sub("_.", "", form)),
-        re.search(r'[0#](?:\\? )?"( ?[^\W\d][\w /]*)"', form),
-    )
-    unit = f" {quoted[1].strip()}" if quoted else "%" if "%" in form else ""
-    return currency[0] if currency else "", unit, form.count("0") if re.fullmatch(r"[0\\ -]+", form) else 0
+def _format(form: str) -> _Format:
+    before, after, digits, factor = "", "", "", 1
+    for quoted, escaped, currency, own, other in _FORMAT_PART.findall(form):
+        if other == ";":
+            break
+        factor = 100 if other == "%" else factor
+        if own:
+            digits, after = digits + own, ""
+        elif digits:
+            after += quoted + escaped + currency + other
+        else:
+            before += quoted + escaped + currency + other
+    before, after = before.strip(" (+"), after.strip(" )")
+    currency = next((unit for word in (before, *after.split()) if (unit := unit_of(word.rstrip("."))) in MONEY), "")
+    if not currency and "[$" + before in form and before:  # A currency that has no name here follows its number.
+        before, after = "", before
+    is_cut = digits.endswith(",")  # The format shows thousands or millions, and its unit says so.
+    unit = "%" if factor > 1 else "" if is_cut or not re.match(r"[^\W\d]|[%°]", after) else after
+    zeros = len(digits) if not digits.strip("0") else 0
+    prefix = before if any(map(str.isalpha, before)) else ""
+    return _Format(prefix, currency or unit, factor, len(digits.partition(".")[2]), zeros)
