@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from uniconv_hf import Database
@@ -13,3 +15,12 @@ def opened(tmp_path):
         return Database.open(tmp_path)
 
     return open
+
+
+@pytest.fixture
+def in_berlin():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3")
+        time.tzset()
+        yield
+    time.tzset()

@@ -1,7 +1,5 @@
 """Text files as spreadsheets and shops' programs save them: the right result, or a message that names the cause."""
 
-import time
-
 import pytest
 
 from uniconv_hf import Condition, Database, Order, Query, UniConvError
@@ -132,15 +130,6 @@ def test_a_year_of_two_digits_gets_its_century_from_the_header_or_is_refused(plo
     assert told(plots(Expires=["14/03/67", "30/01/31"]), "expires") == ["2067-03-14", "2031-01-30"]
     with pytest.raises(UniConvError, match="'14/03/67' for Date, which may be in 1967 or 2067"):
         plots(Date=["14/03/67", "30/01/01"])
-
-
-@pytest.fixture
-def in_berlin():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3")
-        time.tzset()
-        yield
-    time.tzset()
 
 
 def test_a_time_with_a_zone_is_in_this_machines(plots, in_berlin):

@@ -1,9 +1,13 @@
+import os
 import sqlite3
 from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
 from uniconv_hf import Database, UniConvError
+from uniconv_hf.tables.sqlite_file import read_sqlite
 
 
 @pytest.fixture
@@ -36,3 +40,30 @@ def test_another_kind_of_file_is_named(tmp_path):
     (tmp_path / "hotel.xlsx").write_bytes(b"PK\x03\x04" + bytes(200))
     with pytest.raises(UniConvError, match=r"hotel\.xlsx cannot be read as a workbook"):
         Database.open(tmp_path / "hotel.xlsx")
+
+
+def test_a_search_index_and_a_broken_view_are_left_out_and_said(tmp_path, caplog):
+    with closing(sqlite3.connect(tmp_path / "shop.db")) as connection:
+        connection.executescript(
+            """
+            CREATE TABLE books (title); INSERT INTO books VALUES ('Emma');
+            CREATE VIRTUAL TABLE finder USING fts5(title); INSERT INTO finder VALUES ('Emma');
+            CREATE TABLE gone (x); CREATE VIEW hotels AS SELECT x FROM gone; DROP TABLE gone;
+            """
+        )
+    assert Database.open(tmp_path / "shop.db").domains == ["book"]
+    assert "search index finder" in caplog.text
+    assert "'hotels', cannot be read (no such table" in caplog.text
+
+
+def test_a_file_in_wal_mode_is_read_in_a_read_only_folder():
+    with TemporaryDirectory() as name:
+        file, user = Path(name) / "shop.db", os.geteuid()
+        with closing(sqlite3.connect(file)) as connection:
+            connection.executescript("PRAGMA journal_mode = WAL; CREATE TABLE books (a); INSERT INTO books VALUES (1)")
+        file.parent.chmod(0o555)
+        os.seteuid(user or 65534)  # No folder is read-only for root.
+        try:
+            assert read_sqlite(file, bool) == {"books": [{"a": 1}]}
+        finally:
+            os.seteuid(user)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from decimal import Decimal
 from functools import cached_property
 from typing import Self
 
@@ -17,6 +18,7 @@ from uniconv_hf.language.text import identifier
 _UNKNOWN = re.compile(r"|\?|[-–—]|(?i:#?n/a)|NaN|nan|NULL|null|#[A-Z/0]+[!?]")  # The last is a spreadsheet's error.
 _NOT_TEXT = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f\ud800-\udfff\u200b\ufeff]")
 _LONGEST_MARK = 8
+_MAX_NESTING = 3
 _DURATIONS = (("days", 86400), ("hours", 3600), ("minutes", 60))
 
 
@@ -96,12 +98,36 @@ def as_text(cell: object) -> str:
         return cell
     if isinstance(cell, bool):
         return "yes" if cell else "no"
+    if isinstance(cell, Decimal) and cell.is_finite():  # Not 0E-10, nor 12.5000000000.
+        whole, _, part = f"{cell:f}".partition(".")
+        return f"{whole}.{part[:2]}{part[2:].rstrip('0')}" if part else whole
     if isinstance(cell, timedelta):
         unit, seconds = next((u for u in _DURATIONS if not cell.total_seconds() % u[1]), _DURATIONS[-1])
         return f"{cell.total_seconds() / seconds:.10g} {unit}"
     if isinstance(cell, list | tuple) and all(isinstance(item, str) and any(map(str.isalpha, item)) for item in cell):
         return "; ".join(cell)
     return "" if cell is None or isinstance(cell, Collection) else str(cell)
+
+
+def flattened(records: Sequence[Mapping[str, object]]) -> list[dict[str, object]]:
+    """An object within a row gives columns such as `address.city`, and `address` is then none."""
+
+    def flat(record: Mapping[str, object], path: str, depth: int) -> dict[str, object]:
+        cells: dict[str, object] = {}
+        for key, cell in record.items():
+            if isinstance(cell, dict) and depth < _MAX_NESTING:
+                parents.add(path + key)
+                cells |= flat(cell, f"{path}{key}.", depth + 1)
+            else:
+                cells[path + key] = cell
+        return cells
+
+    parents: set[str] = set()
+    rows = [flat(record, "", 1) for record in records]
+    for row in rows if parents else ():
+        for key in [key for key in parents if key in row and row[key] is None]:
+            del row[key]
+    return rows
 
 
 def clean_row(raw: Mapping[str, object]) -> Row:

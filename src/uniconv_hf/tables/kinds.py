@@ -59,6 +59,8 @@ _NOTATIONS = {
 """Numbers that can have only this decimal mark."""
 _EITHER_NOTATION = re.compile(_NUMBER.format(r"[1-9]\d{0,2}([.,])\d{3}"))
 _ONE_WORD = re.compile(r"\d\W*[^\W\d]*\W*(?:/\w+)?$")
+_ENDLESS = ("infinity", "-infinity")
+"""Dates, in PostgreSQL."""
 _NO_UNITS = ("bc", "bce", "ad", "ce")
 _SHORT_UNIT = 4
 _ENDS = {
@@ -103,7 +105,8 @@ class Profile:
             return "category"
         if self._is_boolean:
             return "boolean"
-        if self.share(lambda cell: cell_date(cell, True) or cell_date(cell, False)) >= _MOST:
+        dated = self.share(lambda cell: cell_date(cell, True) or cell_date(cell, False))
+        if dated and dated + self.share(_ENDLESS.__contains__) >= _MOST:
             return "date"
         if "date" in self.words and self.share(serial_date) == 1:
             return "date"
@@ -264,6 +267,8 @@ class Profile:
 
     def _date_fields(self, is_stated: bool) -> Fields:
         """Where no cell shows whether the day or the month comes first, the column stays text."""
+        if endless := next((cell for cell in _ENDLESS if cell in self.cells.distinct), None):
+            self.warn(endless, "which is no day; no comparison finds such a row.")
         if not is_stated:
             self._check_centuries()
         dates = [cell for cell in self.cells.distinct if re.match(r"\d\d?[-/.]\d\d?[-/.]", cell)]

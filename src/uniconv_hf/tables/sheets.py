@@ -6,14 +6,14 @@ import json
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from charset_normalizer import from_bytes
 
 from uniconv_hf.errors import UniConvError
-from uniconv_hf.tables.cells import clean_row
+from uniconv_hf.tables.cells import clean_row, flattened
 from uniconv_hf.tables.grid import Grid, sheet_of
 from uniconv_hf.tables.sheet import MAX_ROWS, Sheet, check_size
 
@@ -25,7 +25,6 @@ DATABASES = (".db", ".sqlite", ".sqlite3")
 MAX_TABLE_BYTES = 256 << 20
 _SEPARATORS = ",;\t|"
 _SAMPLED_LINES = 60
-_MAX_NESTING = 3
 
 
 def read_sheets(file: Path) -> list[Sheet]:
@@ -81,7 +80,7 @@ def holds_table(file: Path) -> bool:
 
 def _json_sheets(file: Path) -> list[Sheet]:
     """A list of objects, or an object that holds such lists."""
-    text, decoder = _text(file), json.JSONDecoder(parse_float=str, parse_int=str)
+    text, decoder = _text(file), json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda _: None)
     is_lines = file.suffix.lower() == ".jsonl"
     found = [decoder.decode(line) for line in text.split("\n") if line.strip()] if is_lines else decoder.decode(text)
     lists = {name: rows for name, rows in found.items() if rows} if isinstance(found, dict) else {"": found}
@@ -89,20 +88,9 @@ def _json_sheets(file: Path) -> list[Sheet]:
     if not lists:
         raise UniConvError(f"{file} must hold a list of objects, one for each row.")
     return [
-        Sheet.of_records(name if len(lists) > 1 else file.stem, str(file), list(map(_flat, rows))).without_empty_rows()
+        Sheet.of_records(name if len(lists) > 1 else file.stem, str(file), flattened(rows)).without_empty_rows()
         for name, rows in lists.items()
     ]
-
-
-def _flat(record: Mapping[str, object], depth: int = 1) -> dict[str, object]:
-    """An object within a row gives columns such as `address.city`."""
-    flat: dict[str, object] = {}
-    for key, cell in record.items():
-        if isinstance(cell, dict) and depth < _MAX_NESTING:
-            flat |= {f"{key}.{inner}": value for inner, value in _flat(cell, depth + 1).items()}
-        else:
-            flat[key] = None if isinstance(cell, float) else cell  # Only NaN and infinity are parsed as floats.
-    return flat
 
 
 def _grid(file: Path) -> Grid:

@@ -1,5 +1,10 @@
-"""Reads the tables and views of a user's SQLite file, which is opened read-only."""
+"""Reads the tables and views of a user's SQLite file, which is opened read-only.
 
+Search indexes and broken views are left out and said, so that they do not cost the rest.
+"""
+
+import logging
+import re
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -9,14 +14,39 @@ from pathlib import Path
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.tables.sheet import MAX_ROWS, ForeignKey, Sheet
 
+logger = logging.getLogger(__name__)
+
 STORE_ID, LEDGER_ID = int.from_bytes(b"UCnv"), int.from_bytes(b"UClg")
 """The `application_id` of our own files, which hold users' conversations and bookings and are never tables."""
+_SHADOW = re.compile(r"(.+)_(?:data|idx|content|docsize|config|segments|segdir|stat|node|parent|rowid)")
+"""The tables in which a full-text or spatial index keeps its parts."""
+
+
+def _open(file: Path) -> sqlite3.Connection:
+    """To read a file in WAL mode, SQLite makes two more beside it, which a read-only folder does not allow.
+
+    Without a log, nothing is writing and the file is whole, so it is then read as it stands.
+    """
+    uri = f"{file.resolve().as_uri()}?mode=ro"
+    with closing(sqlite3.connect(uri, uri=True)) as trial:
+        try:
+            trial.execute("PRAGMA schema_version")
+        except sqlite3.OperationalError as error:
+            if not error.sqlite_errorname.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN")):
+                raise
+            if (log := Path(f"{file.resolve()}-wal")).exists() and log.stat().st_size:
+                raise UniConvError(
+                    f"{file} has changes in {log.name} that cannot be read in a read-only folder; "
+                    "open it once with the program that writes it."
+                ) from None
+            uri += "&immutable=1"
+    return sqlite3.connect(uri, uri=True)
 
 
 @contextmanager
 def _connected(file: Path) -> Iterator[sqlite3.Connection]:
     try:
-        with closing(sqlite3.connect(f"{file.resolve().as_uri()}?mode=ro", uri=True)) as connection:
+        with closing(_open(file)) as connection:
             yield connection
     except sqlite3.Error as error:
         raise UniConvError(
@@ -39,19 +69,48 @@ def table_names(file: Path) -> list[str]:
     if is_own_file(file):
         return []
     with _connected(file) as connection:
-        names = connection.execute("SELECT name FROM sqlite_master WHERE type IN ('table', 'view') ORDER BY name")
-        return [name for (name,) in names if not name.startswith("sqlite_")]
+        return [name for name, is_index in _tables(connection).items() if not is_index]
+
+
+def _tables(connection: sqlite3.Connection) -> dict[str, bool]:
+    """Whether each is an index over others. A virtual table is taken for one unless there are no others."""
+    listed = "SELECT name, sql LIKE 'CREATE VIRTUAL%' FROM sqlite_master WHERE type IN ('table', 'view') ORDER BY name"
+    is_virtual = {name: bool(own) for name, own in connection.execute(listed) if not name.startswith("sqlite_")}
+    parts = {name for name in is_virtual if (found := _SHADOW.fullmatch(name)) and is_virtual.get(found[1])}
+    tables = {name: own for name, own in is_virtual.items() if name not in parts}
+    return dict.fromkeys(tables, False) if all(tables.values()) else tables
 
 
 def column_names(file: Path, table: str) -> list[str]:
+    """A broken view has none."""
     with _connected(file) as connection:
-        return [name for (name,) in connection.execute("SELECT name FROM pragma_table_info(?)", (table,))]
+        try:
+            return [name for (name,) in connection.execute("SELECT name FROM pragma_table_info(?)", (table,))]
+        except sqlite3.OperationalError as error:
+            if not _is_broken(error):
+                raise
+    return []
+
+
+def _is_broken(error: sqlite3.Error) -> bool:
+    """Whether the statement itself fails. A lock passes, and a damaged file must not be half read."""
+    return getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_ERROR
 
 
 def read_sqlite(file: Path, is_wanted: Callable[[str], bool]) -> dict[str, list[dict[str, object]]]:
     """The rows of each table whose name is wanted."""
+    tables = {}
     with _connected(file) as connection:
-        return {name: _rows(connection, name, file) for name in table_names(file) if is_wanted(name)}
+        if indexes := [name for name, is_index in _tables(connection).items() if is_index]:
+            logger.warning("%s has the search index %s, which is left out.", file, ", ".join(indexes))
+        for name in filter(is_wanted, table_names(file)):
+            try:
+                tables[name] = _rows(connection, name, file)
+            except sqlite3.OperationalError as error:
+                if not _is_broken(error):
+                    raise
+                logger.warning("%s, table %r, cannot be read (%s) and is left out.", file, name, error)
+    return tables
 
 
 def read_sqlite_sheets(file: Path, is_wanted: Callable[[str], bool]) -> list[Sheet]:

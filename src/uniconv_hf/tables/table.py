@@ -24,7 +24,8 @@ logger = logging.getLogger(__name__)
 _COMMA_NUMBER = re.compile(r"\d[\d. ]*(?:,\d+)?(?<![. ])")
 _WHOLE_FLOAT = re.compile(r"-?\d+\.0")
 _BARE_MONEY = re.compile(rf"(?:{CURRENCY_SIGN}) ?([\d,.]+)")
-_MIDNIGHT = re.compile(r"(?i)(.{8,}?)[T ]00:00(?::00(?:\.0+)?)? ?(?:z|utc|[-+][\d:]+)")
+_MIDNIGHT = re.compile(r"(.{8,}?)(?:T00:00:00(?:\.0+)?Z| 00:00:00(?: ?\+00:?00| UTC))")
+"""How JSON and pandas spell a day."""
 _BIRTH_WORDS = frozenset("born birth birthday birthdate dob".split())
 PAST_WORDS = _BIRTH_WORDS | frozenset(
     "built founded established opened joined hired died death married released published registered created since "
@@ -128,7 +129,7 @@ def _tidied(column: Column, sheet: Sheet, is_strict: bool) -> Cells:
         return _tidy_numbers(column.cells, slot)
     if slot.kind in ("code", "name") and not is_bounded(slot):
         return _without_point(column.cells)
-    if slot.kind == "date" and all(map(_MIDNIGHT.fullmatch, column.cells.distinct[1:])):  # Days, which have no zone.
+    if slot.kind == "date" and all(map(_MIDNIGHT.fullmatch, column.cells.distinct[1:])):
         column = Column(column.schema, *column.pair, column.cells.changed(lambda cell: _MIDNIGHT.sub(r"\1", cell)))
     if slot.kind not in _EXAMPLES and not is_bounded(slot):
         return column.cells
