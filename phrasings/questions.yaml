@@ -15,9 +15,9 @@
 #   $up:cat         of the table that this one refers to. `down` refers to this one, and `other` is unrelated
 
 shares:
-  {question: 43, dated: 4.5, paired: 2.5, linked: 6.5, borrowed: 5, cannot: 3.5,
+  {question: 43, dated: 6, paired: 2.5, linked: 6.5, borrowed: 5, cannot: 3.5,
    changed: 5, narrowed: 4.5, about_them: 6, varied: 4.5, widened: 1.2, borrowed_next: 1.3, unrelated: 13,
-   avoiding: 2.5}
+   avoiding: 2.5, joined: 7, ends: 3}
 
 identifier: '(^| )(id|no|number|code|ref)$|[a-z]{2}(?<!pa)(?<! a)(?<!val)(?<!br)id$'
 
@@ -1354,6 +1354,36 @@ rules:
       if (the|) $num (went up|dropped|rose) (by|) (5|10|20)%, (what would the <stat> be|how would that change things)
       (running total|cumulative sum|rolling average) of $amount (<of>|)
       (are there any outliers in|is the difference significant for|anything unusual about) (the|) $num
+  # The same two filters, as alternatives and together.
+  joined: |
+    3 => where or ( ... )
+      (<show>|which|any|) $things (that are|who are|which are|are|) (either|||) <single> or <single2>
+      (either|||) <single> or <single2>(|| ones| $things| will do|, either is fine)
+    1.5 => where or ( ... )
+      (<show>|) $things (that|who) are <single> or (have|with) <single_had>
+      (<show>|) $things with <single_had> or (with|||that have) <single_had2>
+    1 => where or ( $plain is V1 $sort is V2 )
+      (a|I want a|) [$plain] ($thing|one) or a [$sort]
+      [$plain] $things or [$sort.values]
+    1 => select count $table where or ( ... )
+      how many ($things|) are (either||) <single> or <single2>
+    0.7 => where ... or ( <single> <single2> )
+      <adj> $things that are (either||) <single> or <single2>
+    2.5 => where ...
+      (<show>|which|any|) $things (that are|who are|which are|are|) (both|||) <single> and <single2>
+      <single> and <single2>(|| ones| $things)
+      (<show>|) $things (that|who) are <single> and (have|with) <single_had>
+    0.7 => select count $table where ...
+      how many ($things|) are (both||) <single> and <single2>
+  ends: |
+    2 => where ... order asc $num limit V1
+      (<show>|what are|) (the|) (bottom|lowest|bottom) [<few>] (<things>|$things|) (by|on|for) $num
+    2 => where ... order desc $num limit V1
+      (<show>|what are|) (the|) (top|highest|top) [<few>] (<things>|$things|) (by|on|for) $num
+    2 => where ... order asc $price limit one
+      (what's the|which is the|the|) cheapest (<one>|<one>|<adj>|<adj> <placed>) (<tail>||)
+    1 => where $price little ...
+      (a|I need a|any|) (cheap|cheap|budget|low cost) (<adj> $thing|$thing <tail>|<adj> one)
   # The same item of a list, wanted and unwanted.
   avoiding: |
     5 => where $held isnt V1 ...
