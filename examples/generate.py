@@ -1,4 +1,4 @@
-"""The bare model, without the agent: a state, acts and delexicalised replies."""
+"""The network alone, without the agent: a state, acts and delexicalised replies."""
 
 from uniconv_hf import Database, UniConvForDialogue, UniConvProcessor, pretrained_path
 

@@ -18,7 +18,7 @@ def test_the_tutorial_goes_from_its_files_to_a_booking(uniconv, tmp_path, monkey
     example, check, train, evaluate, chat, _, serve = steps
     for command in (example, check, [*train, "--set=max_steps=60", "--set=validation_dialogues=2"]):
         assert uniconv(*command)[0] == 0
-    figures = json.loads(uniconv(*evaluate, "--json", "--no-bare", "--limit=15")[1])
+    figures = json.loads(uniconv(*evaluate, "--json", "--agent", "--limit=15")[1])
     assert figures["joint_goal_accuracy"] > 70
     assert {"inform", "bleu"} <= figures["left_out"].keys()
 

@@ -7,10 +7,10 @@ import pytest
 from uniconv_hf import Agent, AgentTurn, Database
 from uniconv_hf.dialogue import Dialogue
 from uniconv_hf.evaluation.audit import FAULTS, Audit
-from uniconv_hf.evaluation.evaluate import evaluate
+from uniconv_hf.evaluation.evaluate import evaluate_agent, evaluate_network
 from uniconv_hf.evaluation.predict import predict
 from uniconv_hf.evaluation.renamed import rename_venues
-from uniconv_hf.evaluation.tracking import bare_predictions
+from uniconv_hf.evaluation.tracking import network_predictions
 from uniconv_hf.metrics import score, wrong_slots
 
 
@@ -42,7 +42,7 @@ def test_scrambling_the_test_labels_changes_no_prediction(cambridge_agent, multi
 
 @pytest.mark.slow
 def test_the_packaged_model_keeps_its_level(cambridge_agent, multiwoz):
-    figures = evaluate(cambridge_agent, multiwoz, "validation", limit=50, bare=False).figures
+    figures = evaluate_agent(cambridge_agent, multiwoz, "validation", limit=50).figures
     assert figures["joint_goal_accuracy"] >= 45
     assert figures["combined"] >= 85
     assert {fault: figures[fault] for fault in FAULTS} == dict.fromkeys(FAULTS, 0)
@@ -58,35 +58,54 @@ def test_evaluation_and_chat_take_the_same_path(agent, small_corpus, small_datab
             chat.observe(turn.user, turn.system)
 
 
-def test_score_agrees_with_evaluate(uniconv, overfitted, small_archive, tmp_path):
+@pytest.mark.parametrize("options", [[], ["--agent"]])
+def test_score_agrees_with_evaluate(uniconv, overfitted, small_archive, tmp_path, options):
     file, data = tmp_path / "new" / "predictions.json", ["--data", small_archive, "--split", "train", "--json"]
-    code, output, _ = uniconv("evaluate", "--model", overfitted, "--predictions", file, *data)
+    code, output, _ = uniconv("evaluate", "--model", overfitted, "--predictions", file, *data, *options)
     evaluated, scored = json.loads(output), json.loads(uniconv("score", file, *data)[1])
     assert (code, evaluated["joint_goal_accuracy"], evaluated["inform"]) == (0, 100, 100)
+    assert evaluated["intervals"].pop("joint_goal_accuracy_without_dontcare") == [100, 100]
     assert scored == {name: evaluated[name] for name in scored}
 
 
-def test_the_bare_network_is_scored_on_the_states_and_replies_that_generate_gives(cambridge_agent, multiwoz):
+def test_an_untrained_network_gets_no_credit_for_the_agents_work(uniconv, make_model, small_archive, tmp_path):
+    for part in make_model(max_reply_length=4):
+        part.save_pretrained(tmp_path)
+    command, figures = ["evaluate", "--model", tmp_path, "--data", small_archive], {}
+    for scored, options in (("network", []), ("agent", ["--agent"])):
+        outputs = ["--json", "--predictions", tmp_path / "turns.json", "--report", tmp_path]
+        figures[scored] = json.loads(uniconv(*command, *options, *outputs)[1])
+        assert figures[scored]["scored"] == scored
+        turns = [turn for own in json.loads((tmp_path / "turns.json").read_bytes()).values() for turn in own]
+        assert {turn["scored"] for turn in turns} == {scored}
+        assert f"<h1>The {scored} of " in (tmp_path / "index.html").read_text(encoding="utf-8")
+    assert figures["network"]["joint_goal_accuracy"] == figures["network"]["success"] == 0
+    assert figures["agent"]["slot_f1"] > figures["network"]["slot_f1"]
+    assert figures["agent"].keys() - figures["network"].keys() == {*FAULTS, "fallback_rate", "completed_rate"}
+    assert uniconv(*command)[1].split()[:2] == ["scored", "network"]
+    code, _, error = uniconv(*command, "--runtime=onnx")
+    assert (code, "add --agent" in error) == (2, True)
+
+
+def test_the_network_is_scored_on_the_states_and_replies_that_generate_gives(cambridge_agent, multiwoz):
     model, processor, dialogues = cambridge_agent.model, cambridge_agent.processor, multiwoz.splits["validation"][:4]
     lookup = cambridge_agent.database.counts
-    tracked = bare_predictions(model, processor, dialogues, lookup)
-    assert bare_predictions(model, processor, scrambled(dialogues), lookup) == tracked
+    tracked = network_predictions(model, processor, dialogues, lookup)
+    assert network_predictions(model, processor, scrambled(dialogues), lookup) == tracked
     right = [
         not wrong_slots(p.state, t.state, multiwoz.schema)
         for d in dialogues
         for p, t in zip(tracked[d.id], d.turns, strict=True)
     ]
-    evaluation = evaluate(cambridge_agent, multiwoz, "validation", limit=4)
+    evaluation = evaluate_network(cambridge_agent.network, cambridge_agent.database, multiwoz, "validation", limit=4)
     figures, own = evaluation.figures, score(tracked, dialogues, multiwoz.tables, multiwoz.schema)
-    assert (figures["bare_success"], figures["bare_bleu"]) == (own.success, own.bleu)
-    assert 0 < figures["bare_joint_goal_accuracy"] == pytest.approx(100 * sum(right) / len(right))
+    assert (figures["success"], figures["bleu"]) == (own.success, own.bleu)
+    assert 0 < figures["joint_goal_accuracy"] == pytest.approx(100 * sum(right) / len(right))
     for dialogue in dialogues:
         inputs = processor([{"role": "user", "content": dialogue.turns[0].user}], previous_state={})
         generated, first = processor.decode(model.generate(**inputs, lookup=lookup)), tracked[dialogue.id][0]
         assert (first.state, first.response) == (generated.state, generated.candidates[0])
-        assert [outcome.bare for outcome in evaluation.outcomes[dialogue.id]] == [
-            p.response for p in tracked[dialogue.id]
-        ]
+    assert evaluation.predictions == tracked
 
 
 @pytest.mark.parametrize(
@@ -96,9 +115,11 @@ def test_each_of_the_papers_tasks_is_scored_on_what_it_predicts(
     make_model, small_corpus, small_database, task, left_out
 ):
     agent = Agent(*make_model(paper=True, task=task, max_reply_length=4), small_database)
-    figures = evaluate(agent, small_corpus, limit=2).figures
-    assert (figures["task"], figures["dialogues"]) == (task, 2)
-    assert [name for name in ("inform", "joint_goal_accuracy") if figures[name] is None] == [left_out] * bool(left_out)
+    alone = evaluate_network(agent.network, small_database, small_corpus, limit=2)
+    for figures in (alone.figures, evaluate_agent(agent, small_corpus, limit=2).figures):
+        assert (figures["task"], figures["dialogues"]) == (task, 2)
+        lacking = [name for name in ("inform", "joint_goal_accuracy") if figures[name] is None]
+        assert lacking == [left_out] * bool(left_out)
 
 
 def test_renaming_leaves_no_old_name(small_corpus):

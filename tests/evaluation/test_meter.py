@@ -4,7 +4,7 @@ import pytest
 
 from uniconv_hf import Agent
 from uniconv_hf.evaluation import meter as meters
-from uniconv_hf.evaluation.evaluate import evaluate
+from uniconv_hf.evaluation.evaluate import evaluate_agent, evaluate_network
 from uniconv_hf.evaluation.meter import meter
 
 
@@ -30,9 +30,10 @@ def test_a_terminal_gets_a_bar_and_no_lines(caplog, capsys, monkeypatch):
     assert not caplog.messages
 
 
-def test_both_passes_of_an_evaluation_count_every_turn(agent, small_corpus, small_database, caplog, monkeypatch):
+def test_both_kinds_of_evaluation_count_every_turn(agent, small_corpus, small_database, caplog, monkeypatch):
     monkeypatch.setattr(meters, "_TURNS_A_LINE", 1)
     total = sum(len(dialogue.turns) for dialogue in small_corpus.splits["test"][:2])
-    evaluate(Agent(agent.network, None, small_database), small_corpus, limit=2)
-    assert f"Predicting test: {total} of {total} turns." in caplog.messages
-    assert f"Predicting test with the bare network: {total} of {total} turns." in caplog.messages
+    evaluate_agent(Agent(agent.network, None, small_database), small_corpus, limit=2)
+    evaluate_network(agent.network, small_database, small_corpus, limit=2)
+    assert f"Predicting test with the agent: {total} of {total} turns." in caplog.messages
+    assert f"Predicting test with the network: {total} of {total} turns." in caplog.messages

@@ -3,11 +3,11 @@ from dataclasses import replace
 
 import pytest
 
-from uniconv_hf import Agent
 from uniconv_hf.evaluation.breakdown import Breakdown, worst_slots
-from uniconv_hf.evaluation.evaluate import evaluate
-from uniconv_hf.evaluation.report import write_report
-from uniconv_hf.metrics import Prediction
+from uniconv_hf.evaluation.evaluate import evaluate_network
+from uniconv_hf.evaluation.report import write_page, write_report
+from uniconv_hf.metrics import Prediction, score
+from uniconv_hf.runtime.loading import as_network
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -41,17 +41,16 @@ def test_the_report_is_self_contained_and_escapes_dialogue_text(
         for d in small_corpus.splits["test"]
     ]
     corpus = replace(small_corpus, splits={"test": marked})
-    agent = Agent(*make_model(max_reply_length=4, **fields), small_database)
-    result = evaluate(agent, corpus)
-    page = write_report(tmp_path, result, agent, corpus, "m").read_text(encoding="utf-8")
+    network = as_network(*make_model(max_reply_length=4, **fields))
+    result = evaluate_network(network, small_database, corpus)
+    page = write_report(tmp_path, result, network, small_database, corpus, "m").read_text(encoding="utf-8")
     assert (MARKUP in page, "&lt;img src=x" in page) == (False, True)
-    assert {address[:5] for address in re.findall(r'(?:src|href)="([^"]*)', page)} == {"data:"}
-    config = agent.model.config
+    assert {address[:5] for address in re.findall(r'(?:src|href)="(?!#)([^"]*)', page)} == {"data:"}
+    config = network.design
     assert ['id="states"' in page, "Wrong turns" in page, "slot.0." in page] == [config.tracks] * 3
     assert ['id="replies"' in page, "reply.0." in page] == [config.replies] * 2
-    assert ("Bare network" in page) == config.tracks
     if config.tracks:
-        assert re.search(f"<td>slot_accuracy<.*<td>{result.figures['bare_slot_accuracy']:.1f}\n", page)
+        assert re.search(f"<td>slot_accuracy<td>{result.figures['slot_accuracy']:.1f}<", page)
 
 
 def test_the_wrong_turns_can_be_filtered_in_a_browser(uniconv, make_model, small_archive, tmp_path, browser):
@@ -66,6 +65,26 @@ def test_the_wrong_turns_can_be_filtered_in_a_browser(uniconv, make_model, small
             page.fill(box, words)
             count = page.locator(f"#{items} details:visible").count()
             assert (count > 0, page.inner_text(f"#{items}-count")) == (has_any, str(count))
+    page.fill("#failed-filter", "")
+    page.locator("#failed summary").first.click()
+    link = page.locator("#failed a").first
+    link.click()
+    assert page.locator(f"{link.get_attribute('href')} table").is_visible()
+
+
+def test_a_failed_dialogue_has_its_goal_its_numbered_turns_and_links_to_the_wrong_ones(small_corpus, tmp_path):
+    hotel = small_corpus.splits["test"][1]
+    predictions = {hotel.id: [Prediction("hello", {} if n == 1 else turn.state) for n, turn in enumerate(hotel.turns)]}
+    scores = score(predictions, [hotel], small_corpus.tables, small_corpus.schema).as_dict()
+    figures = scores | {"scored": "network", "split": "test"}
+    page = write_page(tmp_path, figures, predictions, [hotel], small_corpus, "m").read_text(encoding="utf-8")
+    failed = page.partition('<div id="failed">')[2]
+    assert ", ".join(map("=".join, hotel.goals["hotel"].constraints.items())) in failed
+    assert re.findall(r"<tr( class=wrong)?><td>(\d+)<", failed) == [
+        (" class=wrong" * (number == 2), str(number)) for number in range(1, len(hotel.turns) + 1)
+    ]
+    [target] = re.findall(r'href="#(.*?)"', failed)
+    assert f'<details id="{target}"><summary>{hotel.id}, turn 2 (' in page
 
 
 def test_a_failed_dialogue_says_why(small_corpus):

@@ -28,11 +28,15 @@ def evaluate(
     rename_venues: Annotated[
         bool, typer.Option("--rename-venues", help="Give every venue an invented name first.")
     ] = False,
-    bare: Annotated[bool, typer.Option(help="Also score the network without the agent, which takes longer.")] = True,
+    as_agent: Annotated[
+        bool, typer.Option("--agent", help="Score the assistant: the network with the reader and the rules.")
+    ] = False,
     as_json: Json = False,
     runtime: Runtime = "torch",
 ) -> None:
-    """Run a model over a split, and score it."""
+    """Run a model's network over a split, and score it."""
+    if not as_agent and runtime not in ("auto", "torch"):
+        raise UniConvError(f"The network alone is scored in PyTorch; add --agent, or leave out --runtime {runtime}.")
     if predictions is not None:
         check_writable(predictions, "predictions")
     if report is not None:
@@ -46,6 +50,7 @@ def evaluate(
     from uniconv_hf.metrics import write_predictions
     from uniconv_hf.models.architectures import CSG, load
     from uniconv_hf.models.folder import PACKAGED, model_folder, model_type, pretrained_path
+    from uniconv_hf.runtime.loading import load_network
 
     folder, device = (
         model_folder(model or pretrained_path(), "config.json"),
@@ -53,6 +58,8 @@ def evaluate(
     )
     if (is_csg := model_type(folder) == CSG) and predictions:
         raise UniConvError("A CSG tracker predicts only some turns and slots; leave out --predictions.")
+    if is_csg and as_agent:
+        raise UniConvError("A CSG tracker has no agent; leave out --agent.")
     corpus = load_corpus(data, data_config)
     corpus = renamed.rename_venues(corpus, split) if rename_venues else corpus
     logger.info("Evaluating on %d dialogues of the %s split.", len(corpus.split(split)[:limit]), split)
@@ -69,16 +76,21 @@ def evaluate(
             own = replace(corpus, schema=processor.schema)
             logger.info("Wrote %s.", write_page(report, figures, found, dialogues, own, name))
         return
-    agent = evaluation.load_agent(folder, corpus, device, runtime)
-    _warn_of_known(corpus.withheld & agent.network.inputs.tokenizer.get_vocab().keys(), data_config)
-    result = evaluation.evaluate(agent, corpus, split, limit, bare)
+    agent = evaluation.load_agent(folder, corpus, device, runtime) if as_agent else None
+    network = agent.network if agent else load_network(folder, "torch", device)
+    _warn_of_known(corpus.withheld & network.inputs.tokenizer.get_vocab().keys(), data_config)
+    if agent:
+        database, result = agent.database, evaluation.evaluate_agent(agent, corpus, split, limit)
+    else:
+        database = evaluation.corpus_database(corpus, network.inputs.schema, needs_tables=network.design.replies)
+        result = evaluation.evaluate_network(network, database, corpus, split, limit)
     _print(result.figures | about, as_json)
     if predictions is not None:
-        write_predictions(result.predictions, predictions)
+        write_predictions(result.predictions, predictions, result.figures["scored"])
     if report is not None:
         from uniconv_hf.evaluation.report import write_report
 
-        logger.info("Wrote %s.", write_report(report, result, agent, corpus, name))
+        logger.info("Wrote %s.", write_report(report, result, network, database, corpus, name))
 
 
 def score(

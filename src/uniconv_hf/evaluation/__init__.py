@@ -1,1 +1,1 @@
-"""Runs the agent over a split."""
+"""Runs a network, or the agent around it, over a split."""

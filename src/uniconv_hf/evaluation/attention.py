@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from accelerate.utils import send_to_device
 
-from uniconv_hf.agent.agent import Agent
 from uniconv_hf.dialogue import Dialogue, State
 from uniconv_hf.models.transcript import Example, Prior, corpus_exchanges
+from uniconv_hf.runtime.network import Network
+from uniconv_hf.tables import Database
 
 
 @dataclass(frozen=True)
@@ -18,15 +19,15 @@ class AttentionMap:
     """For each query, the mean over heads."""
 
 
-def attention_maps(agent: Agent, dialogue: Dialogue, number: int, previous: State) -> list[AttentionMap]:
+def attention_maps(
+    network: Network, database: Database, dialogue: Dialogue, number: int, previous: State
+) -> list[AttentionMap]:
     """Each layer's attention on the turn's last exchange. `previous` is the model's own state before the turn."""
-    model, processor, schema = agent.model, agent.processor, agent.processor.schema
+    model, processor, schema = network.model, network.processor, network.inputs.schema
     exchanges = corpus_exchanges(dialogue)[: number + 1]
     given = None if model.config.tracks else dialogue.turns[number].state
     inputs = processor.collate([Example(exchanges[-model.config.max_history_turns :], [Prior(previous)], state=given)])
-    output = model.generate(
-        **send_to_device(inputs, model.device), lookup=agent.database.counts, output_attentions=True
-    )
+    output = model.generate(**send_to_device(inputs, model.device), lookup=database.counts, output_attentions=True)
     pairs = [" ".join(pair) for pair in schema.pairs]
     reply = [] if output.sequences is None else processor.template(output.sequences[0, 0].tolist()).split()
     queries = {

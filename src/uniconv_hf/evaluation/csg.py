@@ -73,7 +73,9 @@ def tracker_evaluation(
         }
 
     dialogues = [Dialogue(id, own) for id, own in labels.items()]
-    figures = score(predictions, dialogues, {}, schema).as_dict() | {
+    figures: dict[str, Any] = {
+        "scored": "network",
+        **score(predictions, dialogues, {}, schema).as_dict(),
         "by_unknown_words": shares(UNKNOWN_COUNTS),
         "by_length": shares([str(length) for length in range(1, LONGEST + 1)]),
         "split": split,

@@ -1,4 +1,8 @@
-"""Predicts a split and scores it."""
+"""Predicts a split and scores it.
+
+The network and the agent are scored apart, and the figures name which of them they are of. The agent's reader and rules
+do much of its work, so its scores say little about the weights.
+"""
 
 import logging
 import time
@@ -16,79 +20,90 @@ from uniconv_hf.errors import UniConvError
 from uniconv_hf.evaluation.audit import Audit
 from uniconv_hf.evaluation.meter import meter
 from uniconv_hf.evaluation.predict import Outcome, predict
-from uniconv_hf.evaluation.tracking import bare_predictions
+from uniconv_hf.evaluation.tracking import network_predictions
 from uniconv_hf.metrics import Prediction, Predictions, score
-from uniconv_hf.metrics.state import count_states
 from uniconv_hf.runtime.loading import load_network
+from uniconv_hf.runtime.network import Network
+from uniconv_hf.schema import Schema
 from uniconv_hf.tables import Database
 
 logger = logging.getLogger(__name__)
 
-_OF_STATES = ("joint_goal_accuracy", "slot_accuracy")
-_OF_REPLIES = ("inform", "success", "bleu", "combined")
+_WITHOUT_DONTCARE = "joint_goal_accuracy_without_dontcare"
 
 
 @dataclass(frozen=True)
 class Evaluation:
     figures: dict[str, Any]
-    """The keys of `uniconv score`, and more."""
+    """The keys of `uniconv score`, and more. `scored` is `network` or `agent`."""
     predictions: Predictions
-    outcomes: dict[str, list[Outcome]]
+
+
+def corpus_database(corpus: Corpus, schema: Schema, needs_tables: bool = True) -> Database:
+    """The corpus's own tables, under a model's schema."""
+    if lacking := [" ".join(pair) for pair in corpus.schema.tracked_pairs if pair not in schema.pairs]:
+        logger.warning("The model lacks the data's %s, and is wrong wherever that has a value.", ", ".join(lacking))
+    domains = schema.domains
+    tables = {domain: rows for domain, rows in corpus.tables.items() if domain in domains and domains[domain].key}
+    database = Database(tables, schema)
+    if needs_tables and not offered_domains(database):
+        wanted = ", ".join(f"tables/{name}.csv" for name, spec in domains.items() if spec.key)
+        raise UniConvError(f"The data has no table that the model can search; add one to its folder: {wanted}.")
+    return database
 
 
 def load_agent(model: str | Path, corpus: Corpus, device: str = "cpu", runtime: str = "torch") -> Agent:
     """An agent on the corpus's own tables. It is not told the date, which is not the corpus's."""
     network = load_network(model, runtime, "cpu" if runtime == "onnx" else device)
     schema = network.inputs.schema
-    if lacking := [" ".join(pair) for pair in corpus.schema.tracked_pairs if pair not in schema.pairs]:
-        logger.warning("The model lacks the data's %s, and is wrong wherever that has a value.", ", ".join(lacking))
-    domains = schema.domains
-    tables = {domain: rows for domain, rows in corpus.tables.items() if domain in domains and domains[domain].key}
-    if not offered_domains(database := Database(tables, schema)):
-        wanted = ", ".join(f"tables/{name}.csv" for name, spec in domains.items() if spec.key)
-        raise UniConvError(f"The data has no table that the model can search; add one to its folder: {wanted}.")
-    return Agent(network, None, database, demo_booking(schema), today=None)
+    return Agent(network, None, corpus_database(corpus, schema), demo_booking(schema), today=None)
 
 
-def evaluate(
-    agent: Agent, corpus: Corpus, split: str = "test", limit: int | None = None, bare: bool = True
+def evaluate_network(
+    network: Network, database: Database, corpus: Corpus, split: str = "test", limit: int | None = None
 ) -> Evaluation:
-    """`bare` adds the scores of the network without the agent, by a second pass."""
-    config, dialogues = agent.network.design, [d for d in corpus.split(split)[:limit] if d.turns]
-    started, total = time.perf_counter(), sum(len(dialogue.turns) for dialogue in dialogues)
-    with meter(f"Predicting {split}", total) as advance:
-        outcomes = predict(agent, dialogues, not config.tracks, advance)
-    seconds = time.perf_counter() - started
+    """The tracker's own states, and the generator's first choice for those states and their match counts."""
+    dialogues, started = _dialogues(corpus, split, limit), time.perf_counter()
+    lookup = database.counts if network.design.replies else None
+    with meter(f"Predicting {split} with the network", sum(len(d.turns) for d in dialogues)) as advance:
+        ours = network_predictions(network.model, network.processor, dialogues, lookup, advance)
+    about = {"task": network.design.task, "split": split, "seconds": time.perf_counter() - started}
+    return Evaluation({"scored": "network"} | _figures(ours, dialogues, corpus) | about, ours)
+
+
+def evaluate_agent(agent: Agent, corpus: Corpus, split: str = "test", limit: int | None = None) -> Evaluation:
+    """The assistant that users get, with an audit of its finished replies."""
+    config, dialogues, started = agent.network.design, _dialogues(corpus, split, limit), time.perf_counter()
+    with meter(f"Predicting {split} with the agent", sum(len(d.turns) for d in dialogues)) as advance:
+        outcomes = predict(agent, dialogues, advance)
+    about = {"task": config.task, "split": split, "seconds": time.perf_counter() - started}
 
     def prediction(outcome: Outcome) -> Prediction:
         turn, domains = outcome.turn, [outcome.turn.domain] if outcome.turn.domain else None
         if not config.tracks:  # Nothing hears requests or consent, so it is scored without the policy.
-            return Prediction(outcome.bare, None, domains)
+            return Prediction(outcome.unsteered, None, domains)
         return Prediction(turn.template if config.replies else None, turn.state, domains)
 
     ours = {id: [*map(prediction, turns)] for id, turns in outcomes.items()}
-    figures = score(ours, dialogues, corpus.tables, corpus.schema, warn_of_left_out=False).as_dict()
-    figures |= {"task": config.task, "split": split, "seconds": seconds}
-    if config.tracks and bare:
-        lookup = agent.database.counts if config.replies else None
-        with meter(f"Predicting {split} with the bare network", total) as advance:
-            own = bare_predictions(agent.model, agent.processor, dialogues, lookup, advance)
-        figures |= _bare_figures(own, dialogues, corpus)
-        for id, turns in outcomes.items():
-            turns[:] = [replace(outcome, bare=p.response) for outcome, p in zip(turns, own[id], strict=True)]
+    figures = {"scored": "agent"} | _figures(ours, dialogues, corpus) | about
     if config.tracks and config.replies:
         figures |= _grounding(outcomes, dialogues, agent, corpus)
-    return Evaluation(figures, ours, outcomes)
+    return Evaluation(figures, ours)
 
 
-def _bare_figures(tracked: Predictions, dialogues: list[Dialogue], corpus: Corpus) -> dict[str, Any]:
-    own = score(tracked, dialogues, corpus.tables, corpus.schema, intervals=False, quiet=True)
-    figures = {f"bare_{name}": getattr(own, name) for name in _OF_STATES}
-    pairs = ((p.state or {}, t.state) for d in dialogues for p, t in zip(tracked[d.id], d.turns, strict=True))
-    counts = count_states(((_cared_for(ours), _cared_for(true)) for ours, true in pairs), corpus.schema)
-    figures["bare_joint_goal_accuracy_without_dontcare"] = counts.joint_goal_accuracy
-    of_replies = {f"bare_{name}": getattr(own, name) for name in _OF_REPLIES}
-    return figures | (of_replies if any(figure is not None for figure in of_replies.values()) else {})
+def _dialogues(corpus: Corpus, split: str, limit: int | None) -> list[Dialogue]:
+    return [dialogue for dialogue in corpus.split(split)[:limit] if dialogue.turns]
+
+
+def _figures(ours: Predictions, dialogues: list[Dialogue], corpus: Corpus) -> dict[str, Any]:
+    figures = score(ours, dialogues, corpus.tables, corpus.schema, warn_of_left_out=False).as_dict()
+    if figures["joint_goal_accuracy"] is None:
+        return figures
+    states = {id: [Prediction(state=_cared_for(p.state or {})) for p in turns] for id, turns in ours.items()}
+    labels = [replace(d, turns=[replace(turn, state=_cared_for(turn.state)) for turn in d.turns]) for d in dialogues]
+    cared = score(states, labels, {}, corpus.schema, quiet=True)
+    figures["intervals"][_WITHOUT_DONTCARE] = cared.intervals["joint_goal_accuracy"]
+    return figures | {_WITHOUT_DONTCARE: cared.joint_goal_accuracy}
 
 
 def _cared_for(state: State) -> State:

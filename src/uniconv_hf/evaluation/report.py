@@ -8,25 +8,28 @@ from typing import Any
 from jinja2 import Environment, StrictUndefined
 from matplotlib.figure import Figure
 
-from uniconv_hf.agent.agent import Agent
 from uniconv_hf.data.corpus import Corpus
 from uniconv_hf.dialogue import Dialogue, flatten
 from uniconv_hf.evaluation.attention import attention_maps
 from uniconv_hf.evaluation.breakdown import LAST_TURN, Breakdown, worst_slots
 from uniconv_hf.evaluation.evaluate import Evaluation
 from uniconv_hf.metrics import Predictions, Scores
+from uniconv_hf.runtime.network import Network
+from uniconv_hf.tables import Database
 
 PAGE = "index.html"
 _MAX_WRONG_TURNS = 5000
 
 
-def write_report(folder: Path, evaluation: Evaluation, agent: Agent, corpus: Corpus, model_name: str) -> Path:
+def write_report(
+    folder: Path, evaluation: Evaluation, network: Network, database: Database, corpus: Corpus, model_name: str
+) -> Path:
     dialogues = [d for d in corpus.split(evaluation.figures["split"]) if d.id in evaluation.predictions]
     # The maps are of the turn, among the first dialogues' early ones, that brings the most values.
     early = [(dialogue, number) for dialogue in dialogues[:20] for number in range(min(2, len(dialogue.turns)))]
     shown, number = max(early, key=lambda place: len(flatten(place[0].turns[place[1]].state)))
-    previous = evaluation.outcomes[shown.id][number - 1].turn.state if number else {}
-    attention = (shown.id, number + 1, attention_maps(agent, shown, number, previous))
+    previous = evaluation.predictions[shown.id][number - 1].state if number else None
+    attention = (shown.id, number + 1, attention_maps(network, database, shown, number, previous or {}))
     return write_page(folder, evaluation.figures, evaluation.predictions, dialogues, corpus, model_name, attention)
 
 
@@ -48,7 +51,6 @@ def write_page(
         model=model_name,
         data=corpus.name,
         figures=figures,
-        bare={name.removeprefix("bare_"): value for name, value in figures.items() if name.startswith("bare_")},
         states=breakdown.states_by_domain(),
         replies=breakdown.replies_by_domain(),
         by_turn=by_turn,
@@ -57,6 +59,7 @@ def write_page(
         worst=worst_slots(wrong),
         wrong=wrong[:_MAX_WRONG_TURNS],
         wrong_count=len(wrong),
+        wrong_at={(turn.dialogue.id, turn.number): (place, turn.wrong) for place, turn in enumerate(wrong)},
         failed=[] if figures["inform"] is None else breakdown.failed_dialogues(),
         predictions=predictions,
         attention=attention,

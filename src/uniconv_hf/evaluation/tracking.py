@@ -1,4 +1,7 @@
-"""The network on its own, as in the UniConv paper: from its own previous states, without the agent's repairs."""
+"""The network on its own, as in the UniConv paper: from its own previous states, without the agent's repairs.
+
+A context-to-text model tracks nothing, and is given the true states.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -18,7 +21,7 @@ from uniconv_hf.models.transcript import Example, Prior, corpus_exchanges
 _Exchanges = Sequence[tuple[str, str]]
 
 
-def bare_predictions(
+def network_predictions(
     model: UniConvForDialogue,
     processor: UniConvProcessor,
     dialogues: Sequence[Dialogue],
@@ -30,19 +33,20 @@ def bare_predictions(
     by_length, search = sorted(dialogues, key=lambda dialogue: len(dialogue.turns)), Search.of(model.config)
     for first in range(0, len(by_length), BATCH_DIALOGUES):
         batch = by_length[first : first + BATCH_DIALOGUES]
-        for going, tracked in _turns(model, processor, [*map(corpus_exchanges, batch)]):
+        given = None if model.config.tracks else [[turn.state for turn in dialogue.turns] for dialogue in batch]
+        for going, tracked in _turns(model, processor, [*map(corpus_exchanges, batch)], given):
             replies: Sequence[str | None] = [None] * len(going)
             if lookup:
                 found, _ = model.respond(tracked, [*map(lookup, tracked.states)], search)
                 replies = [processor.template(best[0].ids) if best else "" for best in found]
             for number, reply, state in zip(going, replies, tracked.states, strict=True):
-                predictions[batch[number].id].append(Prediction(reply, state))
+                predictions[batch[number].id].append(Prediction(reply, None if given else state))
             if advance:
                 advance(len(going))
     return predictions
 
 
-def bare_states(
+def network_states(
     model: UniConvForDialogue, processor: UniConvProcessor, dialogues: Sequence[_Exchanges]
 ) -> list[list[State]]:
     """Each dialogue's state after each of its exchanges."""
@@ -54,7 +58,10 @@ def bare_states(
 
 
 def _turns(
-    model: UniConvForDialogue, processor: UniConvProcessor, dialogues: Sequence[_Exchanges]
+    model: UniConvForDialogue,
+    processor: UniConvProcessor,
+    dialogues: Sequence[_Exchanges],
+    given: Sequence[Sequence[State]] | None = None,
 ) -> Iterator[tuple[list[int], Tracked]]:
     """For each turn, the dialogues that have it, and what was tracked in them."""
     priors = [Prior() for _ in dialogues]
@@ -62,7 +69,8 @@ def _turns(
     for turn in range(max(map(len, dialogues))):
         going = [number for number, dialogue in enumerate(dialogues) if turn < len(dialogue)]
         in_view = slice(max(0, turn + 1 - model.config.max_history_turns), turn + 1)
-        inputs = processor.collate([Example(dialogues[n][in_view], [priors[n]]) for n in going])
+        examples = [Example(dialogues[n][in_view], [priors[n]], state=given[n][turn] if given else None) for n in going]
+        inputs = processor.collate(examples)
         tracked = model.track(**send_to_device(inputs, model.device), caches=[caches[n] for n in going])
         for n, state in zip(going, tracked.states, strict=True):
             priors[n] = Prior(state, next_ages(priors[n].state, priors[n].ages, state))

@@ -52,11 +52,15 @@ def parse_predictions(raw: object, schema: Schema, path: str) -> Predictions:
     return predictions
 
 
-def write_predictions(predictions: Predictions, path: str | Path) -> None:
-    """Writes one dialogue a line, leaving out the parts that are `None`."""
+def write_predictions(predictions: Predictions, path: str | Path, scored: str | None = None) -> None:
+    """Writes one dialogue a line, leaving out the parts that are `None`.
+
+    `scored` names what made them. It goes in each turn, as the format takes any key above those for a dialogue's id.
+    """
     lines = []
     for id, turns in predictions.items():
-        entries = [{key: part for key, part in asdict(turn).items() if part is not None} for turn in turns]
+        records = (asdict(turn) | {"scored": scored} for turn in turns)
+        entries = [{key: part for key, part in record.items() if part is not None} for record in records]
         lines.append(f"{json.dumps(dialogue_key(id))}: {json.dumps(entries)}")
     try:
         Path(path).parent.mkdir(parents=True, exist_ok=True)

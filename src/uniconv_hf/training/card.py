@@ -21,7 +21,7 @@ _AGENT = """from uniconv_hf import Agent
 
 chat = Agent.from_pretrained(MODEL).conversation()
 print(chat.say("Hello").reply)"""
-_BARE = """import uniconv_hf
+_NETWORK = """import uniconv_hf
 from transformers import AutoModel, AutoProcessor
 
 model, processor = AutoModel.from_pretrained(MODEL), AutoProcessor.from_pretrained(MODEL)
@@ -34,6 +34,10 @@ _CARD = """---
 # uniconv-{plan.preset}
 
 A model for the package uniconv-hf {version}, with the task `{task}`. Its domains: {domains}.
+
+## Validation
+
+{validation}
 
 ## Usage
 
@@ -53,10 +57,6 @@ These weights are those of step {kept:,.0f}.
 {settings}
 ```
 {curves}
-## Validation
-
-{validation}
-
 ## Licences
 
 The package is under Apache 2.0. The weights are also bound by the terms of {terms}.{credit}
@@ -94,7 +94,7 @@ def write_card(folder: Path, plan: Plan, progress: Progress, domains: list[str])
     )
     terms = ["the training data", *[f"the encoder `{encoder}`"] * bool(encoder), *[origin] * bool(plan.init)]
     validation = [
-        f"The bare network, without the agent's checks, on {plan.validation_dialogues:,} dialogues:\n",
+        f"The network alone, without the agent's reader and rules, on {plan.validation_dialogues:,} dialogues:\n",
         "| Metric | Value |\n| --- | --- |",
         *(f"| `{name}` | {value:.2f} |" for name, value in scores.items()),
     ]
@@ -105,7 +105,7 @@ def write_card(folder: Path, plan: Plan, progress: Progress, domains: list[str])
         progress=progress,
         task=task,
         domains=", ".join(domains),
-        usage=_AGENT if task == "end_to_end" else _BARE % given,
+        usage=_AGENT if task == "end_to_end" else _NETWORK % given,
         data=data,
         origin=f", starting from {origin}" if plan.init else "",
         minutes=progress.seconds / 60,

@@ -119,7 +119,7 @@ class Loop:
                 self.folder.write_model(self.model)
             self.folder.write_card(self.model, progress)
             figures = "  ".join(f"{name} {score:.3f}" for name, score in scores.items()) or "no validation split"
-            logger.info("validation at step %d: %s%s", progress.step, figures, "  (saved)" * is_best)
+            logger.info("validation of the network at step %d: %s%s", progress.step, figures, "  (saved)" * is_best)
 
     def _checkpoint(self) -> None:
         if self.accelerator.is_main_process:

@@ -10,7 +10,7 @@ from accelerate import Accelerator
 from uniconv_hf.dialogue import Dialogue, State
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.evaluation.meter import meter
-from uniconv_hf.evaluation.tracking import bare_predictions
+from uniconv_hf.evaluation.tracking import network_predictions
 from uniconv_hf.models.architectures import load
 from uniconv_hf.schema import Schema
 from uniconv_hf.training.plan import Plan
@@ -31,5 +31,5 @@ def own_states(
         raise UniConvError("own_state_rate needs an --init model that tracks this data's slots; train one first.")
     logger.info("Tracking %d dialogues with the initial model.", len(chosen))
     with accelerator.autocast(), meter("Tracking", sum(len(dialogue.turns) for dialogue in chosen)) as advance:
-        tracked = bare_predictions(model.to(accelerator.device), processor, chosen, advance=advance)
+        tracked = network_predictions(model.to(accelerator.device), processor, chosen, advance=advance)
     return {id: [turn.state or {} for turn in turns] for id, turns in tracked.items()}

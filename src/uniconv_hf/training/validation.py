@@ -8,7 +8,7 @@ from accelerate import Accelerator
 from accelerate.utils import gather_object, send_to_device
 
 from uniconv_hf.dialogue import Dialogue
-from uniconv_hf.evaluation.tracking import bare_states
+from uniconv_hf.evaluation.tracking import network_states
 from uniconv_hf.metrics.state import wrong_slots
 from uniconv_hf.models.modeling import UniConvForDialogue
 from uniconv_hf.models.processor import UniConvProcessor
@@ -21,7 +21,7 @@ _BATCH_TURNS, _GPU_BATCH_TURNS = 160, 800
 def validate(
     model: UniConvForDialogue, processor: UniConvProcessor, dialogues: Sequence[Dialogue], accelerator: Accelerator
 ) -> dict[str, float]:
-    """The losses, teacher-forced, and the joint goal accuracy of the bare tracker on its own previous states."""
+    """The losses, teacher-forced, and the joint goal accuracy of the network alone, on its own previous states."""
     model.eval()
     totals: dict[str, float] = defaultdict(float)
     share = dialogues[accelerator.process_index :: accelerator.num_processes]
@@ -35,7 +35,7 @@ def validate(
                     totals[name] += part.item() * count_turns(batch)
         if model.config.tracks:
             with accelerator.autocast():
-                tracked = bare_states(model, processor, [example.exchanges for example in examples])
+                tracked = network_states(model, processor, [example.exchanges for example in examples])
             for example, states in zip(examples, tracked, strict=True):
                 for turn, state in zip(example.turns or (), states, strict=True):
                     totals["joint_goal_accuracy"] += 100 * (not wrong_slots(state, turn.state, processor.schema))
