@@ -1,5 +1,6 @@
 """What an assistant can talk about: domains, their slots, and how each slot meets its table."""
 
+import logging
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, cached_property
@@ -14,6 +15,8 @@ from uniconv_hf.errors import UniConvError, first_problem
 from uniconv_hf.language.dates import WEEKDAYS
 from uniconv_hf.language.text import identifier, joined_keys, plain_name, word_key
 from uniconv_hf.language.times import parse_time
+
+logger = logging.getLogger(__name__)
 
 FORMAT_VERSION = 3
 """Version 2 adds kinds and fields, and version 3 links. A schema that states no version is read as version 1."""
@@ -75,8 +78,8 @@ class Slot(_Record):
     minimum: str | None = Field(default=None, pattern=_LIMIT)
     maximum: str | None = Field(default=None, pattern=_LIMIT)
     """Of a booking's detail: a count, a time as `HH:MM`, or for its day the days from today."""
-    hidden: bool = False
-    """The column is left out when its table is read."""
+    hidden: bool | None = None
+    """True leaves the column out when its table is read, and false publishes one that would be withheld."""
     refers_to: str | None = Field(default=None, pattern=rf"^(?:.+\..+|{NO_LINK})$")
     """The `table.column` that holds each of this column's cells, as with a foreign key."""
     tolerant: bool = False
@@ -118,6 +121,8 @@ class Domain(_Record):
     """The slots that a booking needs, or None where nothing can be booked."""
     buckets: list[int] = Field(default=[1, 2, 3, 4, 5], min_length=5, max_length=5)
     """The lower bounds of the database pointer's buckets, after the one for no match."""
+    hidden: bool | None = None
+    """As for a slot, of the whole table."""
 
     @property
     def day_slot(self) -> str | None:
@@ -154,6 +159,8 @@ class Schema(_Record):
     """Spellings that count as another, such as `center: centre`."""
     local_words: list[str] = []
     """Words of the training replies that are true only where the corpus was collected. Replies never use them."""
+    complete: bool = False
+    """Whether the tables and columns that it does not list stay out."""
 
     @field_validator("format_version")
     @classmethod
@@ -200,7 +207,8 @@ class Schema(_Record):
             raise UniConvError(f"Unknown domain {domain!r}; use one of {', '.join(self.domains)}.")
         slots = self.domains[domain].slots
         if slot not in slots:
-            raise UniConvError(f"Unknown slot {slot!r} for {domain}; use one of {', '.join(slots)}.")
+            known = ", ".join(name for name, own in slots.items() if not own.hidden)
+            raise UniConvError(f"Unknown slot {slot!r} for {domain}; use one of {known}.")
         return slots[slot]
 
     def label(self, domain: str, slot: str) -> str:
@@ -280,10 +288,37 @@ class _StrictLoader(yaml.BaseLoader):
         return super().construct_mapping(node, deep)
 
 
+class _MergingLoader(yaml.BaseLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
+        found: dict[str, Any] = {}
+        for key, value in node.value:
+            found = merged(found, super().construct_mapping(yaml.MappingNode(node.tag, [(key, value)]), deep))
+        return found
+
+
+def merged(first: Mapping[str, Any], second: Mapping[str, Any]) -> dict[str, Any]:
+    """The fields of both, as when a key is repeated. Where they differ, hiding wins, and otherwise the second."""
+    found = dict(first)
+    for key, new in second.items():
+        old = found.get(key, "")
+        if isinstance(old, dict) and isinstance(new or {}, dict):
+            found[key] = merged(old, new or {})
+        elif key == "hidden" and str(old).lower() in ("true", "yes", "on", "y", "t", "1"):
+            continue
+        else:
+            if old not in ("", new) and key != "hidden":
+                logger.warning("%r is given twice, as %r and as %r; the second is used.", key, old, new)
+            found[key] = new
+    return found
+
+
 def read_yaml(path: Path, is_strict: bool = False) -> Any:
-    """Scalars stay text: otherwise YAML reads `no` as false and `10:00` as 600. A strict file repeats no key."""
+    """Scalars stay text: otherwise YAML reads `no` as false and `10:00` as 600.
+
+    A strict file repeats no key. In any other, what stands under a repeated key is merged.
+    """
     try:
-        return yaml.load(path.read_bytes(), _StrictLoader if is_strict else yaml.BaseLoader)
+        return yaml.load(path.read_bytes(), _StrictLoader if is_strict else _MergingLoader)
     except yaml.reader.ReaderError:
         raise UniConvError(f"{path} is not plain UTF-8 text; save it again as UTF-8.") from None
     except (yaml.YAMLError, RecursionError) as error:

@@ -177,7 +177,7 @@ def test_postgresql_tables_are_read_only_typed_and_outlast_an_outage(postgres, u
         Database.open(url)
     execute(url, TABLE + ROWS)
     open_store(url).close()
-    database = Database.open(url)
+    database = Database.open(url, audience="public")
     [spec] = (database.schema.domains[domain] for domain in database.domains)
     assert [slot.kind for slot in spec.slots.values()][2:5] == ["number", "boolean", "date"]
     postgres.stop()

@@ -28,6 +28,7 @@ from uniconv_hf.agent.replying import Answers, Candidates, Replier
 from uniconv_hf.agent.saved import save_tables, saved_tables
 from uniconv_hf.agent.scope import offered_domains, tracked_schema
 from uniconv_hf.agent.turn import AgentTurn, AttendedTurn
+from uniconv_hf.agent.withholding import without_withheld
 from uniconv_hf.decide.decision import consider, note_overruled, remember_observed
 from uniconv_hf.decide.effects import Terms
 from uniconv_hf.dialogue import State, flatten
@@ -40,6 +41,7 @@ from uniconv_hf.respond.plain import capabilities
 from uniconv_hf.runtime.loading import as_network, load_network
 from uniconv_hf.runtime.network import Network
 from uniconv_hf.tables import Database
+from uniconv_hf.tables.audience import NothingLeft
 from uniconv_hf.understand.hearing import Hearing
 from uniconv_hf.understand.listening import Listener
 from uniconv_hf.understand.reader import Reader
@@ -67,12 +69,16 @@ class Agent:
         handoff: Handoff | None = None,
         contact: Collection[str] | None = None,
         wording: Phrasebook | str | Path | None = None,
+        audience: str | None = None,
     ) -> None:
         """`domains` narrows what it offers. Without `today`, a word like "tomorrow" fills no slot.
 
         `model` may be another agent's `network`, which needs no processor.
         The reader defaults to the one that was saved with the model, and else to the packaged one.
+        The `audience` is `owner` or `public`, and defaults to the database's.
         """
+        self._audience = audience or database.audience
+        database = database.for_audience(audience) if audience else database
         self.network, self.database, self.confirm = as_network(model, processor), database, confirmation(confirm)
         self.today = (lambda: today) if isinstance(today, date) else today
         self.book, self.handoff, self.contact = book or demo_booking(database.schema), handoff, contact_fields(contact)
@@ -127,7 +133,7 @@ class Agent:
                 raise UniConvError("The model was not loaded from a folder; pass its processor and a database as well.")
             database = saved_tables(network.folder, network.inputs.schema)
         if not isinstance(database, Database):
-            database = Database.open(str(database), trained=network.inputs.schema)
+            database = Database.open(str(database), trained=network.inputs.schema, audience=options.get("audience"))
         return cls(network, None, database, book, domains, **options)
 
     def save_pretrained(self, folder: str | Path) -> None:
@@ -151,10 +157,17 @@ class Agent:
         return self.network.runtime
 
     @property
+    def audience(self) -> str:
+        return self._audience or "owner"
+
+    @property
     def domains(self) -> list[str]:
         """The domains that it offers: those that have what they need, or had it before their table was emptied."""
         emptied = [d for d in self._earlier if d in self.database.domains and not self.database.has_rows(d)]
-        return self._earlier if emptied else offered_domains(self.database, self._chosen)
+        gone = {own.domain for own in self.database.withheld if own.slot is None} - {*self.database.domains}
+        if emptied:
+            return [domain for domain in self._earlier if domain not in gone]
+        return offered_domains(self.database, self._chosen and [d for d in self._chosen if d not in gone])
 
     @property
     def title(self) -> str:
@@ -169,10 +182,23 @@ class Agent:
     def refreshed(self) -> Self:
         """An agent on the tables as they now are at their source: this one, unless they have changed and are sound."""
         latest = self.database.source.latest() if self.database.source else self.database
-        if latest is self.database:
+        return self._on(latest)
+
+    def for_visitors(self) -> Self:
+        """The agent that a server uses: one for the public, unless its audience was chosen."""
+        if self._audience:
+            return self
+        agent = copy(self._on(self.database.for_audience("public")))
+        agent._audience, agent._earlier = "public", []
+        if not agent.domains:
+            raise NothingLeft(agent.database.withheld)
+        return agent
+
+    def _on(self, database: Database) -> Self:
+        if database is self.database:
             return self
         agent = copy(self)
-        agent.database, agent._earlier = latest, self.domains
+        agent.database, agent._earlier = database, [d for d in self.domains if d in database.schema.domains]
         agent._prepare()
         return agent
 
@@ -180,7 +206,7 @@ class Agent:
         """A new conversation, or one that goes on from a record or its JSON."""
         if isinstance(record, str):
             record = ConversationRecord.from_json(record)
-        record = record or ConversationRecord()
+        record = without_withheld(record or ConversationRecord(), self.database)
         schema = self.database.schema
         pairs = [*flatten(record.state), *((d, c.column) for d, own in record.conditions.items() for c in own)]
         pairs += [(domain, order.column) for domain, order in record.sorts.items()]

@@ -6,7 +6,7 @@ from uniconv_hf.models.folder import TABLES
 from uniconv_hf.schema import Schema
 from uniconv_hf.tables import Database
 from uniconv_hf.tables.folder import read_tables, sheet_files
-from uniconv_hf.tables.opening import SCHEMA_FILE
+from uniconv_hf.tables.stated import SCHEMA_FILE
 
 
 def save_tables(database: Database, model_folder: Path, trained: Schema) -> None:

@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 from rich.text import Text
 
-from uniconv_hf.cli.agent import load_agent
+from uniconv_hf.cli.agent import load_agent, report
 from uniconv_hf.cli.options import (
+    Audience,
     Book,
     Cancel,
     Confirm,
@@ -56,11 +57,12 @@ def chat(
     runtime: Runtime = "auto",
     schema: SchemaFile = None,
     wording: Wording = None,
+    audience: Audience = "owner",
 ) -> None:
     """Talk on the terminal, or answer lines from a pipe. /reset starts again and /quit leaves."""
-    agent = load_agent(
-        model, database, book, domains, confirm, cancel, handoff, contact, ledger, runtime, schema, wording
-    )
+    callbacks = cancel, handoff, contact, ledger
+    agent = load_agent(model, database, book, domains, confirm, *callbacks, runtime, schema, wording, audience)
+    report(agent)
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
     console, notes = Console(highlight=False, soft_wrap=True), Console(stderr=True, highlight=False, markup=False)

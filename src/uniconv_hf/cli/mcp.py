@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from uniconv_hf.cli import options as o
-from uniconv_hf.cli.agent import load_agent
+from uniconv_hf.cli.agent import load_agent, report
 from uniconv_hf.cli.logs import keep_messages_out
 
 
@@ -29,6 +29,7 @@ def mcp(
     schema: o.SchemaFile = None,
     wording: o.Wording = None,
     log_messages: o.LogMessages = False,
+    audience: o.Audience = "owner",
 ) -> None:
     """Offer the agent to a Model Context Protocol client, on standard input and output."""
     o.check_extra("mcp", "prometheus_client")
@@ -37,8 +38,8 @@ def mcp(
     from uniconv_hf.serve.store import open_store
 
     with redirect_stdout(sys.stderr):  # A callback's module may print.
-        agent = load_agent(
-            model, database, book, domains, confirm, cancel, handoff, contact, ledger, runtime, schema, wording
-        )
+        callbacks = cancel, handoff, contact, ledger
+        agent = load_agent(model, database, book, domains, confirm, *callbacks, runtime, schema, wording, audience)
+    report(agent)
     with keep_messages_out(not log_messages), closing(Dispatcher(agent, open_store(store), callback_seconds)) as desk:
         mcp_server(desk).run()

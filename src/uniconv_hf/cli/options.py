@@ -23,6 +23,13 @@ Tables = Annotated[
 SchemaFile = Annotated[
     Path | None, typer.Option(metavar="FILE", help="The tables' schema. Default: a schema.yaml beside them.")
 ]
+Audience = Annotated[
+    str,
+    typer.Option(
+        metavar="owner|public",
+        help="Who asks. The public is not told the business's own figures, or of private people.",
+    ),
+]
 Wording = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Your own greeting and sentences; see `uniconv wording`.")
 ]

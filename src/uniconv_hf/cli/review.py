@@ -77,7 +77,7 @@ def _export_tables(database: str, schema: Path | None, folder: Path) -> None:
     """With the whole schema, as training infers nothing that a builder's own leaves out."""
     from uniconv_hf.models.folder import TABLES
     from uniconv_hf.tables import Database
-    from uniconv_hf.tables.opening import SCHEMA_FILE
+    from uniconv_hf.tables.stated import SCHEMA_FILE
 
     if taken := next((path for path in (folder / SCHEMA_FILE, folder / TABLES) if path.exists()), None):
         raise UniConvError(f"{taken} exists already; give another folder.")

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from uniconv_hf.cli import options as o
-from uniconv_hf.cli.agent import load_agent
+from uniconv_hf.cli.agent import load_agent, report
 from uniconv_hf.cli.logs import keep_messages_out
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.sql import is_postgres, shown
@@ -56,6 +56,7 @@ def serve(
         float | None, typer.Option(min=0.01, max=36500, help="Erase a conversation so many days after its last turn.")
     ] = None,
     log_messages: o.LogMessages = False,
+    audience: o.Audience = "public",
 ) -> None:
     """Serve Rasa's REST channel and a chat page."""
     o.check_extra("fastapi", "uvicorn", "prometheus_client")
@@ -70,15 +71,24 @@ def serve(
 
     favour_batches()
     with _bound(host, port) as listener, keep_messages_out(not log_messages):
-        agent = load_agent(
-            model, database, book, domains, confirm, cancel, handoff, contact, ledger, runtime, schema, wording
-        )
-        app = create_app(
-            agent, store, token, origins or (), page, callback_seconds, embed=embed or (), keep_days=keep_days
-        )
+        callbacks = cancel, handoff, contact, ledger
+        agent = load_agent(model, database, book, domains, confirm, *callbacks, runtime, schema, wording, audience)
         address, port = listener.getsockname()[:2]
-        if token is None and not (address.startswith("127.") or address == "::1"):
-            logger.warning("There is no --token, so whoever reaches %s can read and erase conversations.", host)
+        is_exposed = not (address.startswith("127.") or address == "::1")
+        app = create_app(
+            agent,
+            store,
+            token,
+            origins or (),
+            page,
+            callback_seconds,
+            embed=embed or (),
+            keep_days=keep_days,
+            is_exposed=is_exposed,
+        )
+        report(agent, lists_tables=True)
+        if token is None and is_exposed:
+            logger.warning("There is no --token, so /conversations is closed, and whoever reaches %s can chat.", host)
         listener.listen()
         name = f"[{host}]" if ":" in host else host
         logger.info("Serving on http://%s:%d, with conversations in %s.", name, port, shown(store))

@@ -20,6 +20,7 @@ def test(
     runtime: o.Runtime = "auto",
     schema: o.SchemaFile = None,
     wording: o.Wording = None,
+    audience: o.Audience = "owner",
 ) -> None:
     """Run your own conversations, and show where they differ from what you expect. It books nothing."""
     from uniconv_hf.trials.file import read_trials
@@ -31,7 +32,16 @@ def test(
     wording = wording or (file.parent / Path(trials.wording).expanduser() if trials.wording else None)
     confirm, contact = confirm or trials.confirm, contact or trials.contact
     agent = load_agent(
-        model, database, None, domains, confirm, contact=contact, runtime=runtime, schema=schema, wording=wording
+        model,
+        database,
+        None,
+        domains,
+        confirm,
+        contact=contact,
+        runtime=runtime,
+        schema=schema,
+        wording=wording,
+        audience=audience,
     )
     if today := trials.today:
         agent.today = lambda: today

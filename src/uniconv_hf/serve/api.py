@@ -60,8 +60,13 @@ def create_app(
     *,
     embed: Sequence[str] = (),
     keep_days: float | None = None,
+    is_exposed: bool = False,
 ) -> FastAPI:
-    """`origins` are the sites whose pages may call the API, and `embed` those that may show the chat page."""
+    """`origins` are the sites whose pages may call the API, and `embed` those that may show the chat page.
+
+    The agent serves the public, unless it or its database was given an audience. With no token, conversations can be
+    read and erased only from this machine, and not at all if the server `is_exposed` beyond it.
+    """
     if token is not None and not token.strip():
         raise UniConvError("The token is empty; give a secret one, or none.")
     embed = [origin.rstrip("/") for origin in embed]
@@ -69,7 +74,7 @@ def create_app(
         raise UniConvError(f"--embed {wrong[0]!r} is not a site; write it like https://example.org, with no path.")
     if embed and not page:
         raise UniConvError("--embed needs the page; leave out --no-page.")
-    dispatcher = Dispatcher(agent, open_store(store), callback_seconds, keep_days)
+    dispatcher = Dispatcher(agent.for_visitors(), open_store(store), callback_seconds, keep_days)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -81,7 +86,7 @@ def create_app(
     app.include_router(_monitoring_routes(dispatcher))
     for kind in (RequestValidationError, Overloaded, UniConvError, *STORAGE_ERRORS, Exception):
         app.add_exception_handler(kind, _refuse)
-    app.add_middleware(Guard, token=token, embed=embed)
+    app.add_middleware(Guard, token=token, embed=embed, is_exposed=is_exposed)
     allowed = [origin.rstrip("/") for origin in origins]
     app.add_middleware(Cors, allow_origins=allowed, allow_methods=["GET", "POST", "DELETE"], allow_headers=["*"])
     if page:

@@ -3,6 +3,7 @@
 import base64
 import binascii
 import hmac
+import ipaddress
 from collections.abc import Sequence
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -13,6 +14,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 MAX_BODY_BYTES = 64 << 10
 PAGE = "/chat"
 _OPEN = ("/health",)
+_CONVERSATIONS = "/conversations/"
+_FORWARDED = ("forwarded", "x-forwarded-for", "x-real-ip")
 _POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'"
 """The page can load nothing from another site. FastAPI's /docs and /redoc do, and are exempt."""
 
@@ -25,9 +28,9 @@ class Cors(CORSMiddleware):
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, token: str | None, embed: Sequence[str] = ()) -> None:
+    def __init__(self, app: ASGIApp, token: str | None, embed: Sequence[str] = (), is_exposed: bool = False) -> None:
         """If the page is to be `embed`ded in some sites, it needs no token, and only those may frame it."""
-        self._app, self._token, self._is_page_open = app, token, bool(embed)
+        self._app, self._token, self._is_page_open, self._is_exposed = app, token, bool(embed), is_exposed
         self._policy = _POLICY + f"; frame-ancestors 'self' {' '.join(embed)}" * bool(embed)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -40,6 +43,12 @@ class Guard:
         if self._token is not None and not is_open and not self._is_authorised(headers):
             reason = {"detail": "Send the token as `Authorization: Bearer TOKEN`, or as the password in a browser."}
             return await JSONResponse(reason, 401, {"WWW-Authenticate": 'Basic realm="uniconv"'})(scope, receive, send)
+        is_private = self._token is None and f"{path.removeprefix(scope.get('root_path', ''))}/".startswith(
+            _CONVERSATIONS
+        )
+        if is_private and (self._is_exposed or _is_from_afar(scope, headers)):
+            reason = {"detail": "Beyond loopback, conversations are read and erased only with a token; set --token."}
+            return await JSONResponse(reason, 403)(scope, receive, send)
         is_whole, is_too_large = False, int(headers.get("content-length", 0)) > MAX_BODY_BYTES
         while not (is_whole or is_too_large):
             if (part := await receive())["type"] == "http.disconnect":
@@ -72,3 +81,14 @@ class Guard:
             except binascii.Error:
                 return False
         return scheme.lower() in ("bearer", "basic") and hmac.compare_digest(given, str(self._token).encode())
+
+
+def _is_from_afar(scope: Scope, headers: Headers) -> bool:
+    """A proxy on this machine says that it forwards. A client with no address is a test's, or on a Unix socket."""
+    if any(name in headers for name in _FORWARDED):
+        return True
+    try:
+        address = ipaddress.ip_address((scope.get("client") or [""])[0])
+    except ValueError:
+        return False
+    return not (getattr(address, "ipv4_mapped", None) or address).is_loopback

@@ -14,6 +14,7 @@ from pydantic import BaseModel, Field
 
 from uniconv_hf.agent.messages import MAX_MESSAGE_CHARACTERS
 from uniconv_hf.agent.record import ConversationRecord
+from uniconv_hf.agent.withholding import without_withheld
 from uniconv_hf.serve.conversations import StoredConversation
 from uniconv_hf.serve.dispatcher import Dispatcher
 from uniconv_hf.serve.guard import PAGE
@@ -59,10 +60,9 @@ def mount_page(app: FastAPI, dispatcher: Dispatcher) -> None:
     page, visitor = Environment(autoescape=True).from_string(template), Depends(_Visitors())
 
     def stored(sender: str, turns: int) -> tuple[StoredConversation, ConversationRecord]:
-        return dispatcher.store.with_record(sender, turns) or (
-            StoredConversation(sender, {}, 0, []),
-            ConversationRecord(),
-        )
+        if found := dispatcher.store.with_record(sender, turns):
+            return found[0], without_withheld(found[1], dispatcher.agent.database)
+        return StoredConversation(sender, {}, 0, []), ConversationRecord()
 
     def current(sender: str) -> View:
         return view(*stored(sender, TURNS_SHOWN), dispatcher.agent)

@@ -10,6 +10,7 @@ from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.reporting import awaited
 from uniconv_hf.decide.situation import Situation
 from uniconv_hf.decide.wishes import Wishes, handle
+from uniconv_hf.errors import UniConvError
 from uniconv_hf.language.dates import in_words
 from uniconv_hf.query.tree import Query
 from uniconv_hf.respond.bookings import BookingWords
@@ -19,6 +20,7 @@ from uniconv_hf.serve.conversations import StoredConversation
 from uniconv_hf.tables import Database
 
 ROWS_SHOWN = 20
+_NO_SUCH_WISH = "There is no such wish to remove."
 _STATUS = {
     "booked": "Booked",
     "cancelled": "Cancelled",
@@ -71,9 +73,13 @@ def view(stored: StoredConversation, record: ConversationRecord, agent: Agent) -
 
 def removal(domain: str, column: str, record: ConversationRecord, database: Database) -> tuple[str, Drop]:
     """The message that stands for the removal of a wish, and its meaning."""
+    if domain not in database.schema.domains:
+        raise UniConvError(_NO_SUCH_WISH)
     if filters := [one for one in Wishes.of(record, domain, database).filters if handle(one) == column]:
         message = f"Forget {Writer(domain, database).english.filters(filters)}."[:MAX_MESSAGE_CHARACTERS]
         return message, Drop(column, domain=domain, span=(0, len(message)))
+    if (domain, column) not in database.schema.pairs or database.schema.slot(domain, column).hidden:
+        raise UniConvError(_NO_SUCH_WISH)
     message, order = f"Forget the {database.schema.label(domain, column)}.", record.sorts.get(domain)
     return message, Drop(column, bool(order and order.column == column), domain=domain, span=(0, len(message)))
 

@@ -2,17 +2,18 @@
 
 import logging
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self, cast
+from weakref import WeakSet
 
 import numpy as np
 from rapidfuzz import fuzz, process
 
 from uniconv_hf.dialogue import DONTCARE, Row, State
 from uniconv_hf.errors import UniConvError
-from uniconv_hf.language.text import value_keys
+from uniconv_hf.language.text import identifier, value_keys
 from uniconv_hf.query.joins import readings
 from uniconv_hf.query.terms import aggregations
 from uniconv_hf.query.tree import (
@@ -29,16 +30,18 @@ from uniconv_hf.query.tree import (
 )
 from uniconv_hf.schema import Schema, multiwoz_schema
 from uniconv_hf.sql import is_postgres
+from uniconv_hf.tables.audience import Audience, Gate, Withheld, audience_of, narrowed
 from uniconv_hf.tables.cells import Cells
 from uniconv_hf.tables.column import Column, is_bounded
 from uniconv_hf.tables.engine import Engine
-from uniconv_hf.tables.fitting import fit
+from uniconv_hf.tables.fitting import Fitted, fit
 from uniconv_hf.tables.folder import write_tables
 from uniconv_hf.tables.links import find_domain, find_field
-from uniconv_hf.tables.opening import SCHEMA_FILE, open_tables
+from uniconv_hf.tables.opening import Opener
 from uniconv_hf.tables.postgres import PostgresTables
 from uniconv_hf.tables.sheet import Origin, Sheet
 from uniconv_hf.tables.source import Source
+from uniconv_hf.tables.stated import SCHEMA_FILE
 from uniconv_hf.tables.table import Table
 
 logger = logging.getLogger(__name__)
@@ -66,7 +69,17 @@ class Database:
         sheets = {
             name: rows if isinstance(rows, Sheet) else Sheet.of_records(name, "", rows) for name, rows in tables.items()
         }
-        self.schema, sheets = (schema, sheets) if schema else fit(list(sheets.values()), multiwoz_schema())
+        fitted = Fitted(schema, sheets, ()) if schema else fit(list(sheets.values()), multiwoz_schema())
+        self.schema, sheets = fitted.schema, fitted.sheets
+        self.withheld: tuple[Withheld, ...] = fitted.withheld
+        """The tables and columns that its source has and it has not."""
+        self.audience: Audience | None = None
+        """The one that was chosen. With none, it holds what the owner gets."""
+        self._is_inferred = schema is None
+        self._reopen: Callable[[Audience], Database] | None = None
+        self._added: list[tuple[str, Sequence[Mapping[str, object]]]] = []
+        self._narrower = WeakSet[Database]()
+        """Those made of it for visitors, which get the rows that are added to it."""
         self.revision = 0
         """Grows whenever rows are added."""
         self.source: Source[Database] | None = None
@@ -96,26 +109,64 @@ class Database:
         *,
         trained: Schema | None = None,
         schema_file: str | Path | None = None,
+        audience: str | None = None,
     ) -> Self:
         """Opens a file, a folder of them or a PostgreSQL URL, and infers what no schema says of its tables.
 
         Without `schema`, the `schema_file` or else a schema.yaml in or beside the path is used, over the `trained`
-        one, which defaults to MultiWOZ's.
+        one, which defaults to MultiWOZ's. The `audience` is `owner` or `public`. By default it is the owner, until a
+        server is given the database.
         """
         place = PostgresTables(str(path)) if is_postgres(path) else Path(path).expanduser()
-        file = Path(schema_file).expanduser() if schema_file else None
+        file, chosen = Path(schema_file).expanduser() if schema_file else None, audience and audience_of(audience)
 
-        def read() -> Database:
-            found, sheets = open_tables(place, schema or trained or multiwoz_schema(), schema is None, file)
-            return cls(sheets, found)
+        def load(fitted: Fitted) -> Database:
+            database = cls._of(fitted, chosen or None)
+            database._reopen = lambda own: cls.open(path, schema, trained=trained, schema_file=file, audience=own)
+            return database
 
-        return cast(Self, Source(place, file, read).database)
+        model = schema or trained or multiwoz_schema()
+        return cast(Self, Source(Opener(place, model, file or schema, chosen or "owner"), load).database)
+
+    @classmethod
+    def _of(cls, fitted: Fitted, audience: Audience | None) -> Self:
+        database = cls(fitted.sheets, fitted.schema)
+        database.withheld, database.audience = fitted.withheld, audience
+        return database
+
+    def for_audience(self, audience: str) -> "Database":
+        """The same tables as an audience gets them. For visitors, all is inferred again from what they may see."""
+        if audience_of(audience) == "owner" and self.audience == "public":
+            raise UniConvError("The database was opened for the public; open it again with audience='owner'.")
+        if audience == "owner" or self.audience == "public":
+            return self
+        if self._reopen:
+            public = self._reopen("public")
+            for domain, rows in (added for added in self._added if added[0] in public.domains):
+                public.add(domain, *rows)
+        elif (fitted := self._for_visitors()).withheld:
+            public = self._of(replace(fitted, withheld=self.withheld + fitted.withheld), "public")
+        else:
+            return self
+        self._narrower.add(public)
+        return public
+
+    def _for_visitors(self) -> Fitted:
+        sheets = {name: Sheet(name, "", table.cells, range(1, table.size + 1)) for name, table in self._tables.items()}
+        if not self._is_inferred:
+            return Fitted(*narrowed(self.schema, sheets))
+        originals = [
+            replace(sheet, name=origin.table, cells={origin.headers.get(s, s): c for s, c in sheet.cells.items()})
+            for sheet, origin in zip(sheets.values(), self._origins.values(), strict=True)
+        ]
+        return fit(originals, multiwoz_schema(), gate=Gate("public"))
 
     def with_rows_of(self, other: "Database | None") -> "Database":
         """This schema, with another's rows. A table that the other lacks is empty."""
         rows = {d: other._table(d).records() if other and other.has_rows(d) else [] for d in self.domains}
         database = Database(rows, self.schema)
-        database._origins = self._origins
+        database._origins, database._reopen, database.audience = self._origins, self._reopen, self.audience
+        database.withheld = (other or self).withheld
         return database
 
     def save(self, folder: Path) -> None:
@@ -124,7 +175,7 @@ class Database:
         if self.links and not (folder / SCHEMA_FILE).exists():
             fields = self.schema.model_dump(exclude_defaults=True)
             for domain in fields["domains"].values():  # A hidden column that its table lacks would be an error.
-                domain["slots"] = {name: slot for name, slot in domain["slots"].items() if "hidden" not in slot}
+                domain["slots"] = {name: slot for name, slot in domain["slots"].items() if not slot.get("hidden")}
             Schema.model_validate(fields).save(folder / SCHEMA_FILE)
 
     @property
@@ -153,15 +204,21 @@ class Database:
         return domain in self._tables and self._tables[domain].size > 0
 
     def has_cells(self, domain: str, slot: str) -> bool:
-        return domain in self._tables and len(self.column(domain, slot).cells.distinct) > 1
+        column = self._tables[domain].columns.get(slot) if domain in self._tables else None
+        return column is not None and len(column.cells.distinct) > 1
 
     def add(self, domain: str, *rows: Mapping[str, object]) -> None:
         """Adds rows, which can be asked for at once. The files that the database came from are not changed."""
         self._table(domain)
-        added = Table.of(self.schema, domain, Sheet.of_records(domain, "", rows), is_strict=True)
+        cut = {identifier(own.slot) for own in self.withheld if own.domain == domain and own.slot}
+        kept = [{name: cell for name, cell in row.items() if identifier(str(name)) not in cut} for row in rows]
+        added = Table.of(self.schema, domain, Sheet.of_records(domain, "", kept), is_strict=True)
         with self._lock:
             self._engine = Engine(self.schema, {**self._tables, domain: self._tables[domain].joined(added)})
             self.revision += 1
+            self._added += [(domain, kept)] if self._reopen else []
+        for public in (own for own in self._narrower if domain in own.domains):
+            public.add(domain, *kept)
 
     def rows(self, domain: str) -> list[Row]:
         table = self._table(domain)

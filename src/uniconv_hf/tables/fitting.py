@@ -2,9 +2,8 @@
 
 import logging
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import chain, count, pairwise
-from typing import Any
 
 from pydantic import ValidationError
 
@@ -12,13 +11,16 @@ from uniconv_hf.errors import UniConvError, first_problem
 from uniconv_hf.language.dates import WEEKDAYS, weekday_of
 from uniconv_hf.language.text import identifier, plain_name, value_keys
 from uniconv_hf.query.tree import Field
-from uniconv_hf.schema import FORMAT_VERSION, REFERENCE, Schema
+from uniconv_hf.schema import FORMAT_VERSION, NO_LINK, REFERENCE, Schema
+from uniconv_hf.tables.audience import Choices, Gate, NothingLeft, Reason, Withheld, without
 from uniconv_hf.tables.column import Column
 from uniconv_hf.tables.folder import domain_of
+from uniconv_hf.tables.headers import noun_of
 from uniconv_hf.tables.inference import detail_fields, key_of, nouns_of, shown_of, slot_name, title_of
 from uniconv_hf.tables.kinds import Fields, Profile
 from uniconv_hf.tables.links import add_links
 from uniconv_hf.tables.sheet import NoRows, Origin, Sheet
+from uniconv_hf.tables.stated import Stated
 from uniconv_hf.tables.table import tidy_form
 
 logger = logging.getLogger(__name__)
@@ -31,86 +33,177 @@ _PRICE_STEPS = {
 
 
 @dataclass(frozen=True)
-class Stated:
-    """A builder's schema.yaml, in which any field may be missing."""
+class Fitted:
+    schema: Schema
+    sheets: dict[str, Sheet]
+    """Each domain's table, under its slots' names."""
+    withheld: tuple[Withheld, ...]
+    """What is in neither."""
 
-    place: str = "schema.yaml"
-    domains: dict[str, dict[str, Any]] = field(default_factory=dict)
-    variants: dict[str, str] = field(default_factory=dict)
 
-
-def fit(sheets: Sequence[Sheet], trained: Schema, stated: Stated | None = None) -> tuple[Schema, dict[str, Sheet]]:
-    """The schema, and each domain's table under its slots' names. The cells of a hidden column are in neither."""
-    stated = stated or Stated()
+def fit(
+    sheets: Sequence[Sheet],
+    trained: Schema,
+    stated: Stated | None = None,
+    gate: Gate | None = None,
+    unread: Sequence[Withheld] = (),
+) -> Fitted:
+    """Only what passes the gate is inferred from. `unread` are the tables that were withheld by their names alone."""
+    stated, gate, withheld = stated or Stated(), gate or Gate(), list(unread)
+    sheets = [gate.as_first_named(sheet) for sheet in sheets]
+    listed = {identifier(str(own.get("table", name))) for name, own in stated.domains.items()}
+    is_wary = gate.is_public or stated.is_complete
+    copies = [s for s in sheets if identifier(s.name) not in listed and gate.is_copy(s, sheets, is_wary)]
+    withheld += [Withheld(plain_name(copy.name), None, Reason.COPY, copy.name) for copy in copies]
+    recognised = {sheet: gate.recognised(sheet) for sheet in sheets if sheet not in copies}
     domains: dict[str, Fields] = {}
     tables: dict[str, Sheet] = {}
-    uses_trained, trained_slots = not sheets, set[Field]()
-    for name, sheet in _named(sheets, trained, stated).items():
-        own = dict(stated.domains.get(name, {}))
-        own.pop("table", None)
-        if name not in stated.domains:
-            sheet = _without_hidden(sheet, stated)
-        if str(own.pop("hidden", "")).lower() in ("true", "yes"):
+    uses_trained, trained_slots, passed = not (sheets or unread), set[Field](), []
+    named = _named(recognised, trained, stated, gate)
+    _check_hidden_tables(named, unread, stated)
+    for name, sheet in named.items():
+        base = trained if name in trained.domains and _fits(sheet, name, trained) else None
+        own = {"slots": {}} | stated.domains.get(name, {})
+        if own.get("hidden"):
+            withheld.append(Withheld(name, None, Reason.SCHEMA))
             continue
-        is_trained = name in trained.domains and _fits(sheet, name, trained)
-        if not is_trained and not len(sheet):
+        headers = _headers(sheet, name, base, own["slots"], stated.place)
+        choices = _choices(sheet, name, headers, base, stated)
+        if reason := gate.table(sheet, choices):
+            withheld.append(Withheld(name, None, reason, "" if domain_of(sheet.name, [name]) else sheet.name))
+            continue
+        cut = gate.columns(sheet, recognised[sheet], choices)
+        gone = {slot: cut[header] for slot, header in headers.items() if header in cut}
+        withheld += [Withheld(name, slot, reason) for slot, reason in gone.items()]
+        key = own.get("key") or (base.domains[name].key if base else None)
+        if gone.get(key or "") == Reason.SCHEMA:
+            raise UniConvError(f"{stated.place} hides the column that names a {name}; give another as its `key`.")
+        base, headers = None if key in gone else base, {s: h for s, h in headers.items() if s not in gone}
+        passed.append(sheet := without(sheet, set(sheet.columns).difference(headers.values())))
+        if not base and not len(sheet):
             logger.warning("%s has no rows and is left out.", sheet.place or f"The {name} table")
             continue
-        uses_trained |= is_trained
-        trained_slots |= {Field(name, slot) for slot in trained.domains[name].slots} if is_trained else set()
-        domains[name], tables[name] = _domain(sheet, name, trained if is_trained else None, own, stated.place)
+        uses_trained |= base is not None
+        trained_slots |= {Field(name, slot) for slot in base.domains[name].slots} if base else set()
+        domains[name], tables[name] = _domain(sheet, name, headers, base, _without_slots(own, gone), stated.place)
+    if not tables and withheld:
+        raise NothingLeft(withheld)
     if sheets and not tables:
         raise NoRows(f"{sheets[0].place or 'The database'} has no rows to answer from; give a table with some.")
+    _unlink(domains, withheld)
     add_links(domains, tables, trained_slots)
+    schema = _schema(domains, trained, uses_trained, stated)
+    gate.remember(passed)
+    return Fitted(schema, tables, tuple(withheld))
+
+
+def _schema(domains: Mapping[str, Fields], trained: Schema, uses_trained: bool, stated: Stated) -> Schema:
     fields = trained.model_dump(exclude_defaults=True) if uses_trained else {"domains": {}}
     is_new = any(fields["domains"].get(name) != domain for name, domain in domains.items())
     if not is_new and not stated.variants:
-        return trained, tables
+        return trained
     fields["domains"] |= domains
     fields |= {"format_version": FORMAT_VERSION, "variants": fields.get("variants", {}) | stated.variants}
     try:
-        return Schema.model_validate(fields), tables
+        return Schema.model_validate(fields)
     except ValidationError as error:
         raise UniConvError(f"{stated.place}: {first_problem(error)}") from None
 
 
-def _named(sheets: Sequence[Sheet], trained: Schema, stated: Stated) -> dict[str, Sheet]:
-    """A stated domain takes the table that it names or, if the file was renamed, the one that has its columns."""
+def _named(
+    recognised: Mapping[Sheet, Collection[str]], trained: Schema, stated: Stated, gate: Gate
+) -> dict[str, Sheet]:
+    """A stated domain takes the table that it names or, if the file was renamed, the one that has its columns.
+
+    A table that came later, or whose name only adds to another's, never takes that one's domain.
+    """
     known = [*stated.domains, *(name for name, spec in trained.domains.items() if spec.key)]
     by_table = {identifier(str(own["table"])): name for name, own in stated.domains.items() if "table" in own}
-    names = [
-        by_table.get(identifier(sheet.name)) or domain_of(sheet.name, known) or domain_of(nouns_of(sheet)[0], known)
-        for sheet in sheets
-    ]
+    nouns = {sheet: _noun(sheet, {*cut, *_hidden_elsewhere(sheet, stated)}) for sheet, cut in recognised.items()}
+    names = {
+        sheet: by_table.get(identifier(sheet.name)) or domain_of(sheet.name, known) or domain_of(noun, known)
+        for sheet, noun in nouns.items()
+    }
+    stems = {identifier(sheet.name) for sheet in names}
+
+    def lateness(sheet: Sheet) -> tuple[bool, bool, bool]:
+        own = identifier(sheet.name)
+        return gate.is_new(sheet), own not in by_table, any(stem in own for stem in stems - {own})
+
     named: dict[str, Sheet] = {}
-    for name, sheet in zip(names, sheets, strict=True):
-        free = [other for other in stated.domains if other not in (*names, *named)]
+    for sheet in sorted(names, key=lateness):
+        name, free = names[sheet], [other for other in stated.domains if other not in (*names.values(), *named)]
         if name not in stated.domains:
             name = next((other for other in free if _has_columns(sheet, stated.domains[other])), name)
-        name = name or plain_name(nouns_of(sheet)[0])
+        name = name or plain_name(nouns[sheet])
         if (first := named.get(name)) is not None:
             is_trained = name in trained.domains and _fits(first, name, trained) and _fits(sheet, name, trained)
-            if is_trained or name in stated.domains or identifier(first.name) == identifier(sheet.name):
+            is_rival = is_trained or name in stated.domains or identifier(first.name) == identifier(sheet.name)
+            is_settled = identifier(first.name) in by_table and identifier(sheet.name) not in by_table
+            if is_rival and not (is_settled or gate.is_new(sheet)):
                 raise UniConvError(f"{first.place} and {sheet.place} are both tables of {name}; remove one.")
             others = chain([plain_name(sheet.name)], (f"{name}_{number}" for number in count(2)))
-            name = next(other for other in others if other and other not in (*named, *names))
+            name = next(other for other in others if other and other not in (*named, *names.values()))
         named[name] = sheet
-    return named
+    return {name: sheet for own in names for name, sheet in named.items() if sheet is own}
 
 
-def _without_hidden(sheet: Sheet, stated: Stated) -> Sheet:
-    """A table that the schema does not list may be a copy of one that it does."""
+def _check_hidden_tables(named: Mapping[str, Sheet], unread: Sequence[Withheld], stated: Stated) -> None:
+    """A column's line that is indented too little reads as a table's."""
+    found = {*named, *(own.domain for own in unread)}
+    for name in (name for name, own in stated.domains.items() if own.get("hidden") and name not in found):
+        if home := next((d for d, sheet in named.items() if identifier(name) in map(identifier, sheet.columns)), None):
+            raise UniConvError(f"{stated.place} hides a table {name!r}, which is a column; put it in {home}'s `slots`.")
+        logger.warning("%s hides a table %r, and there is none; check its spelling.", stated.place, name)
+
+
+def _noun(sheet: Sheet, withheld: Collection[str]) -> str:
+    bare = without(sheet, withheld)
+    return nouns_of(bare)[0] if bare.cells else noun_of(sheet.name) or "item"
+
+
+def _choices(sheet: Sheet, domain: str, headers: Mapping[str, str], trained: Schema | None, stated: Stated) -> Choices:
+    own = {"slots": {}} | stated.domains.get(domain, {})
+    base = trained.domains[domain].model_dump(exclude_defaults=True) if trained else {"slots": {}}
+    slots = [*base["slots"].items(), *own["slots"].items()]
+    columns = {headers[slot]: fields["hidden"] for slot, fields in slots if "hidden" in fields and slot in headers}
+    if own.keys() <= {"hidden", "table", "slots"} and all(s == {"hidden": False} for s in own["slots"].values()):
+        columns = dict.fromkeys(_hidden_elsewhere(sheet, stated), True) | columns
+    named = {*own["slots"], own.get("key"), *own.get("title", ()), *own.get("shown", ())}
+    listed = [header for slot, header in headers.items() if slot in named]
+    is_whole = not stated.is_complete or (own.get("hidden") is False and not listed)
+    return Choices(own.get("hidden", base.get("hidden")), columns, None if is_whole else listed)
+
+
+def _hidden_elsewhere(sheet: Sheet, stated: Stated) -> list[str]:
+    """A table that the schema does not describe may be a copy of one that it does."""
     slots = [(name, own) for domain in stated.domains.values() for name, own in domain.get("slots", {}).items()]
-    hidden = {identifier(n) for name, own in slots if "hidden" in own for n in (name, *own.get("columns", ()))}
-    if found := [header for header in sheet.columns if identifier(header) in hidden]:
-        logger.warning("%s is not in %s, but %s is hidden there too.", sheet.place, stated.place, ", ".join(found))
-    return replace(sheet, cells={h: cells for h, cells in sheet.cells.items() if h not in found}) if found else sheet
+    hidden = {identifier(n) for name, own in slots if own.get("hidden") for n in (name, *own.get("columns", ()))}
+    return [header for header in sheet.columns if identifier(header) in hidden]
+
+
+def _without_slots(stated: Fields, gone: Collection[str]) -> Fields:
+    """What is stated of a domain, with no trace of some slots. Its key is inferred again if it is one of them."""
+    own = {part: value for part, value in stated.items() if part != "table" and not (part == "key" and value in gone)}
+    own |= {
+        part: [slot for slot in own[part] if slot not in gone] for part in ("title", "shown", "needs") if part in own
+    }
+    return own | {"slots": {slot: fields for slot, fields in own["slots"].items() if slot not in gone}}
+
+
+def _unlink(domains: Mapping[str, Fields], withheld: Sequence[Withheld]) -> None:
+    for slot in (slot for domain in domains.values() for slot in domain["slots"].values() if "refers_to" in slot):
+        table, _, column = str(slot["refers_to"]).rpartition(".")
+        if any(domain_of(table, [own.domain]) and own.slot in (None, plain_name(column)) for own in withheld):
+            slot["refers_to"] = NO_LINK
 
 
 def _has_columns(sheet: Sheet, stated: Fields) -> bool:
-    slots, columns = stated.get("slots", {}), set(map(identifier, sheet.columns))
-    found = [name for name in slots if identifier(name) in columns]
-    return 3 * len(found) > 2 * len(slots) or any("hidden" in slots[name] for name in found)
+    """A table that the schema publishes must be the very one that it names."""
+    slots = {name: own for name, own in stated.get("slots", {}).items() if own != {"hidden": False}}
+    found = [name for name in slots if identifier(name) in map(identifier, sheet.columns)]
+    is_like = 3 * len(found) > 2 * len(slots) and stated.get("hidden") is not False
+    return is_like or any(slots[name].get("hidden") for name in found)
 
 
 def _fits(sheet: Sheet, domain: str, trained: Schema) -> bool:
@@ -124,19 +217,17 @@ def fits_domain(columns: Collection[str], domain: str, trained: Schema) -> bool:
     return spec.key in slots and (2 * len(slots) >= len(columns) or len(searched) > 1)
 
 
-def _domain(sheet: Sheet, name: str, trained: Schema | None, stated: Fields, place: str) -> tuple[Fields, Sheet]:
+def _domain(
+    sheet: Sheet, name: str, headers: Mapping[str, str], trained: Schema | None, stated: Fields, place: str
+) -> tuple[Fields, Sheet]:
     base: Fields = (
         trained.domains[name].model_dump(exclude_defaults=True) if trained else {"nouns": nouns_of(sheet), "slots": {}}
     )
-    own: dict[str, Fields] = {slot: dict(fields) for slot, fields in stated.pop("slots", {}).items()}
-    headers = _headers(sheet, name, trained, own, place)
-    hidden = {slot for slot, fields in own.items() if str(fields.pop("hidden", "")).lower() in ("true", "yes")}
-    if stated.get("key", base.get("key")) in hidden or hidden >= headers.keys() > set():
-        raise UniConvError(f"{place} hides the column that names a {name}; give another as its `key`.")
+    own: dict[str, Fields] = {slot: dict(fields) for slot, fields in stated.pop("slots").items()}
     profiles = {
         slot: Profile(sheet, header)
         for slot, header in headers.items()
-        if slot not in hidden and (sheet.cells[header].filled or slot in base["slots"] or slot in own)
+        if sheet.cells[header].filled or slot in base["slots"] or slot in own
     }
     slots: dict[str, Fields] = dict(base["slots"])
     key = stated.get("key") or base.get("key") or key_of(profiles, [*stated.get("nouns", ()), *base["nouns"]])
@@ -150,7 +241,7 @@ def _domain(sheet: Sheet, name: str, trained: Schema | None, stated: Fields, pla
             if is_inferred or (slot == key and profile.cells.filled):
                 slots[slot].setdefault("tolerant", True)
     for slot in [*(stated.get("booking") or ()), *own]:
-        if slot not in profiles and slot not in hidden and "|" not in slot:
+        if slot not in profiles and "|" not in slot:
             slots[slot] = _detail(
                 slot, slots.get(slot), own.get(slot, {}), slot in (stated.get("booking") or ()), place
             )
@@ -163,10 +254,6 @@ def _domain(sheet: Sheet, name: str, trained: Schema | None, stated: Fields, pla
         title = title_of(profiles, key)
         found |= {"title": title, "shown": shown_of(profiles, slots, [key, *title])}
     found |= stated
-    found |= {
-        part: [slot for slot in found[part] if slot not in hidden] for part in ("title", "shown") if part in found
-    }
-    slots |= {slot: {"hidden": True, "tracked": False} for slot in sorted(hidden) if slot not in slots}
     cells = {slot: profile.cells for slot, profile in profiles.items()}
     return found, replace(sheet, name=name, cells=cells, origin=Origin(sheet.name, {s: headers[s] for s in cells}))
 
@@ -181,9 +268,9 @@ def _headers(
         slots.get(identifier(header)) or slot_name(identifier(header) if trained else header, domain): header
         for header in sheet.columns
     }
-    if lost := [slot for slot, fields in own.items() if "hidden" in fields and slot not in headers]:
+    if lost := [slot for slot, fields in own.items() if fields.get("hidden") and slot not in headers]:
         raise UniConvError(f"{place} hides {lost[0]!r}, which {sheet.place} lacks; it has {', '.join(headers)}.")
-    for slot in (slot for slot, fields in own.items() if "hidden" in fields):
+    for slot in (slot for slot, fields in own.items() if fields.get("hidden")):
         if f"{headers[slot]} (2)" in sheet.cells:
             raise UniConvError(f"{place} hides {slot!r}, of which {sheet.place} has two; rename or remove one.")
     return headers

@@ -50,7 +50,7 @@ class PostgresTables:
     def __init__(self, url: str) -> None:
         self._database, self.place = Postgres(url, is_own=False), shown(url)
         self.read: list[str] = []
-        """The tables in use. They are chosen once, so that one made later is not offered unasked."""
+        """The tables in use."""
         self._sound: set[str] = set()
         """Those that were once read. If one of them breaks, that is an error, and the last good rows stay in use."""
 
@@ -89,7 +89,7 @@ class PostgresTables:
         return self._database.transact(read, waits=False)
 
     def stamp(self) -> object:
-        """It changes with any cell. The server works it out, so no row travels."""
+        """It changes with any table's name, and any cell in use. The server works it out, so no row travels."""
 
         def sums(run: Run) -> object:
             def of(quoted: str) -> object:

@@ -11,7 +11,9 @@ from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.schema import Schema
 from uniconv_hf.sql import StorageError
-from uniconv_hf.tables.opening import schema_beside, table_paths
+from uniconv_hf.tables.audience import Withheld
+from uniconv_hf.tables.fitting import Fitted
+from uniconv_hf.tables.opening import Opener, table_paths
 from uniconv_hf.tables.postgres import PostgresTables
 from uniconv_hf.tables.sheet import NoRows
 from uniconv_hf.tables.sheets import DATABASES
@@ -35,6 +37,7 @@ class _Tables(Protocol):
 
     schema: Schema
     source: Any
+    withheld: tuple[Withheld, ...]
 
     @property
     def domains(self) -> list[str]: ...
@@ -48,14 +51,16 @@ Loaded = TypeVar("Loaded", bound=_Tables)
 
 
 class Source(Generic[Loaded]):
-    def __init__(self, place: Path | PostgresTables, schema_file: Path | None, read: Callable[[], Loaded]) -> None:
-        self._place, self._schema_file, self._read, self._lock = place, schema_file, read, threading.Lock()
+    def __init__(self, opener: Opener, load: Callable[[Fitted], Loaded]) -> None:
+        self._opener, self._place, self._load, self._lock = opener, opener.place, load, threading.Lock()
+        self._places: dict[str, str] = {}
+        """Where each domain's table was last found."""
         self.problem: str | None = None
         """Why the tables in use are not the latest."""
         self._good = self._files()
-        self._seen: object = self._good if isinstance(place, Path) else None
+        self._seen: object = self._good if isinstance(opener.place, Path) else None
         self._ended = {file for file in self._good if _tail(file).endswith((b"\n", b"\r"))}
-        self.database = read()
+        self.database = self._read()
         self.database.source = self
 
     def latest(self) -> Loaded:
@@ -71,6 +76,11 @@ class Source(Generic[Loaded]):
                     self._seen = None
             return self.database
 
+    def _read(self) -> Loaded:
+        fitted = self._opener.read()
+        self._places |= {domain: sheet.place for domain, sheet in fitted.sheets.items()}
+        return self._load(fitted)
+
     def _refresh(self) -> None:
         files = self._files()
         stamp = (files, self._place.stamp()) if isinstance(self._place, PostgresTables) else files
@@ -83,27 +93,32 @@ class Source(Generic[Loaded]):
                 return
         for file in files:
             self._check_end(file, files[file])
-        database = self._whole(schema_changed=any(files.get(f) != self._good.get(f) for f in self._schema_files()))
+        schemas = self._opener.schema_files()
+        database = self._whole(schema_changed=any(files.get(f) != self._good.get(f) for f in schemas))
         if self._files() == files:
+            for withheld in (own for own in database.withheld if own not in self.database.withheld):
+                logger.warning("%s", withheld)
             database.source, self.database, self._good, self.problem = self, database, files, None
             self._ended = {file for file in files if _tail(file).endswith((b"\n", b"\r"))}
             if seen is not None:
                 logger.info("The tables were read again.")
 
     def _whole(self, schema_changed: bool) -> Loaded:
-        """A file that lost all its rows is likelier cut short than meant. A database means it."""
-        old, place = self.database, self._place
-        is_stored = isinstance(place, PostgresTables) or place.suffix.lower() in DATABASES
+        old = self.database
         try:
             new = self._read()
         except NoRows:
-            if not is_stored:
+            if any(self._opener.is_cut_short(self._places[domain]) for domain in filter(old.has_rows, old.domains)):
                 raise
             return old.with_rows_of(None)
         if schema_changed:
             return new
-        if not is_stored and (emptied := [d for d in old.domains if old.has_rows(d) and not new.has_rows(d)]):
-            raise UniConvError(f"The {emptied[0]} table has lost all its rows; restart if that is meant.")
+        emptied = [domain for domain in old.domains if old.has_rows(domain) and not new.has_rows(domain)]
+        if cut := [domain for domain in emptied if self._opener.is_cut_short(self._places[domain])]:
+            raise UniConvError(f"The {cut[0]} table has lost all its rows; restart if that is meant.")
+        was_shown = {*old.schema.pairs, *((domain, None) for domain in old.domains)}
+        if any((own.domain, own.slot) in was_shown for own in set(new.withheld).difference(old.withheld)):
+            return new
         keys = {domain: old.schema.domains[domain].key for domain in old.domains}
         is_alike = all(
             new.has_rows(d) and new.schema.domains[d].key == key for d, key in keys.items() if old.has_rows(d)
@@ -124,15 +139,11 @@ class Source(Generic[Loaded]):
         if is_short or (before and file in self._ended and now.size < before.size):
             raise UniConvError(f"{file} stops in the middle of a line; if it is whole, end it with a line break.")
 
-    def _schema_files(self) -> list[Path]:
-        file = self._schema_file or (schema_beside(self._place) if isinstance(self._place, Path) else None)
-        return [file] if file else []
-
     def _files(self) -> dict[Path, _File]:
         paths, found = table_paths(self._place) if isinstance(self._place, Path) else [], {}
         paths = [path for path in paths if path.suffix.lower() not in DATABASES or not is_own_file(path)]
         logs = [Path(f"{path}-wal") for path in paths if path.suffix.lower() in DATABASES]
-        for path in (*paths, *logs, *self._schema_files()):
+        for path in (*paths, *logs, *self._opener.schema_files()):
             with suppress(OSError):
                 if (status := path.stat()).st_size or path not in logs:  # Reading may leave an empty log.
                     found[path] = _File(status.st_size, status.st_mtime_ns, status.st_ino)
