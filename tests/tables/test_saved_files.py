@@ -197,3 +197,23 @@ def test_a_products_variants_get_its_words_but_not_its_numbers(opened):
     rows = opened({"products.csv": text + "shell,,,,,,b.jpg\ntee,Tee,Peak,9,S,22,c.jpg\n"}).rows("product")
     assert [row["title"] for row in rows] == ["Shell", "Shell", "Tee"]
     assert rows[1] == {"handle": "shell", "title": "Shell", "vendor": "Fell", "size": "M", "price": "139"}
+
+
+def test_a_spreadsheets_count_of_days_is_a_date_under_a_header_that_says_so(plots):
+    database = plots(Built=["44269", "44867"], Sold=["44269", "44867"])
+    assert (told(database, "built"), told(database, "sold")) == (["2021-03-14", "2022-11-02"], [44269, 44867])
+
+
+def test_json_lines_may_end_in_any_way_and_a_fault_is_given_its_line(tmp_path):
+    (file := tmp_path / "plots.jsonl").write_bytes(b'{"name": "Alder"}\r{"name": "Birch"}\r')
+    assert told(Database.open(file), "name") == ["Alder", "Birch"]
+    file.write_text('{"name": "Alder"}\n{"name": }\n')
+    with pytest.raises(UniConvError, match="line 2"):
+        Database.open(file)
+
+
+def test_a_change_to_a_utf_16_file_is_seen(tmp_path):
+    (file := tmp_path / "plots.txt").write_text("Name\tSize\nAlder\t4\n", "utf-16")
+    database = Database.open(file)
+    file.write_text("Name\tSize\nAlder\t4\nBirch\t5\n", "utf-16")
+    assert told(database.source.latest(), "name") == ["Alder", "Birch"]

@@ -148,7 +148,7 @@ def number_in(text: str, unit: str) -> float | None:
 
 def says_more(cell: str, unit: str) -> bool:
     """Whether its number in its column's unit would not tell all of it: "from £40", "£200 pw", "72*", "3:45"."""
-    if not (found := _CELL.fullmatch(cell)):
+    if not (found := _CELL.fullmatch(cell.translate(_FULL_WIDTH))):
         return not _HOURS_AND_MINUTES.fullmatch(cell)
     own = (found["unit"] or "").rstrip(".")
     is_told = not own or _is_alike(own, unit) or bool(unit and unit_of(own) and not found["lead"])

@@ -26,7 +26,7 @@ _COPY_MARKS = re.compile(
 
 class Reason(StrEnum):
     SCHEMA = "hidden in the schema"
-    WORKBOOK = "hidden in the workbook"
+    WORKBOOK = "hidden in the workbook, or row numbers"
     UNLISTED = "not listed in the schema, which is `complete`"
     SECRET = "a secret"
     FIGURE = "the business's own"

@@ -61,6 +61,8 @@ _EITHER_NOTATION = re.compile(_NUMBER.format(r"[1-9]\d{0,2}([.,])\d{3}"))
 _ONE_WORD = re.compile(r"\d\W*[^\W\d]*\W*(?:/\w+)?$")
 _ENDLESS = ("infinity", "-infinity")
 """Dates, in PostgreSQL."""
+_DATED = re.compile(r"(?:born|built|joined|hired|created|updated|opened|expires|expiry|deadline)(?: on| at)?|\w+ed on")
+"""Labels under which 44269 is a spreadsheet's count of days."""
 _NO_UNITS = ("bc", "bce", "ad", "ce")
 _SHORT_UNIT = 4
 _ENDS = {
@@ -108,7 +110,7 @@ class Profile:
         dated = self.share(lambda cell: cell_date(cell, True) or cell_date(cell, False))
         if dated and dated + self.share(_ENDLESS.__contains__) >= _MOST:
             return "date"
-        if "date" in self.words and self.share(serial_date) == 1:
+        if ("date" in self.words or _DATED.fullmatch(self.label)) and self.share(serial_date) == 1:
             return "date"
         if self.share(_CLOCK.fullmatch) >= _MOST and not self._is_length:
             return "time"
@@ -181,7 +183,7 @@ class Profile:
         numbers = [own for own in shown if holds_values(list(own))]
         if len(others := {mark for own in numbers for mark in _notations(own)}) == 1:
             return others.pop()
-        if any(map(_NOTATIONS["comma"].fullmatch, self.sample)):
+        if any(re.search(r"\d,\d\d?(?!\d|,)", cell) for cell in self.sample):
             return None
         is_english = self.unit in ("£", "$") or any(cell[0] in "£$" for cell in self.sample)
         if is_english or (self.sheet.separator != ";" and marks == {","}):

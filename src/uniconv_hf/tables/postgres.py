@@ -96,7 +96,9 @@ class PostgresTables:
                 rows = _selection(run, quoted)
                 return run(f"SELECT count(*), sum(hashtextextended(ROW(t.*)::text, 0)) FROM ({rows}) t")
 
-            return [(n, n in self.read and self._attempt(run, n, partial(of, quoted))) for n, quoted in run(_TABLES)]
+            tables = run(_TABLES)
+            found = {n: self._attempt(run, n, partial(of, quoted)) for n, quoted in tables if n in self.read}
+            return [(name, found.get(name)) for name, _ in tables]
 
         return self._database.transact(sums, waits=False)
 

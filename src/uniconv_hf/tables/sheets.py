@@ -8,14 +8,16 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from charset_normalizer import from_bytes
 
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.tables.cells import clean_row, flattened
 from uniconv_hf.tables.grid import Grid, sheet_of
-from uniconv_hf.tables.sheet import MAX_ROWS, Sheet, check_size
+from uniconv_hf.tables.sheet import MAX_ROWS, NoRows, Sheet, check_size
 
 __all__ = ["SUFFIXES", "Sheet", "clean_row", "read_sheet", "read_sheets"]
 
@@ -25,6 +27,7 @@ DATABASES = (".db", ".sqlite", ".sqlite3")
 MAX_TABLE_BYTES = 256 << 20
 _SEPARATORS = ",;\t|"
 _SAMPLED_LINES = 60
+_NOT_SPACE = re.compile(r"\S")
 
 
 def read_sheets(file: Path) -> list[Sheet]:
@@ -53,7 +56,7 @@ def _reading(file: Path) -> Iterator[None]:
     except OSError as error:
         raise UniConvError(f"{file} cannot be read ({error.strerror or error}); make it a readable file.") from None
     except (json.JSONDecodeError, RecursionError) as error:
-        raise UniConvError(f"{file} cannot be read ({error}); correct it there.") from None
+        raise UniConvError(f"{file} cannot be read as JSON ({error}); correct it there.") from None
 
 
 def _text(file: Path) -> str:
@@ -69,6 +72,14 @@ def _text(file: Path) -> str:
 
 def holds_table(file: Path) -> bool:
     """Whether a `.txt` file is a table and not notes: three lines or more, nearly all cut alike by one separator."""
+    with suppress(OSError):
+        return _holds_table(file, file.stat().st_mtime_ns, file.stat().st_size)
+    return False
+
+
+@lru_cache(256)
+def _holds_table(file: Path, *_version: int) -> bool:
+    """A live folder is listed every few seconds, so a file is judged once for each version of it."""
     with suppress(UniConvError), _reading(file):
         lines = [line[:20_000] for line in _text(file).splitlines()[:_SAMPLED_LINES] if line.strip()]
         for separator in _SEPARATORS:
@@ -81,9 +92,13 @@ def holds_table(file: Path) -> bool:
 def _json_sheets(file: Path) -> list[Sheet]:
     """A list of objects, or an object that holds such lists."""
     text, decoder = _text(file), json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda _: None)
-    is_lines = file.suffix.lower() == ".jsonl"
-    found = [decoder.decode(line) for line in text.split("\n") if line.strip()] if is_lines else decoder.decode(text)
-    lists = {name: rows for name, rows in found.items() if rows} if isinstance(found, dict) else {"": found}
+    if not text.strip():
+        raise NoRows(f"{file} is empty; give it a list of objects, one for each row.")
+    is_lines = file.suffix.lower() == ".jsonl" and not text.lstrip().startswith("[")
+    found = list(_json_values(text, decoder)) if is_lines else decoder.decode(text)
+    lists: dict[str, Any] = (
+        {name: rows for name, rows in found.items() if rows} if isinstance(found, dict) else {"": found}
+    )
     lists = {n: rows for n, rows in lists.items() if isinstance(rows, list) and all(isinstance(r, dict) for r in rows)}
     if not lists:
         raise UniConvError(f"{file} must hold a list of objects, one for each row.")
@@ -91,6 +106,14 @@ def _json_sheets(file: Path) -> list[Sheet]:
         Sheet.of_records(name if len(lists) > 1 else file.stem, str(file), flattened(rows)).without_empty_rows()
         for name, rows in lists.items()
     ]
+
+
+def _json_values(text: str, decoder: json.JSONDecoder) -> Iterator[object]:
+    """They are decoded in place, so that an error gives the file's own line."""
+    end = 0
+    while start := _NOT_SPACE.search(text, end):
+        value, end = decoder.raw_decode(text, start.start())
+        yield value
 
 
 def _grid(file: Path) -> Grid:

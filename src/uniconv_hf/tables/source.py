@@ -156,5 +156,5 @@ def _tail(file: Path) -> bytes:
         return b""
     with suppress(OSError), file.open("rb") as opened:
         opened.seek(max(0, file.stat().st_size - _TAIL_BYTES))
-        return opened.read()
+        return opened.read().replace(b"\0", b"")  # UTF-16 has one beside each line break.
     return b""
