@@ -217,3 +217,9 @@ def test_a_change_to_a_utf_16_file_is_seen(tmp_path):
     database = Database.open(file)
     file.write_text("Name\tSize\nAlder\t4\nBirch\t5\n", "utf-16")
     assert told(database.source.latest(), "name") == ["Alder", "Birch"]
+
+
+def test_a_schema_may_know_a_column_by_one_of_its_two_header_rows(opened):
+    text = "Cottage,Sleeps,Summer,,Winter,\n,,Price,Nights,Price,Nights\nHolt,4,140,7,80,2\nNest,2,95,3,70,2\n"
+    database = opened({"cottages.csv": text, "schema.yaml": "domains: {cottage: {slots: {summer: {kind: number}}}}"})
+    assert (told(database, "summer"), told(database, "winter_price")) == ([140, 95], [80, 70])

@@ -264,6 +264,9 @@ def _headers(
     """Each slot's header. On a trained domain, other columns keep the names that rows have always had for them."""
     slots = trained.match_columns(domain, sheet.columns) if trained else {}
     slots = {identifier(n): slot for slot, fields in own.items() for n in (slot, *fields.get("columns", ()))} | slots
+    for header, short in sheet.short_headers.items():  # Not if it is hidden, when it may mean a whole group.
+        if (slot := plain_name(short)) in own and not own[slot].get("hidden") and short not in sheet.cells:
+            slots.setdefault(identifier(header), slot)
     headers = {
         slots.get(identifier(header)) or slot_name(identifier(header) if trained else header, domain): header
         for header in sheet.columns

@@ -49,11 +49,13 @@ def sheet_of(grid: Grid, keys: Sequence[str] = ()) -> Sheet:
     """`keys` are the names that the column which names a row may have, the usual one first."""
     start = _keyed_header(grid, keys) if keys else _header(grid)
     header, units = [clean_text(cell) for cell in grid.records[start]], dict[int, str]()
+    one_row = header
     if not keys:
         header, start, units = read_tiers(grid.records, start)
         _check_is_header(grid, header, start)
     body = _unmerged(grid, start + 1)
-    header = header if keys else _numbered(header, grid.place)
+    if not keys:
+        header, one_row = _numbered(header, grid.place), _numbered(one_row)
     names = [identifier(cell) for cell in header]
     if twice := [name for name, count in Counter(names).items() if name and count > 1]:
         raise UniConvError(f"{grid.place} has two columns called {twice[0]!r}; rename or remove one.")
@@ -65,7 +67,8 @@ def sheet_of(grid: Grid, keys: Sequence[str] = ()) -> Sheet:
     hidden = frozenset(cell for at, cell in enumerate(header) if at in grid.hidden and cell in cells)
     named_units = {header[at]: own for at, own in {**grid.units, **units}.items() if at < len(header)}
     sheet = Sheet(grid.name, grid.place, cells, lines, unit, grid.lines[start], separator=grid.separator)
-    sheet = replace(sheet, hidden=hidden, units=named_units)
+    short = {whole: part for whole, part in zip(header, one_row, strict=False) if part and part != whole}
+    sheet = replace(sheet, hidden=hidden, units=named_units, short_headers=short)
     for number, (name, column) in enumerate(zip(names, columns, strict=True), 1):
         if column.filled and not name:
             logger.warning("%s has no header for column %d, which is left out.", grid.place, number)
@@ -89,14 +92,14 @@ def _unmerged(grid: Grid, start: int) -> list[list[str]]:
     return body
 
 
-def _numbered(header: list[str], place: str) -> list[str]:
-    """A second column called Score is `Score (2)`."""
+def _numbered(header: list[str], place: str = "") -> list[str]:
+    """A second column called Score is `Score (2)`, which is said if a place is given."""
     seen: Counter[str] = Counter()
     numbered = []
     for cell in header:
         seen[name := identifier(cell)] += 1
         numbered.append(f"{cell} ({seen[name]})" if name and seen[name] > 1 else cell)
-        if numbered[-1] != cell:
+        if place and numbered[-1] != cell:
             logger.warning("%s has two columns called %r; the later is read as %r.", place, cell, numbered[-1])
     return numbered
 

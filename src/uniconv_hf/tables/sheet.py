@@ -62,6 +62,8 @@ class Sheet:
     """The headers of the columns that are hidden in a workbook, or that only number the rows."""
     units: Mapping[str, str] = field(default_factory=dict)
     """By header, those that a row of units or a workbook's formats give."""
+    short_headers: Mapping[str, str] = field(default_factory=dict)
+    """For each header of two rows, the part by which a schema may also know it: `Summer` for `Summer Price`."""
     separator: str = ""
     """Of a text file, whose numbers are in the notation of whoever saved it."""
     origin: Origin | None = None
