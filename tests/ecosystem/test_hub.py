@@ -5,6 +5,10 @@ import sys
 
 from huggingface_hub import ModelCard
 from loopback_hub import loopback_hub
+from pages import ROOT
+
+from uniconv_hf import pretrained_path
+from uniconv_hf.training.card import CITATION
 
 ROUND_TRIPS = """
 import contextlib, json, sys
@@ -59,6 +63,7 @@ def test_the_card_is_written_from_the_run(overfitted, capsys):
     scores = {result.metric_type: result.metric_value for result in card.data.eval_results}
     assert scores == {name: round(last[name], 3) for name in ("loss", "joint_goal_accuracy")}
     assert all(words in card.text for words in ('"learning_rate": 0.005', "12 dialogues of small", "Apache", "Limits"))
+    assert card.text.endswith(CITATION)
     assert str(overfitted.parent) not in card.content
     assert (overfitted / "curves.png").read_bytes().startswith(b"\x89PNG")
     exec(card.text.split("```python")[1].split("```")[0], {"MODEL": overfitted})
@@ -70,3 +75,47 @@ def test_a_connection_that_drops_during_a_push_is_one_line(overfitted, tmp_path)
         command = [sys.executable, "-m", "uniconv_hf", "push", overfitted, "user/dropped"]
         run = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
     assert (run.returncode, "Could not push" in run.stderr, "Traceback" in run.stderr) == (2, True, False)
+
+
+PUSH_OPTIONS = """
+import contextlib, sys
+from uniconv_hf import Agent, UniConvError, UniConvForDialogue, UniConvProcessor
+
+model, processor = (kind.from_pretrained(sys.argv[1]) for kind in (UniConvForDialogue, UniConvProcessor))
+model.save_pretrained("saved", push_to_hub=True, repo_id="user/saved", private=True, commit_message="First")
+model.push_to_hub("user/shards")
+model.add_model_tags("mine")
+model.push_to_hub("user/shards", tags=["hotels"], max_shard_size="100KB")
+loaded = Agent.from_pretrained("user/shards").model.state_dict()
+assert all(weight.equal(loaded[name]) for name, weight in model.state_dict().items())
+new = UniConvForDialogue(model.config)
+with contextlib.suppress(UniConvError):
+    new.save_pretrained("new", push_to_hub=True, repo_id="user/refused")
+new.save_pretrained("new", push_to_hub=True, repo_id="user/new", processor=processor, tags="new")
+"""
+
+
+def test_a_model_is_pushed_whole_with_the_options_of_transformers(make_model, small_database, tmp_path):
+    folder = tmp_path / "model"
+    for part in make_model():
+        part.save_pretrained(folder)
+    small_database.save(folder / "tables")
+    (folder / "README.md").write_text("---\ntags: [uniconv]\n---\n\nIts own scores.\n")
+    with loopback_hub(tmp_path / "home") as (repositories, environment):
+        command = [sys.executable, "-c", PUSH_OPTIONS, folder]
+        run = subprocess.run(command, env=os.environ | environment, cwd=tmp_path, capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
+    saved, shards, new = (repositories.pop(("models", f"user/{name}")) for name in ("saved", "shards", "new"))
+    assert not repositories
+    for files in (saved, shards, new):
+        assert {"config.json", "tokenizer.json", "processor_config.json", "README.md"} <= files.keys()
+    assert ("model.safetensors" in shards, "model.safetensors.index.json" in shards) == (False, True)
+    card = ModelCard(shards["README.md"].decode())
+    assert (card.data.tags, card.text.strip()) == (["uniconv", "mine", "hotels"], "Its own scores.")
+    assert "new" in ModelCard(new["README.md"].decode()).data.tags
+
+
+def test_the_docs_and_the_packaged_card_cite_both_papers():
+    assert CITATION.count("@misc{") == 2
+    for page in (ROOT / "docs" / "citing.md", pretrained_path() / "README.md"):
+        assert CITATION in page.read_text(encoding="utf-8")

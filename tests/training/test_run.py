@@ -200,6 +200,23 @@ def test_two_runs_in_one_process_may_differ_in_precision(small_archive, tmp_path
         assert progress.step == 1
 
 
+@pytest.mark.parametrize(
+    ("launched", "assignments", "used"),
+    [("bf16", [], "bf16"), ("no", ["mixed_precision=auto"], "no"), ("bf16", ["mixed_precision=no"], "no")],
+)
+def test_only_an_assignment_overrules_the_launchers_precision(
+    small_archive, tmp_path, monkeypatch, caplog, launched, assignments, used
+):
+    """The preset says `no`, and the device is made to favour bf16, as a GPU does."""
+    monkeypatch.setenv("ACCELERATE_MIXED_PRECISION", launched)
+    monkeypatch.setattr("uniconv_hf.training.run._product_seconds", lambda dtype: dtype.itemsize)
+    caplog.set_level("INFO", "uniconv_hf")
+    train(small_archive, tmp_path, "tiny", ["max_steps=1", "validation_dialogues=1", *assignments])
+    assert f"mixed precision: {used}." in caplog.text
+    assert ("overrules the launcher's" in caplog.text) == (used != launched)
+    assert f'"mixed_precision": "{used}"' in (tmp_path / "README.md").read_text(encoding="utf-8")
+
+
 def test_a_checkpoint_that_cannot_be_written_is_named(small_archive, tmp_path, monkeypatch):
     def fail(*_):
         raise SafetensorError("No space left on device")

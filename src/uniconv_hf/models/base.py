@@ -1,25 +1,27 @@
 """How this package's configs, models and processors are loaded, saved and pushed. A saved model is a whole one."""
 
-import filecmp
 import re
 import shutil
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import torch
 from huggingface_hub import ModelCard, ModelCardData
 from safetensors import SafetensorError
+from safetensors.torch import load_file
 from transformers import GenerationConfig, PretrainedConfig, PreTrainedModel
 from transformers.utils import GENERATION_CONFIG_NAME
 
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.hub import is_hub_id
 from uniconv_hf.models import folder as files
-from uniconv_hf.models.folder import FORMAT_VERSION, WEIGHTS
+from uniconv_hf.models.folder import FORMAT_VERSION
 from uniconv_hf.schema import Schema
 
-_LASTING_SECTIONS = ("Usage\n", "Licences\n", "Limits\n")
+_LASTING_SECTIONS = ("Usage\n", "Licences\n", "Limits\n", "Citation\n")
+_PUSH_OPTIONS = ("private", "token", "revision", "create_pr", "commit_message", "commit_description", "tags")
 
 
 class BaseConfig(PretrainedConfig):
@@ -90,7 +92,12 @@ class BaseModel(PreTrainedModel):
         model.name_or_path = model.config.name_or_path = str(name)
         return loaded if wants_report else model
 
-    def save_pretrained(self, save_directory: str | Path, *args: Any, **kwargs: Any) -> None:  # type: ignore[override]
+    def save_pretrained(  # type: ignore[override]
+        self, save_directory: str | Path, *args: Any, push_to_hub: bool = False, processor: Any = None, **kwargs: Any
+    ) -> None:
+        """`push_to_hub` uploads the whole model, where `transformers` would send only the files that it wrote."""
+        repo_id = kwargs.pop("repo_id", None) or Path(save_directory).resolve().name
+        push_options = {name: kwargs.pop(name) for name in _PUSH_OPTIONS if name in kwargs}
         # A copy of each, as cuDNN keeps a GRU's weights in one buffer, which safetensors would take for tied ones.
         is_checkpoint = re.fullmatch(r"checkpoint-\d+", Path(save_directory).name)  # `Trainer` resumes from these.
         dtype = (
@@ -105,17 +112,29 @@ class BaseModel(PreTrainedModel):
         options, file = getattr(self, "generation_config", None), Path(save_directory) / GENERATION_CONFIG_NAME
         if options and (options != GenerationConfig() or file.exists()):
             options.to_json_file(file)
+        if processor is not None:
+            processor.save_pretrained(save_directory)
         self._write_card(Path(save_directory))
+        if push_to_hub and self.should_save_on_this_rank(kwargs.get("is_main_process", args[0] if args else True)):
+            self._upload(Path(save_directory), repo_id, **push_options)
 
-    def push_to_hub(self, repo_id: str, *, processor: Any = None, **options: Any) -> str:
-        """Uploads the model with its processor, tables and card. `options` are `private`, `token` and the commit's."""
+    def push_to_hub(
+        self, repo_id: str, *, processor: Any = None, max_shard_size: int | str | None = None, **options: Any
+    ) -> str:
+        """Uploads the model with its processor, tables and card. `options` are `tags`, `private` and the like."""
+        sharding: dict[str, Any] = {} if max_shard_size is None else {"max_shard_size": max_shard_size}
         with tempfile.TemporaryDirectory() as scratch:
-            self.save_pretrained(scratch)
-            if processor is not None:
-                processor.save_pretrained(scratch)
-            if not (Path(scratch) / "processor_config.json").exists():
-                raise UniConvError("This model was not loaded from a whole folder; pass its processor= as well.")
-            return files.upload(Path(scratch), repo_id, **options)
+            self.save_pretrained(scratch, processor=processor, **sharding)
+            return self._upload(Path(scratch), repo_id, **options)
+
+    def _upload(self, folder: Path, repo_id: str, tags: str | Sequence[str] | None = None, **options: Any) -> str:
+        if not (folder / "processor_config.json").exists():
+            raise UniConvError("This model was not loaded from a whole folder; pass its processor= as well.")
+        if added := [*(self.model_tags or ()), *([tags] if isinstance(tags, str) else tags or ())]:
+            card = ModelCard.load(folder / files.CARD) if (folder / files.CARD).is_file() else _new_card("")
+            card.data["tags"] = list(dict.fromkeys([*(card.data.get("tags") or ()), *added]))
+            card.save(folder / files.CARD)
+        return files.upload(folder, repo_id, **options)
 
     @classmethod
     def can_generate(cls) -> bool:
@@ -150,12 +169,10 @@ class BaseModel(PreTrainedModel):
         source = self.source_folder
         if source is None or (target / files.CARD).exists():
             return
-        old, new = source / WEIGHTS, target / WEIGHTS
-        if all(file.is_file() for file in (source / files.CARD, old, new)) and filecmp.cmp(old, new, shallow=False):
+        if (source / files.CARD).is_file() and _have_same_weights(source, target):
             for name in (name for name in (files.CARD, files.CURVES) if (source / name).is_file()):
                 shutil.copyfile(source / name, target / name)
         else:
-            header = ModelCardData(library_name="transformers", tags=["uniconv", "task-oriented-dialogue"]).to_yaml()
             text = (
                 f"A `{type(self).__name__}` for the package uniconv-hf, changed from another model outside "
                 "`uniconv train`. These weights have not been evaluated, and any further data's terms bind them too.\n"
@@ -164,7 +181,21 @@ class BaseModel(PreTrainedModel):
                 text += f"\nIt was trained further on `{data if is_hub_id(data) else Path(data).name}`.\n"
             card = (source / files.CARD).read_text(encoding="utf-8") if (source / files.CARD).is_file() else ""
             text += "".join(f"\n## {part}" for part in card.split("\n## ")[1:] if part.startswith(_LASTING_SECTIONS))
-            ModelCard(f"---\n{header}\n---\n\n{text}").save(target / files.CARD)
+            _new_card(text).save(target / files.CARD)
+
+
+def _new_card(text: str) -> ModelCard:
+    header = ModelCardData(library_name="transformers", tags=["uniconv", "task-oriented-dialogue"]).to_yaml()
+    return ModelCard(f"---\n{header}\n---\n\n{text}")
+
+
+def _have_same_weights(first: Path, second: Path) -> bool:
+    """The tensors are compared, as either folder may hold them in shards."""
+    old, new = (
+        {name: weight for file in folder.glob("model*.safetensors") for name, weight in load_file(file).items()}
+        for folder in (first, second)
+    )
+    return old.keys() == new.keys() and all(old[name].equal(new[name]) for name in old)
 
 
 class BaseProcessor:

@@ -5,6 +5,7 @@ from typing import ClassVar
 from uniconv_hf.models.base import BaseConfig
 from uniconv_hf.models.design import Design
 from uniconv_hf.models.folder import UNICONV
+from uniconv_hf.models.outputs import LOGITS
 
 
 class UniConvConfig(Design, BaseConfig):
@@ -12,7 +13,10 @@ class UniConvConfig(Design, BaseConfig):
 
     model_type = UNICONV
     keys_to_ignore_at_inference: ClassVar[list[str]] = [
-        f"{part}_loss" for part in ("value", "gate", "request", "focus", "act", "reply")
+        *(f"{part}_loss" for part in ("value", "gate", "request", "focus", "act", "reply")),
+        *LOGITS,
+        "attentions",
+        "hidden_states",
     ]
     auto_classes: ClassVar[dict[str, str]] = {
         "AutoConfig": "UniConvConfig",

@@ -103,7 +103,8 @@ def upload(folder: Path, repo_id: str, private: bool | None = None, token: Any =
     api = HfApi(token=token)
     options = {
         "allow_patterns": [*MODEL_FILES, f"{TABLES}/*", *READER_FILES],
-        "delete_patterns": [f"{TABLES}/*", *READER_FILES, CURVES],
+        # Earlier weights go too, as a single file would be loaded in place of newer shards.
+        "delete_patterns": [f"{TABLES}/*", *READER_FILES, CURVES, "model*.safetensors*"],
     } | options
     try:
         repo_id = api.create_repo(repo_id, private=private, repo_type=options.get("repo_type"), exist_ok=True).repo_id

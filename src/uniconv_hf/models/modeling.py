@@ -1,13 +1,11 @@
 """UniConv (Le et al. 2020): the encoders, the tracker and the generator of its Figure 1, as one model."""
 
-import warnings
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
 import torch
-from accelerate.state import GradientState
 from torch import Tensor, nn
 from torch.nn import functional as F
 from transformers import GenerationConfig
@@ -23,7 +21,7 @@ from uniconv_hf.models.decoding import beam_search, sample
 from uniconv_hf.models.encoder import Encoder, Encoding, age_bias
 from uniconv_hf.models.generator import ActAndResponseGenerator, Conditions
 from uniconv_hf.models.layers import AgeBias, AttentionMaps, plain_memory
-from uniconv_hf.models.outputs import UniConvGeneration, UniConvOutput
+from uniconv_hf.models.outputs import LOGITS, UniConvGeneration, UniConvOutput, by_dialogue, trainer_predictions
 from uniconv_hf.models.search import Hypothesis, Search, generation_options
 from uniconv_hf.models.targets import pad
 from uniconv_hf.models.tracked import (
@@ -39,11 +37,6 @@ from uniconv_hf.models.tracked import (
 from uniconv_hf.models.tracker import BiLevelStateTracker
 from uniconv_hf.models.transcript import StateReader
 from uniconv_hf.models.value_head import Source, ValueHead
-
-_ROWS_ARE_CUT = (
-    "Trainer pads and cuts these batches' logits and labels, though not their loss. "
-    "For predict() or compute_metrics, use DialogueCollator(processor, by_dialogue=True)."
-)
 
 
 class UniConvForDialogue(BaseModel):
@@ -100,10 +93,9 @@ class UniConvForDialogue(BaseModel):
         wants_states = self.config.output_hidden_states if wants_states is None else wants_states
         if self.training and labels is None and not inputs.keys().isdisjoint(("request_labels", "act_labels")):
             raise UniConvError("Training needs `labels`. For Trainer's label_smoothing_factor, set label_smoothing.")
-        by_dialogue = labels is not None and labels.dim() == 3
-        if labels is not None and not (by_dialogue or self.training) and GradientState().in_dataloader:
-            warnings.warn(_ROWS_ARE_CUT, stacklevel=1)
-        labels = labels if labels is None else labels.flatten(0, -2)
+        turn_rows, dialogues = inputs.pop("turn_rows", None), inputs.pop("dialogues", None)
+        if labels is not None and turn_rows is not None:
+            labels = _by_row(labels, turn_rows, inputs["turns"].numel(), is_trimmed=dialogues is not None)
         batch = _batch(input_ids=input_ids, labels=labels, **inputs)
         maps = self._maps(output_attentions)
         encoding = replace(self.encoder(batch), by_turn=maps is None)
@@ -132,9 +124,14 @@ class UniConvForDialogue(BaseModel):
         losses = {name: total / (batch.turns >= 0).sum() for name, total in losses.items()}
         weights = {"reply_loss": self.config.reply_loss_weight, "act_loss": self.config.act_loss_weight}
         loss = torch.stack([weights.get(name, 1.0) * part for name, part in losses.items()]).sum()
-        if by_dialogue:
-            logit_names = [name for name in outputs if name.endswith("logits") and outputs[name] is not None]
-            outputs |= {name: outputs[name].unflatten(0, batch.turns.shape) for name in logit_names}
+        if turn_rows is not None:
+            named = {name: part for name, part in outputs.items() if name.endswith("logits") and part is not None}
+            if dialogues is None:
+                outputs |= {name: by_dialogue(part, turn_rows) for name, part in named.items()}
+                outputs["predictions"] = tuple(outputs[name] for name in LOGITS if name in named)
+            elif not self.training:
+                outputs["predictions"] = trainer_predictions(named, batch, turn_rows, self.config.max_reply_length)
+                outputs["predictions"]["dialogues"] = dialogues
         outputs |= losses
         return UniConvOutput(loss=loss, **outputs)
 
@@ -298,6 +295,13 @@ class UniConvForDialogue(BaseModel):
 def _batch(readers: object = None, single: object = None, **tensors: Tensor | None) -> Batch:
     """The tensors among a processor's outputs."""
     return Batch(**tensors)  # type: ignore[arg-type]
+
+
+def _by_row(labels: Tensor, turn_rows: Tensor, rows: int, is_trimmed: bool) -> Tensor:
+    """The collator's labels [dialogues, turns, K] as [N, K]. Trimming spares the generator the columns of padding."""
+    flat, is_turn = labels.new_full((rows, labels.size(2)), IGNORE), turn_rows >= 0
+    flat[turn_rows[is_turn]] = labels[is_turn]
+    return flat[:, : max(int((flat != IGNORE).sum(1).max()), 1)].contiguous() if is_trimmed else flat
 
 
 def _hidden_states(encoding: Encoding, tracking: Tracking | None) -> tuple[Tensor, ...]:

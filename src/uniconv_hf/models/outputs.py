@@ -3,9 +3,13 @@
 from dataclasses import dataclass
 
 from torch import Tensor
+from torch.nn import functional as F
 from transformers.utils import ModelOutput
 
 from uniconv_hf.dialogue import State
+from uniconv_hf.models.batch import IGNORE, Batch, given
+
+LOGITS = ("gate_logits", "request_logits", "act_logits", "logits")
 
 
 @dataclass
@@ -25,6 +29,7 @@ class UniConvOutput(ModelOutput):
     logits: Tensor | None = None  # [N, K, reply vocabulary]
     attentions: dict[str, Tensor] | None = None  # each [N, H, Q, memory], under keys such as `slot.0.utterance`
     hidden_states: tuple[Tensor, ...] | None = None  # The tokens' [B, L, D], pairs' [N, P, D] and reply's [N, K, D].
+    predictions: dict[str, Tensor] | tuple[Tensor, ...] | None = None  # What `Trainer` keeps of a collator's batch.
 
 
 @dataclass
@@ -38,3 +43,23 @@ class UniConvGeneration(ModelOutput):
     attentions: dict[str, Tensor] | None = None  # The tracker's, and those of each dialogue's best reply.
     single: bool | None = None
     hidden_states: tuple[Tensor, ...] | None = None  # The tokens' [B, L, D] and the pairs' [B, P, D].
+
+
+def by_dialogue(rows: Tensor, turn_rows: Tensor) -> Tensor:
+    """[N, ...] as [dialogues, turns, ...]. `turn_rows` has each turn's row, or -1 for a turn that is padding."""
+    found = rows[turn_rows]
+    found[turn_rows < 0] = IGNORE
+    return found
+
+
+def trainer_predictions(logits: dict[str, Tensor], batch: Batch, turn_rows: Tensor, width: int) -> dict[str, Tensor]:
+    """Each head's logits and labels. `Trainer` holds a whole split's, so a reply has only its likeliest words."""
+    kept = {}
+    for name, part in logits.items():
+        if name == "logits":
+            words = part.argmax(2).masked_fill(given(batch.labels) == IGNORE, IGNORE)
+            kept["reply_ids"] = F.pad(words, (0, width - words.size(1)), value=IGNORE)
+        else:
+            labels = name.replace("logits", "labels")
+            kept |= {name: part, labels: getattr(batch, labels)}
+    return {name: by_dialogue(part, turn_rows) for name, part in kept.items()}

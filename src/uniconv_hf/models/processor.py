@@ -19,7 +19,7 @@ from uniconv_hf.models.inputs import TOKENIZER, VOCABULARIES, Inputs
 from uniconv_hf.models.outputs import UniConvGeneration
 from uniconv_hf.models.targets import Targets
 from uniconv_hf.models.transcript import Example, Messages, Prior, StateReader, exchanges_of
-from uniconv_hf.models.vocabulary import Vocabulary
+from uniconv_hf.models.vocabulary import Vocabulary, for_sentences
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class UniConvProcessor(Inputs, BaseProcessor):
         folder = Path(save_directory)
         folder.mkdir(parents=True, exist_ok=True)
         self.config.save_pretrained(folder)
-        self.tokenizer.save(str(folder / TOKENIZER), pretty=False)
+        for_sentences(self.tokenizer).save(str(folder / TOKENIZER), pretty=False)
         words = {
             "processor_class": type(self).__name__,
             "auto_map": self.config.auto_map,

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 
-from tokenizers import Tokenizer, models, normalizers
+from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
 
 from uniconv_hf.dialogue import DONTCARE, Dialogue, flatten
 from uniconv_hf.language.text import CLOCK, split_template, split_words, value_keys, word_key
@@ -11,6 +11,8 @@ from uniconv_hf.models.batch import UNKNOWN
 from uniconv_hf.schema import COUNT, Schema
 
 SOURCE_SPECIALS = ("[PAD]", "[UNK]", "[CLS]", "[SEP]")
+_WORD = r"\d{1,2}:\d\d(?!\d)|[\p{L}\p{N}\x{307}]+(?:['’][\p{L}\p{N}\x{307}]+)*|\S"
+"""The words of `split_words`, for the regular expressions of `tokenizers`. U+0307 is the dot that lowering İ leaves."""
 
 
 class Vocabulary:
@@ -69,6 +71,15 @@ def word_tokenizer(
     tokenizer = Tokenizer(models.WordLevel(vocabulary.ids, unk_token="[UNK]"))
     tokenizer.normalizer = normalizers.Lowercase()
     return tokenizer
+
+
+def for_sentences(tokenizer: Tokenizer) -> Tokenizer:
+    """The tokenizer as it is saved. The processor splits words itself, but `AutoTokenizer` is given whole sentences."""
+    if tokenizer.pre_tokenizer is not None:
+        return tokenizer
+    splitting = Tokenizer.from_str(tokenizer.to_str())
+    splitting.pre_tokenizer = pre_tokenizers.Split(Regex(_WORD), "removed", invert=True)
+    return splitting
 
 
 def value_vocabulary(dialogues: Sequence[Dialogue], schema: Schema, min_count: int, copies: bool) -> Vocabulary:

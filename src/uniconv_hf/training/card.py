@@ -65,6 +65,28 @@ The package is under Apache 2.0. The weights are also bound by the terms of {ter
 
 It reads English, knows only the domains above, and can misunderstand. Its vocabularies hold words of its training
 data. {replies}
+
+## Citation
+
+{citation}"""
+CITATION = """The package implements two papers. Each link searches for one by its title:
+[UniConv](https://scholar.google.com/scholar?q=UniConv+A+Unified+Conversational+Neural+Architecture) and
+[CSG](https://scholar.google.com/scholar?q=Context-Sensitive+Generation+Network+Unknown+Slot+Values).
+CSG's authors have [their own code](https://github.com/yangpuhai/CSG).
+
+```bibtex
+@misc{le2020uniconv,
+  title = {{UniConv}: A Unified Conversational Neural Architecture for Multi-domain Task-oriented Dialogues},
+  author = {Le, Hung and Sahoo, Doyen and Liu, Chenghao and Chen, Nancy F. and Hoi, Steven C. H.},
+  year = {2020}
+}
+
+@misc{yang2020csg,
+  title = {Context-Sensitive Generation Network for Handing Unknown Slot Values in Dialogue State Tracking},
+  author = {Yang, Puhai and Huang, Heyan and Mao, Xian-Ling},
+  year = {2020}
+}
+```
 """
 
 
@@ -115,6 +137,7 @@ def write_card(folder: Path, plan: Plan, progress: Progress, domains: list[str])
         validation="\n".join(validation) if scores else "The data has no validation split.",
         replies="It only tracks states, and gives no reply." if task == "dst" else _UNCHECKED,
         terms=" and of ".join(terms),
+        citation=CITATION,
         credit=f"\n{_MULTIWOZ}" if "multiwoz" in plan.data_name.lower() else "",
     )
     (folder / CARD).write_text(text, encoding="utf-8")

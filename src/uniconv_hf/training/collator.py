@@ -1,4 +1,8 @@
-"""Batches for `transformers.Trainer`."""
+"""Batches for `transformers.Trainer`.
+
+`Trainer` takes a batch's first dimension for its examples, and cuts the last batch to their number. So labels and
+predictions have a row for each dialogue, though the model reads a long one in pieces, which need far less memory.
+"""
 
 import logging
 from collections.abc import Sequence
@@ -6,15 +10,20 @@ from pathlib import Path
 from typing import Any
 
 from torch.nn import functional as F
+from torch.nn.utils.rnn import pad_sequence
 
 from uniconv_hf.data.corpus import Corpus
 from uniconv_hf.data.loading import load_corpus, target_maker
+from uniconv_hf.data.oov import Sample
 from uniconv_hf.data.rows import Record, to_dialogue
 from uniconv_hf.dialogue import Dialogue
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.models.batch import IGNORE
+from uniconv_hf.models.csg.processor import CSGProcessor
+from uniconv_hf.models.outputs import by_dialogue
 from uniconv_hf.models.processor import UniConvProcessor
 from uniconv_hf.training.batches import pieces, to_example
+from uniconv_hf.training.joint_accuracy import pack
 
 logger = logging.getLogger(__name__)
 
@@ -23,8 +32,7 @@ class DialogueCollator:
     """Takes whole dialogues, from `with_targets` or as a prepared dataset's rows. It does no augmentation.
 
     A row's reply becomes a target through the tables, which `data` has. Without it, rows teach no replies.
-    With `by_dialogue`, labels and logits have a row for each dialogue, which `Trainer.predict` takes for granted.
-    Otherwise a long dialogue is cut into pieces, which have the same loss and need far less memory.
+    With `by_dialogue`, the model's logits have a row for each dialogue, and `Trainer` keeps them all, the replies' too.
     """
 
     def __init__(
@@ -36,13 +44,13 @@ class DialogueCollator:
 
     def __call__(self, dialogues: Sequence[Dialogue | Record]) -> dict[str, Any]:
         examples = [to_example(self._dialogue(one)) for one in dialogues]
-        if not self.by_dialogue:
-            return self.processor.collate(list(pieces(examples, self.processor.config.max_history_turns)))
-        inputs = self.processor.collate(examples)
+        inputs = self.processor.collate(list(pieces(examples, self.processor.config.max_history_turns)))
+        rows = (inputs["turns"].flatten() >= 0).nonzero()[:, 0].split([len(example.priors) for example in examples])
+        inputs["turn_rows"] = pad_sequence(list(rows), batch_first=True, padding_value=-1)
         # `Trainer` joins batches that differ in their number of turns, but in no later dimension.
         spare = self.processor.config.max_reply_length - inputs["labels"].size(1)
-        inputs["labels"] = F.pad(inputs["labels"], (0, spare), value=IGNORE).unflatten(0, (len(dialogues), -1))
-        return inputs
+        inputs["labels"] = by_dialogue(F.pad(inputs["labels"], (0, spare), value=IGNORE), inputs["turn_rows"])
+        return inputs if self.by_dialogue else inputs | {"dialogues": pack(examples)}
 
     def _dialogue(self, given: Dialogue | Record) -> Dialogue:
         if isinstance(given, Dialogue):
@@ -53,3 +61,16 @@ class DialogueCollator:
             self._has_warned = True
             logger.warning("These rows teach no replies; give DialogueCollator the dataset's folder or id as data=.")
         return self._add_targets(to_dialogue(given)) if self._add_targets else to_dialogue(given)
+
+
+class TurnCollator:
+    """Takes a CSG tracker's turns, from `uniconv_hf.data.oov.samples`."""
+
+    def __init__(self, processor: CSGProcessor) -> None:
+        self.processor = processor
+
+    def __call__(self, turns: Sequence[Sample]) -> dict[str, Any]:
+        inputs = self.processor.collate([turn.history for turn in turns], [turn.state for turn in turns])
+        # Every batch's values get one width, the longest with its end, so that `Trainer` can join their labels.
+        spare = self.processor.config.max_value_length + 1 - inputs["labels"].size(2)
+        return inputs | {"labels": F.pad(inputs["labels"], (0, spare), value=IGNORE)}

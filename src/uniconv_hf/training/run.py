@@ -61,6 +61,7 @@ def train(
         is_own = init is not None and not isinstance(data, Corpus) and data_format(data) in OWN_FORMATS
         plan = new_plan(preset, FINE_TUNE if is_own else DEFAULT_PRESET, assignments, init)
         plan.data_config = data_config
+    plan.settings = _with_launchers_precision(plan.settings, assignments)
     settings, is_csg = plan.settings, plan.model_type == CSG
     if settings.report_to != "none" and not find_spec(settings.report_to):
         raise UniConvError(f"report_to={settings.report_to} needs that package; pip install {settings.report_to}.")
@@ -169,12 +170,24 @@ def _locked(folder: RunFolder) -> Iterator[None]:
         yield
 
 
+def _with_launchers_precision(settings: Settings, assignments: Sequence[str]) -> Settings:
+    """`accelerate launch` overrules a preset and a resumed run. Only a precision that is `--set` overrules it."""
+    launched = os.environ.get("ACCELERATE_MIXED_PRECISION")
+    if launched is None or launched == settings.mixed_precision:
+        return settings
+    is_set = any(assignment.partition("=")[0].strip() == "mixed_precision" for assignment in assignments)
+    if is_set and settings.mixed_precision != "auto":
+        logger.warning("--set mixed_precision=%s overrules the launcher's %s.", settings.mixed_precision, launched)
+        return settings
+    if launched not in ("no", "bf16", "fp16"):
+        raise UniConvError(f"The launcher's --mixed_precision cannot be {launched}; use no, bf16 or fp16.")
+    return settings.model_copy(update={"mixed_precision": launched})
+
+
 def _precision(settings: Settings, device: torch.device) -> str:
-    """`auto` follows `accelerate launch` if that chose one, and otherwise takes bf16 only where it is faster."""
+    """`auto` takes bf16 only where it is faster."""
     if settings.mixed_precision != "auto":
         return settings.mixed_precision
-    if (launched := os.environ.get("ACCELERATE_MIXED_PRECISION", "no")) != "no":
-        return launched
     if device.type != "cpu":
         return "bf16" if device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False) else "no"
     return "bf16" if _product_seconds(torch.bfloat16) < 0.75 * _product_seconds(torch.float32) else "no"
