@@ -3,12 +3,17 @@ import os
 import subprocess
 import sys
 
+import pytest
 from huggingface_hub import ModelCard
 from loopback_hub import loopback_hub
 from pages import ROOT
 
 from uniconv_hf import pretrained_path
 from uniconv_hf.training.card import CITATION
+
+from uniconv_hf import Database
+from uniconv_hf.models.uploading import may_go_up
+from uniconv_hf.tables.folder import read_tables
 
 ROUND_TRIPS = """
 import contextlib, json, sys
@@ -21,10 +26,11 @@ from uniconv_hf.training.run import train
 
 datasets.config.USE_PARQUET_EXPORT = False
 model, archive, message = sys.argv[1:]
-for command in (["push", model, "user/cli"], ["prepare", archive, "--output", "data"], ["push", "data", "user/data"]):
+pushes = (["push", folder, name, "--with-tables"] for folder, name in ((model, "user/cli"), ("data", "user/data")))
+for command in (["prepare", archive, "--output", "data"], *pushes):
     with contextlib.suppress(SystemExit):
         main(command)
-UniConvForDialogue.from_pretrained("user/cli").push_to_hub("user/uniconv")
+UniConvForDialogue.from_pretrained("user/cli").push_to_hub("user/uniconv", with_tables=True)
 for name in ("user/uniconv", "user/words"):
     UniConvProcessor.from_pretrained(model).push_to_hub(name)
 turns = [Agent.from_pretrained(name).conversation().say(message) for name in (model, "user/cli", "user/uniconv")]
@@ -38,6 +44,47 @@ except UniConvError as error:
     assert "dialogues of user/data" in open("run/README.md", encoding="utf-8").read()
     print(json.dumps([[turn.reply for turn in turns] + [piped["reply"]], rows, str(error)]))
 """
+
+UNASKED = """
+import contextlib, pathlib, shutil, sys
+from uniconv_hf import Agent, UniConvForDialogue
+from uniconv_hf.cli import main
+
+agent = Agent.from_pretrained()
+agent.save_pretrained("town")
+shutil.copytree("town", "extra")
+pathlib.Path("extra/tables/customers.csv").write_text("Name\\nZebedee\\n")
+agent.database.add("hotel", {"name": "Zebedee"})
+agent.save_pretrained("edited")
+for command in (
+    *(["push", name, f"user/{name}"] for name in ("packaged", "town", "extra", "edited")),
+    ["prepare", sys.argv[1], "--output", "data"],
+    ["push", "data", "user/data"],
+):
+    with contextlib.suppress(SystemExit):
+        main(command)
+UniConvForDialogue.from_pretrained("edited").push_to_hub("user/python")
+"""
+
+
+@pytest.mark.packaged
+def test_only_public_tables_are_uploaded_unasked(small_archive, tmp_path):
+    with loopback_hub(tmp_path / "home") as (repositories, environment):
+        command = [sys.executable, "-c", UNASKED, small_archive]
+        run = subprocess.run(command, env=os.environ | environment, cwd=tmp_path, capture_output=True, text=True)
+    assert (run.returncode, run.stderr.count("--with-tables")) == (0, 4), run.stderr
+    models = {name: files for (kind, name), files in repositories.items() if kind == "models"}
+    assert [name for name in models if any("tables/" in path for path in models[name])] == [
+        "user/packaged",
+        "user/town",
+    ]
+    assert sum("model.safetensors" in files for files in models.values()) == 5
+    assert json.loads(repositories["datasets", "user/data"]["uniconv.json"])["tables"] == {}
+
+
+def test_multiwozs_tables_are_public_as_read_and_as_saved(multiwoz, tmp_path):
+    Database(multiwoz.tables, multiwoz.schema).save(tmp_path)
+    assert (may_go_up(multiwoz.tables), may_go_up(read_tables(tmp_path, multiwoz.schema))) == (True, True)
 
 
 def test_round_trips_with_the_real_client(overfitted, small_archive, small_corpus, tmp_path):

@@ -121,20 +121,22 @@ class BaseModel(PreTrainedModel):
     def push_to_hub(
         self, repo_id: str, *, processor: Any = None, max_shard_size: int | str | None = None, **options: Any
     ) -> str:
-        """Uploads the model with its processor, tables and card. `options` are `tags`, `private` and the like."""
+        """Uploads the model with its processor and card. `options` are `with_tables`, `private` and the like."""
         sharding: dict[str, Any] = {} if max_shard_size is None else {"max_shard_size": max_shard_size}
         with tempfile.TemporaryDirectory() as scratch:
             self.save_pretrained(scratch, processor=processor, **sharding)
             return self._upload(Path(scratch), repo_id, **options)
 
     def _upload(self, folder: Path, repo_id: str, tags: str | Sequence[str] | None = None, **options: Any) -> str:
+        from uniconv_hf.models.uploading import upload  # It loads the tables' engine, which a model does not need.
+
         if not (folder / "processor_config.json").exists():
             raise UniConvError("This model was not loaded from a whole folder; pass its processor= as well.")
         if added := [*(self.model_tags or ()), *([tags] if isinstance(tags, str) else tags or ())]:
             card = ModelCard.load(folder / files.CARD) if (folder / files.CARD).is_file() else _new_card("")
             card.data["tags"] = list(dict.fromkeys([*(card.data.get("tags") or ()), *added]))
             card.save(folder / files.CARD)
-        return files.upload(folder, repo_id, **options)
+        return upload(folder, repo_id, **options)
 
     @classmethod
     def can_generate(cls) -> bool:
@@ -204,10 +206,12 @@ class BaseProcessor:
 
     def push_to_hub(self, repo_id: str, **options: Any) -> str:
         """Uploads the vocabularies, and leaves the repository's other files as they are."""
+        from uniconv_hf.models.uploading import upload
+
         with tempfile.TemporaryDirectory() as scratch:
             self.save_pretrained(scratch)
             only: dict[str, Any] = {"allow_patterns": list(files.PROCESSOR_FILES), "delete_patterns": None}
-            return files.upload(Path(scratch), repo_id, **only | options)
+            return upload(Path(scratch), repo_id, **only | options)
 
     @classmethod
     def register_for_auto_class(cls, auto_class: Any = None) -> None:

@@ -27,7 +27,7 @@ MODEL_FILES = (
     CARD,
     CURVES,
 )
-"""With the tables and the reader, all that is uploaded: a folder may also hold checkpoints and conversations."""
+"""With the reader and any tables, all that is uploaded: a folder may also hold checkpoints and conversations."""
 _HUB_OPTIONS = ("revision", "token", "cache_dir", "force_download", "local_files_only")
 
 
@@ -92,24 +92,3 @@ def check_version(found: int) -> None:
         raise UniConvError(
             f"The model has format_version {found}, and this release reads up to {FORMAT_VERSION}; upgrade uniconv-hf."
         )
-
-
-def upload(folder: Path, repo_id: str, private: bool | None = None, token: Any = None, **options: Any) -> str:
-    """Uploads a model's files in one commit, and returns its address. `options` are `upload_folder`'s."""
-    from huggingface_hub import HfApi
-
-    from uniconv_hf.hub import HUB_ERRORS
-
-    api = HfApi(token=token)
-    options = {
-        "allow_patterns": [*MODEL_FILES, f"{TABLES}/*", *READER_FILES],
-        # Earlier weights go too, as a single file would be loaded in place of newer shards.
-        "delete_patterns": [f"{TABLES}/*", *READER_FILES, CURVES, "model*.safetensors*"],
-    } | options
-    try:
-        repo_id = api.create_repo(repo_id, private=private, repo_type=options.get("repo_type"), exist_ok=True).repo_id
-        return api.upload_folder(repo_id=repo_id, folder_path=folder, **options).commit_url
-    except HUB_ERRORS as error:
-        raise UniConvError(
-            f"Could not push to {repo_id!r} ({error}); check the name, the connection and `hf auth login`."
-        ) from None
