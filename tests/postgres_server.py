@@ -5,8 +5,9 @@ import shutil
 import socket
 import subprocess
 import tempfile
+import time
 import uuid
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psycopg
@@ -55,6 +56,32 @@ def running():
             yield server
         finally:
             server.stop()
+
+
+def pooler_program():
+    return shutil.which("pgbouncer", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
+
+
+@contextmanager
+def pooled(server, url):
+    """The URL of a database behind PgBouncer, which hands its one session to each transaction in turn."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    (users := Path(server.folder, "users.txt")).write_text('"tester" "secret"\n')
+    (settings := Path(server.folder, f"pooler{port}.ini")).write_text(
+        f"[databases]\n* = host=127.0.0.1 port={server.port}\n[pgbouncer]\nlisten_addr = 127.0.0.1\n"
+        f"listen_port = {port}\nunix_socket_dir =\nauth_type = trust\nauth_file = {users}\n"
+        "pool_mode = transaction\ndefault_pool_size = 1\n"
+    )
+    with subprocess.Popen([pooler_program(), "--quiet", settings], user=server.user) as process:
+        try:
+            while process.poll() is None:
+                with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+                    break
+                time.sleep(0.02)
+            yield url.replace(f":{server.port}/", f":{port}/")
+        finally:
+            process.kill()
 
 
 def execute(url, statement):

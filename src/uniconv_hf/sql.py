@@ -1,4 +1,8 @@
-"""Transactions on SQLite and on PostgreSQL, for the statements that the two have in common."""
+"""Transactions on SQLite and on PostgreSQL, for the statements that the two have in common.
+
+A pooler may hand a PostgreSQL session to the owner's own program after any transaction. So nothing is set, prepared
+or locked for longer than one.
+"""
 
 import re
 import sqlite3
@@ -7,6 +11,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from pathlib import PurePath
 from typing import Any, TypeVar
 
 from uniconv_hf.errors import UniConvError
@@ -15,8 +20,10 @@ OWN_SCHEMA = "uniconv_hf"
 """Where conversations and bookings are in PostgreSQL, apart from the builder's tables."""
 PATIENCE_SECONDS = 10.0
 """How long a database that has gone away is waited for."""
-_SESSION = "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"
-"""The server then frees the locks of a machine that has vanished."""
+OLDEST_SQLITE = (3, 35)
+"""The first with `RETURNING`."""
+_OWN = f"SET LOCAL search_path = {OWN_SCHEMA}; SET LOCAL statement_timeout = '20s'"
+_THEIRS = "SET TRANSACTION READ ONLY; SET LOCAL lock_timeout = '5s'"
 
 Result = TypeVar("Result")
 Run = Callable[..., list[tuple[Any, ...]]]
@@ -38,6 +45,19 @@ def shown(place: object) -> str:
 
 def utc_stamp(days_ago: float = 0) -> str:
     return (datetime.now(UTC) - timedelta(days=days_ago)).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def check_sqlite() -> None:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise UniConvError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and stores and ledgers need 3.35; "
+            "use a newer Python, or a PostgreSQL URL."
+        )
+
+
+def sqlite_uri(file: PurePath, mode: str) -> str:
+    """Of an absolute path. SQLite refuses a host, so that of a network share is made part of the path."""
+    return f"{re.sub('^file://(?=[^/])', 'file:////', file.as_uri())}?mode={mode}"
 
 
 class Sqlite:
@@ -62,7 +82,7 @@ class Sqlite:
 class Postgres:
     """One connection. If it breaks, the work is done again on a new one, so all work must be safe to repeat."""
 
-    def __init__(self, url: str, is_own: bool = True, on_connect: Callable[[Run], object] = lambda _: None) -> None:
+    def __init__(self, url: str, is_own: bool = True, on_connect: Callable[[Run], object] | None = None) -> None:
         """One that is not of our `own` tables can only read."""
         try:
             import psycopg
@@ -79,8 +99,7 @@ class Postgres:
                 was_open = self._connection is not None
                 try:
                     self._connection = self._connection or self._connect()
-                    with self._connection.transaction():
-                        result = work(self._run)
+                    result = self._within_transaction(work)
                     self._gone_since = None
                     return result
                 except self._library.Error as error:
@@ -92,6 +111,11 @@ class Postgres:
                     if not is_gone or (is_late and not was_open):
                         raise StorageError(f"{shown(self._url)} cannot be used ({self._reason(error)}).") from None
                     time.sleep(0 if was_open else 0.2)
+
+    @property
+    def backend(self) -> int:
+        """Within `transact`: the number that the server gave for its process. A pooler makes one up."""
+        return self._connection.info.backend_pid
 
     def table(self, statement: str, limit: int) -> tuple[list[str], Sequence[tuple[Any, ...]]]:
         """Within `transact`: the names of a query's columns, and its first rows as they are."""
@@ -128,14 +152,15 @@ class Postgres:
     def _connect(self) -> Any:
         options = {"connect_timeout": "5", "tcp_user_timeout": "15000", "client_encoding": "utf8"}
         options |= self._library.conninfo.conninfo_to_dict(self._url)  # type: ignore[arg-type]
-        self._connection = self._library.connect(autocommit=True, **options)  # type: ignore[arg-type]
-        if not self._is_own:  # A prepared statement fails once its table has other columns.
-            self._connection.prepare_threshold = None
-        own = f"SET search_path = {OWN_SCHEMA}; SET statement_timeout = '20s'"
-        theirs = "SET default_transaction_read_only = on; SET lock_timeout = '5s'"
-        self._connection.execute(f"{_SESSION}; {own if self._is_own else theirs}")
-        self._on_connect(self._run)
+        self._connection = self._library.connect(autocommit=True, prepare_threshold=None, **options)  # type: ignore[arg-type]
+        if self._on_connect:
+            self._within_transaction(self._on_connect)
         return self._connection
+
+    def _within_transaction(self, work: Callable[[Run], Result]) -> Result:
+        with self._connection.transaction():
+            self._connection.execute(_OWN if self._is_own else _THEIRS)
+            return work(self._run)
 
     def _run(self, statement: str, *values: Any) -> list[tuple[Any, ...]]:
         """PostgreSQL's text cannot hold a NUL, so that and the character that escapes it are escaped."""

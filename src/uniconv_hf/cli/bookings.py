@@ -1,6 +1,8 @@
 """`uniconv bookings`"""
 
+import codecs
 import csv
+import io
 import sys
 from typing import TYPE_CHECKING, Annotated
 
@@ -21,6 +23,10 @@ def bookings(
     from uniconv_hf.diary.ledger import Ledger
 
     rows = [_cells(entry) for entry in Ledger(file, must_exist=True).entries()]
+    if isinstance(sys.stdout, io.TextIOWrapper) and codecs.lookup(sys.stdout.encoding).name != "utf-8":
+        # Windows gives a file its old code page, which lacks many names' letters. Excel knows UTF-8 by its mark.
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+        sys.stdout.write("\ufeff" * as_csv)
     if as_csv:
         columns = list(dict.fromkeys([*_FIRST, *(column for row in rows for column in row)]))
         lines = [columns, *([row.get(column, "") for column in columns] for row in rows)]

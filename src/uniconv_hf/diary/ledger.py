@@ -12,7 +12,7 @@ from typing import Any
 from uniconv_hf.agent.booking import Booking, BookingRefused, BookingRequest, CancelRequest
 from uniconv_hf.dialogue import Row
 from uniconv_hf.errors import UniConvError
-from uniconv_hf.sql import Postgres, Result, Run, Sqlite, is_postgres, utc_stamp
+from uniconv_hf.sql import Postgres, Result, Run, Sqlite, check_sqlite, is_postgres, sqlite_uri, utc_stamp
 from uniconv_hf.tables.sqlite_file import LEDGER_ID
 
 FORMAT_VERSION = 1
@@ -62,6 +62,7 @@ class Ledger:
             raise UniConvError("A ledger's URL must start with postgresql://; for SQLite, give the path of a file.")
         if must_exist and not Path(path).expanduser().is_file():
             raise UniConvError(f"No ledger at {str(path)!r}; give the file that --ledger named.")
+        check_sqlite()
         self.path = Path(path).expanduser().absolute()
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
@@ -109,7 +110,7 @@ class Ledger:
     def _transact(self, work: Callable[[Run], Result], writes: bool = True) -> Result:
         if self._shared:
             return self._shared.transact(work)
-        with closing(Sqlite(sqlite3.connect(f"{self.path.as_uri()}?mode=rw", timeout=10, uri=True))) as file:
+        with closing(Sqlite(sqlite3.connect(sqlite_uri(self.path, "rw"), timeout=10, uri=True))) as file:
             return file.transact(work, writes)
 
 

@@ -1,9 +1,11 @@
 """Conversations in PostgreSQL, which any number of servers share.
 
-A server locks a conversation for a turn, and the lock goes with its connection. As a connection may break, a write
-also checks that the conversation is as the server read it. So a turn is never written over another.
+A server claims a conversation for a turn. The claim is a row, since a pooler keeps no lock between transactions. It
+lapses unless it is renewed, and on a direct connection also when that closes. As a claim may thus be lost, a write
+checks that the conversation is as the server read it. So a turn is never written over another.
 """
 
+import threading
 import uuid
 from collections.abc import Sequence
 from contextlib import suppress
@@ -24,7 +26,19 @@ _TABLES = (
     "CREATE INDEX ages ON conversations (updated)",
     "CREATE INDEX messages ON turns (conversation, message_id)",
 )
-_LOCK = "SELECT pg_try_advisory_lock(hashtextextended(?, 0))"
+CLAIM_SECONDS = 10.0
+_CLAIMS = "CREATE UNLOGGED TABLE claims (id BIGINT PRIMARY KEY, server TEXT NOT NULL, backend INT, until TIMESTAMPTZ)"
+_CLAIM = """
+INSERT INTO claims VALUES (
+    hashtextextended(?, 0), ?, CASE WHEN pg_backend_pid() = ? THEN pg_backend_pid() END,
+    clock_timestamp() + make_interval(secs => ?)
+)
+ON CONFLICT (id) DO UPDATE SET server = excluded.server, backend = excluded.backend, until = excluded.until
+WHERE claims.server = excluded.server OR claims.until < clock_timestamp()
+    OR (claims.backend IS NOT NULL AND claims.backend NOT IN (SELECT pid FROM pg_stat_activity))
+RETURNING 1
+"""
+_RELEASE = "DELETE FROM claims WHERE id = hashtextextended(?, 0) AND server = ?"
 
 
 class SharedStore(Conversations):
@@ -34,35 +48,48 @@ class SharedStore(Conversations):
     def __init__(self, url: str, must_exist: bool = False) -> None:
         self._claimed: dict[str, tuple[Any, ...] | None] = {}
         """Each conversation's record and number of turns, as last read or written."""
-        super().__init__(Postgres(url, on_connect=lambda run: [run(_LOCK, id) for id in list(self._claimed)]))
+        self._server, self._closed = uuid.uuid4().hex, threading.Event()
+        super().__init__(Postgres(url, on_connect=self._renew))
         first = f"INSERT INTO store VALUES ('{uuid.uuid4().hex}', 0, 0)"
         self._database.prepare("store", FORMAT_VERSION, [*_TABLES, first], must_exist)
+        self._renewer = threading.Thread(target=self._keep_renewing, daemon=True)
+        if not must_exist:
+            self._database.prepare("claims", FORMAT_VERSION, [_CLAIMS])
+            self._renewer.start()
 
     def claim(self, ids: Sequence[str]) -> list[str]:
-        def work(run: Run) -> dict[str, tuple[Any, ...] | None]:
-            return {id: self._stored(run, id) for id in ids if run(_LOCK, id)[0][0]}
-
-        try:
-            claimed = self._database.transact(work)
-        except StorageError:
-            self._database.close()  # Locks outlast a transaction that fails.
-            raise
+        claimed = self._database.transact(lambda run: {id: self._stored(run, id) for id in self._claim(run, ids)})
         self._claimed |= claimed
         return list(claimed)
 
     def release(self, id: str) -> None:
-        with suppress(KeyError):
+        with suppress(KeyError, StorageError):  # A claim that cannot be given up lapses.
             del self._claimed[id]
-            try:
-                unlock = "SELECT pg_advisory_unlock(hashtextextended(?, 0))"
-                self._database.transact(lambda run: run(unlock, id), waits=False)
-            except StorageError:
-                self._database.close()
+            self._database.transact(lambda run: run(_RELEASE, id, self._server), waits=False)
+
+    def close(self) -> None:
+        self._closed.set()
+        if self._renewer.is_alive():
+            self._renewer.join()
+        super().close()
 
     def note(self, record: ConversationRecord) -> None:
         count = self._database.transact(lambda run: self._put(run, record, 0))
         if record.id in self._claimed:
             self._claimed[record.id] = (record.to_json(), count)
+
+    def _claim(self, run: Run, ids: Sequence[str]) -> list[str]:
+        """In one order on every server, so that no two wait for each other."""
+        return [id for id in sorted(ids) if run(_CLAIM, id, self._server, self._database.backend, CLAIM_SECONDS)]
+
+    def _renew(self, run: Run) -> None:
+        self._claim(run, list(self._claimed))
+
+    def _keep_renewing(self) -> None:
+        while not self._closed.wait(CLAIM_SECONDS / 5):
+            with suppress(StorageError):
+                if self._claimed:
+                    self._database.transact(self._renew, waits=False)
 
     def _row(self, run: Run, id: str) -> tuple[Any, ...] | None:
         found = self._stored(run, id)

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.serve.conversations import Conversations
 from uniconv_hf.serve.shared_store import SharedStore
-from uniconv_hf.sql import Run, Sqlite, StorageError, is_postgres, utc_stamp
+from uniconv_hf.sql import Run, Sqlite, StorageError, check_sqlite, is_postgres, sqlite_uri, utc_stamp
 from uniconv_hf.tables.sqlite_file import STORE_ID
 
 FORMAT_VERSION = 2
@@ -53,6 +53,7 @@ class Store(Conversations):
     _database: Sqlite
 
     def __init__(self, file: Path | None, use: Use = "serving") -> None:
+        check_sqlite()
         self._file = file
         self._owner: FileLock | None = None
         if file and use != "serving" and not file.is_file():
@@ -66,7 +67,7 @@ class Store(Conversations):
         super().__init__(Sqlite(connection))
         try:
             if file and not is_direct:
-                with closing(sqlite3.connect(f"{file.resolve().as_uri()}?mode=ro", uri=True)) as original:
+                with closing(sqlite3.connect(sqlite_uri(file.resolve(), "ro"), uri=True)) as original:
                     original.backup(connection)
             self._prepare(may_migrate=self._owner is not None or not is_direct)
         except (sqlite3.Error, UniConvError) as error:

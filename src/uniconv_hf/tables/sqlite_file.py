@@ -12,6 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from uniconv_hf.errors import UniConvError
+from uniconv_hf.sql import sqlite_uri
 from uniconv_hf.tables.sheet import MAX_ROWS, ForeignKey, Sheet
 
 logger = logging.getLogger(__name__)
@@ -27,7 +28,7 @@ def _open(file: Path) -> sqlite3.Connection:
 
     Without a log, nothing is writing and the file is whole, so it is then read as it stands.
     """
-    uri = f"{file.resolve().as_uri()}?mode=ro"
+    uri = sqlite_uri(file.resolve(), "ro")
     with closing(sqlite3.connect(uri, uri=True)) as trial:
         try:
             trial.execute("PRAGMA schema_version")
