@@ -14,7 +14,7 @@ from uniconv_hf.serve.dispatcher import Dispatcher
 from uniconv_hf.serve.store import open_store
 
 LEFT_BEHIND = """
-    SELECT name FROM pg_settings WHERE source = 'session' AND name <> 'client_encoding'
+    SELECT name FROM pg_settings WHERE source = 'session' AND setting <> reset_val
     UNION ALL SELECT 'lock' FROM pg_locks WHERE locktype = 'advisory' UNION ALL SELECT name FROM pg_prepared_statements
 """
 

@@ -123,6 +123,16 @@ def test_a_conversation_goes_on_without_what_is_hidden_meanwhile(agent, tmp_path
         assert not re.search(r"\b(?:red|teal)\b", later.say(message).reply + str(later.record.offers))
 
 
+def test_a_row_that_goes_is_not_told_from_memory(agent, tmp_path, monkeypatch):
+    monkeypatch.setattr(source, "QUIET_SECONDS", 0)
+    write(file := tmp_path / "cars.csv", Model=MODELS[:3], Price=[4500, 9600, 7000], Colour=["teal", "red", "blue"])
+    before = Agent.from_model(agent.network, None, file, audience="public")
+    (chat := before.conversation()).say("List the cars")
+    write(file, Model=MODELS[1:3], Price=[9600, 7000], Colour=["red", "blue"])
+    for message in ("Compare the first two", "What colour is the first one?", "Tell me about the first one"):
+        assert not re.search("teal|4500", before.refreshed().conversation(chat.record).say(message).reply)
+
+
 @pytest.mark.parametrize(
     ("options", "client", "headers", "status"),
     [

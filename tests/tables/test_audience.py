@@ -191,6 +191,19 @@ def test_what_is_hidden_in_a_workbook_goes_at_once(tmp_path, audience):
     assert (latest(database).has_rows("van"), len(latest(database).rows("car"))) == (False, 2)
 
 
+def test_a_file_that_is_gone_or_broken_does_not_hold_back_what_is_hidden(tmp_path):
+    workbook(file := tmp_path / "cars.xlsx", Sheet1=CARS)
+    (vans := tmp_path / "vans.csv").write_text("Model,Load\nBox,900\n")
+    public = Database.open(tmp_path, audience="public")
+    vans.unlink()
+    assert latest(public) is public
+    workbook(file, [3], Sheet1=CARS)
+    assert (len(latest(public).rows("car")), latest(public).has_rows("van")) == (1, True)
+    vans.write_text('Model,Load\n"Box,900\n')
+    (tmp_path / "schema.yaml").write_text(f"{HIDING}  van: {{slots: {{load: {{hidden: true}}}}}}")
+    assert (columns(latest(public)), bool(public.source.problem)) == ({"car": "model price", "van": "model"}, True)
+
+
 def test_a_column_that_is_unhidden_or_a_sheet_that_is_added_stays_from_visitors(tmp_path):
     workbook(file := tmp_path / "cars.xlsx", ["C"], Sheet1=CARS)
     public = Database.open(file, audience="public")

@@ -13,6 +13,8 @@ _LISTS_OF_DOMAINS = ("wants_booking", "chosen")
 
 def without_withheld(record: ConversationRecord, database: Database) -> ConversationRecord:
     """Remembered rows lose their withheld cells, and a search that rests on any is forgotten. Bookings stay."""
+    if database.audience == "public" and database.source:
+        record = _without_vanished(record, database)
     tables = {own.domain for own in database.withheld if own.slot is None}.difference(database.domains)
     columns = [(own.domain, own.slot) for own in database.withheld if own.slot]
     if not (tables or columns):
@@ -39,6 +41,20 @@ def without_withheld(record: ConversationRecord, database: Database) -> Conversa
         if domain and is_stale([domain, search]):
             _forget(fields, domain, domain in tables)
     return record if json.dumps(fields) == before else ConversationRecord.model_validate(fields)
+
+
+def _without_vanished(record: ConversationRecord, database: Database) -> ConversationRecord:
+    """A row that has left its table may have been hidden. Its name keeps its place in the list, and nothing else."""
+    shown = dict(record.shown)
+    for domain in shown.keys() & database.domains:
+        spec = database.schema.domains[domain]
+        shown[domain] = [
+            row
+            if database.find(domain, (), row.get(str(spec.key), ""))
+            else {slot: cell for slot, cell in row.items() if slot in (spec.key, *spec.title)}
+            for row in shown[domain]
+        ]
+    return record if shown == record.shown else record.model_copy(update={"shown": shown})
 
 
 def _forget(fields: dict[str, Any], domain: str, is_gone: bool) -> None:

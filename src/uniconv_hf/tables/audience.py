@@ -197,12 +197,19 @@ class Gate:
         return sheet.place or sheet.name
 
 
-def narrowed(schema: Schema, sheets: Mapping[str, Sheet]) -> tuple[Schema, dict[str, Sheet], tuple[Withheld, ...]]:
-    """What visitors get of tables that follow a schema as it stands, and have its slots' names for headers."""
-    gate, fields, kept, withheld = Gate("public"), schema.model_dump(exclude_defaults=True), {}, []
+def narrowed(
+    schema: Schema, sheets: Mapping[str, Sheet], audience: Audience, hidden: Collection[tuple[str, str | None]] = ()
+) -> tuple[Schema, dict[str, Sheet], tuple[Withheld, ...]]:
+    """What an audience gets of tables that follow a schema as it stands, and have its slots' names for headers.
+
+    `hidden` are further domains and slots to withhold, with None for a whole table.
+    """
+    gate, fields, kept, withheld = Gate(audience), schema.model_dump(exclude_defaults=True), {}, []
     for name, sheet in sheets.items():
         spec, own = schema.domains[name], fields["domains"][name]
-        choices = Choices(spec.hidden, {s: slot.hidden for s, slot in spec.slots.items() if slot.hidden is not None})
+        columns = {slot: fields.hidden for slot, fields in spec.slots.items() if fields.hidden is not None}
+        columns |= {slot: True for slot in spec.slots if (name, slot) in hidden}
+        choices = Choices((name, None) in hidden or spec.hidden, columns)
         cut = gate.columns(sheet, gate.recognised(sheet), choices)
         if reason := gate.table(sheet, choices) or cut.get(str(spec.key)):
             withheld.append(Withheld(name, None, reason))

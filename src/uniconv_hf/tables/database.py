@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self, cast
@@ -30,7 +30,7 @@ from uniconv_hf.query.tree import (
 )
 from uniconv_hf.schema import Schema, multiwoz_schema
 from uniconv_hf.sql import is_postgres
-from uniconv_hf.tables.audience import Audience, Gate, Withheld, audience_of, narrowed
+from uniconv_hf.tables.audience import Audience, Gate, NothingLeft, Withheld, audience_of, narrowed
 from uniconv_hf.tables.cells import Cells
 from uniconv_hf.tables.column import Column, is_bounded
 from uniconv_hf.tables.engine import Engine
@@ -152,18 +152,42 @@ class Database:
         return public
 
     def _for_visitors(self) -> Fitted:
-        sheets = {name: Sheet(name, "", table.cells, range(1, table.size + 1)) for name, table in self._tables.items()}
+        sheets = self._sheets()
         if not self._is_inferred:
-            return Fitted(*narrowed(self.schema, sheets))
+            return Fitted(*narrowed(self.schema, sheets, "public"))
         originals = [
-            replace(sheet, name=origin.table, cells={origin.headers.get(s, s): c for s, c in sheet.cells.items()})
+            replace(
+                sheet,
+                name=origin.table,
+                origin=None,
+                cells={origin.headers.get(s, s): c for s, c in sheet.cells.items()},
+            )
             for sheet, origin in zip(sheets.values(), self._origins.values(), strict=True)
         ]
         return fit(originals, multiwoz_schema(), gate=Gate("public"))
 
-    def with_rows_of(self, other: "Database | None") -> "Database":
-        """This schema, with another's rows. A table that the other lacks is empty."""
-        rows = {d: other._table(d).records() if other and other.has_rows(d) else [] for d in self.domains}
+    def _sheets(self) -> dict[str, Sheet]:
+        return {
+            name: Sheet(name, "", table.cells, range(1, table.size + 1), origin=self._origins[name])
+            for name, table in self._tables.items()
+        }
+
+    def without(self, hidden: Collection[tuple[str, str | None]]) -> "Database":
+        """Less some domains and slots, with None for a whole table. It is itself if it has no cells of theirs."""
+        if not any(self.has_cells(domain, slot) if slot else self.has_rows(domain) for domain, slot in hidden):
+            return self
+        try:
+            schema, sheets, withheld = narrowed(self.schema, self._sheets(), "owner", hidden)
+        except NothingLeft:
+            return self.with_rows_of(None)
+        database = self._of(Fitted(schema, sheets, self.withheld + withheld), self.audience)
+        database._reopen = self._reopen
+        return database
+
+    def with_rows_of(self, other: "Database | None", keeping: Collection[str] = ()) -> "Database":
+        """This schema, with another's rows except in the domains that it is `keeping`. Any other table is empty."""
+        givers = {domain: self if domain in keeping else other for domain in self.domains}
+        rows = {d: giver._table(d).records() if giver and giver.has_rows(d) else [] for d, giver in givers.items()}
         database = Database(rows, self.schema)
         database._origins, database._reopen, database.audience = self._origins, self._reopen, self.audience
         database.withheld = (other or self).withheld

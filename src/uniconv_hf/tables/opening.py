@@ -44,9 +44,9 @@ class Opener:
 
     def read(self) -> Fitted:
         place, self._unread, self._whole = self.place, [], []
+        self.read_schema()
         if isinstance(place, Path) and not place.exists():
             raise UniConvError(f"No folder of tables at {str(place)!r}, and no file; give a table or a folder of them.")
-        self._read_schema()
         sheets = self._folder(place) if isinstance(place, Path) else self._server(place)
         self._whole += [sheet.place for sheet in sheets if len(sheet)]
         return fit(sheets, self._trained, self._stated, self._gate, self._unread)
@@ -55,13 +55,19 @@ class Opener:
         """Of a table that the last reading lacked. A file with no rows is likelier half written than meant."""
         return not any(place.startswith(whole) for whole in self._whole)
 
+    @property
+    def hidden(self) -> list[tuple[str, str | None]]:
+        """The domains and slots that the last good schema hides, with None for a whole table."""
+        parts = [(name, {None: own, **own["slots"]}) for name, own in self._stated.domains.items()]
+        return [(name, slot) for name, own in parts for slot, fields in own.items() if fields.get("hidden")]
+
     def schema_files(self) -> list[Path]:
         """Once one is in force, another folder's never takes its place."""
         if self._given is not None or not isinstance(self.place, Path):
             return [self._given] if isinstance(self._given, Path) and self._given.is_file() else []
         return schemas_in(self._file.parent) if self._file else schemas_beside(self.place)
 
-    def _read_schema(self) -> None:
+    def read_schema(self) -> None:
         files = self.schema_files()
         if files[1:]:
             raise UniConvError(f"{files[0]} and {files[1].name} are both schemas; merge them into one.")

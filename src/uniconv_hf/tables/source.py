@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
@@ -44,7 +44,9 @@ class _Tables(Protocol):
 
     def has_rows(self, domain: str) -> bool: ...
 
-    def with_rows_of(self, other: Self | None) -> Self: ...
+    def with_rows_of(self, other: Self | None, keeping: Collection[str] = ()) -> Self: ...
+
+    def without(self, hidden: Collection[tuple[str, str | None]]) -> Self: ...
 
 
 Loaded = TypeVar("Loaded", bound=_Tables)
@@ -74,7 +76,15 @@ class Source(Generic[Loaded]):
                 self.problem = str(error)
                 if isinstance(error, StorageError | OSError):  # It may pass with no further change.
                     self._seen = None
+                self._hide()
             return self.database
+
+    def _hide(self) -> None:
+        """What the schema now hides goes even from the last good tables."""
+        with suppress(UniConvError, OSError):
+            self._opener.read_schema()
+            self.database = self.database.without(self._opener.hidden)
+            self.database.source = self
 
     def _read(self) -> Loaded:
         fitted = self._opener.read()
@@ -93,42 +103,47 @@ class Source(Generic[Loaded]):
                 return
         for file in files:
             self._check_end(file, files[file])
-        schemas = self._opener.schema_files()
-        database = self._whole(schema_changed=any(files.get(f) != self._good.get(f) for f in schemas))
+        database, problem = self._whole([file for file in files if files[file] != self._good.get(file)])
         if self._files() == files:
             for withheld in (own for own in database.withheld if own not in self.database.withheld):
                 logger.warning("%s", withheld)
-            database.source, self.database, self._good, self.problem = self, database, files, None
+            database.source, self.database, self._good, self.problem = self, database, files, problem
             self._ended = {file for file in files if _tail(file).endswith((b"\n", b"\r"))}
-            if seen is not None:
+            if problem:
+                logger.warning("%s Its last good rows stay in use.", problem)
+            elif seen is not None:
                 logger.info("The tables were read again.")
 
-    def _whole(self, schema_changed: bool) -> Loaded:
+    def _whole(self, changed: list[Path]) -> tuple[Loaded, str | None]:
+        """With why some table is not the latest. One that is cut short does not hold back a change to another."""
         old = self.database
         try:
             new = self._read()
         except NoRows:
             if any(self._opener.is_cut_short(self._places[domain]) for domain in filter(old.has_rows, old.domains)):
                 raise
-            return old.with_rows_of(None)
-        if schema_changed:
-            return new
+            return old.with_rows_of(None), None
+        was_shown = {*old.schema.pairs, *((domain, None) for domain in old.domains)}
+        has_lost = any((own.domain, own.slot) in was_shown for own in set(new.withheld).difference(old.withheld))
+        if has_lost or any(file in changed for file in self._opener.schema_files()):
+            return new, None
         emptied = [domain for domain in old.domains if old.has_rows(domain) and not new.has_rows(domain)]
         if cut := [domain for domain in emptied if self._opener.is_cut_short(self._places[domain])]:
-            raise UniConvError(f"The {cut[0]} table has lost all its rows; restart if that is meant.")
-        was_shown = {*old.schema.pairs, *((domain, None) for domain in old.domains)}
-        if any((own.domain, own.slot) in was_shown for own in set(new.withheld).difference(old.withheld)):
-            return new
+            problem = f"The {cut[0]} table has lost all its rows; restart if that is meant."
+            others = [self._places[domain] for domain in old.domains if domain not in cut]
+            if not any(place.startswith(str(file)) for place in others for file in changed):
+                raise UniConvError(problem)
+            return old.with_rows_of(new, keeping=cut), problem
         keys = {domain: old.schema.domains[domain].key for domain in old.domains}
         is_alike = all(
             new.has_rows(d) and new.schema.domains[d].key == key for d, key in keys.items() if old.has_rows(d)
         )
         if is_alike and {*old.schema.pairs} <= {*new.schema.pairs}:
-            return new
+            return new, None
         for domain in filter(new.has_rows, keys):
             if keys[domain] not in new.schema.domains[domain].slots:
                 raise UniConvError(f"The {domain} table has lost its column {keys[domain]}; restart if that is meant.")
-        return old.with_rows_of(new)  # Conversations under way speak of the old columns.
+        return old.with_rows_of(new), None  # Conversations under way speak of the old columns.
 
     def _check_end(self, file: Path, now: _File) -> None:
         before = self._good.get(file)
