@@ -292,7 +292,8 @@ class _MergingLoader(yaml.BaseLoader):
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
         found: dict[str, Any] = {}
         for key, value in node.value:
-            found = merged(found, super().construct_mapping(yaml.MappingNode(node.tag, [(key, value)]), deep))
+            pair: Any = super().construct_mapping(yaml.MappingNode(node.tag, [(key, value)]), deep)
+            found = merged(found, pair)
         return found
 
 

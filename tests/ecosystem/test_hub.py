@@ -8,12 +8,10 @@ from huggingface_hub import ModelCard
 from loopback_hub import loopback_hub
 from pages import ROOT
 
-from uniconv_hf import pretrained_path
-from uniconv_hf.training.card import CITATION
-
-from uniconv_hf import Database
+from uniconv_hf import Database, pretrained_path
 from uniconv_hf.models.uploading import may_go_up
 from uniconv_hf.tables.folder import read_tables
+from uniconv_hf.training.card import CITATION
 
 ROUND_TRIPS = """
 import contextlib, json, sys
@@ -132,7 +130,7 @@ model, processor = (kind.from_pretrained(sys.argv[1]) for kind in (UniConvForDia
 model.save_pretrained("saved", push_to_hub=True, repo_id="user/saved", private=True, commit_message="First")
 model.push_to_hub("user/shards")
 model.add_model_tags("mine")
-model.push_to_hub("user/shards", tags=["hotels"], max_shard_size="100KB")
+model.push_to_hub("user/shards", tags=["hotels"], max_shard_size="100KB", with_tables=True)
 loaded = Agent.from_pretrained("user/shards").model.state_dict()
 assert all(weight.equal(loaded[name]) for name, weight in model.state_dict().items())
 new = UniConvForDialogue(model.config)

@@ -34,7 +34,7 @@ def without_withheld(record: ConversationRecord, database: Database) -> Conversa
         return bool(tables & names) or any({*pair} <= names for pair in lost)
 
     fields["acts"] = fields["acts"] and [act for act in fields["acts"] if not is_stale(act)]
-    for domain in {record.domain, *(domain for part in (*_ROWS, *_OF_A_SEARCH) for domain in fields[part])}:
+    for domain in {record.domain or "", *(domain for part in (*_ROWS, *_OF_A_SEARCH) for domain in fields[part])}:
         search = [fields[part].get(domain) for part in _OF_A_SEARCH]
         search += [own for own in fields["earlier"] if own["domain"] == domain]
         search += [fields["question"]] * (domain == record.domain)

@@ -53,8 +53,8 @@ def init(
             if database.has_cells(domain, name)
         ]
         print(f"{domain}: {database.count(domain, {}):,} rows of {', '.join(kinds)}")
-    for own in withheld:
-        print(f"Withheld{'' if own in database.withheld else ' from visitors'}: {own.name} ({own.reason})")
+    for part in withheld:
+        print(f"Withheld{'' if part in database.withheld else ' from visitors'}: {part.name} ({part.reason})")
     print(f"Wrote {file}{', beside a copy of the tables' * bool(copies)}.")
     place = shlex.quote(str(folder if copies else path)) if path else f"URL --schema {shlex.quote(str(file))}"
     print(f"Next: uniconv chat --database {place}")

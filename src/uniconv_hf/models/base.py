@@ -21,7 +21,16 @@ from uniconv_hf.models.folder import FORMAT_VERSION
 from uniconv_hf.schema import Schema
 
 _LASTING_SECTIONS = ("Usage\n", "Licences\n", "Limits\n", "Citation\n")
-_PUSH_OPTIONS = ("private", "token", "revision", "create_pr", "commit_message", "commit_description", "tags")
+_PUSH_OPTIONS = (
+    "with_tables",
+    "private",
+    "token",
+    "revision",
+    "create_pr",
+    "commit_message",
+    "commit_description",
+    "tags",
+)
 
 
 class BaseConfig(PretrainedConfig):

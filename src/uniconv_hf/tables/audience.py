@@ -151,7 +151,7 @@ class Gate:
         """By header. Whoever publishes a table of people means their details too, but not its secrets or figures."""
         is_of_people = choices.table is False and self._private(sheet, choices) is not None
         known = self._known(sheet) if self.is_public else None
-        found = {}
+        found: dict[str, Reason] = {}
         for header in sheet.columns:
             if header in choices.columns:
                 found |= {header: Reason.SCHEMA} if choices.columns[header] else {}

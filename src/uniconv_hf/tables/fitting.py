@@ -63,7 +63,7 @@ def fit(
     _check_hidden_tables(named, unread, stated)
     for name, sheet in named.items():
         base = trained if name in trained.domains and _fits(sheet, name, trained) else None
-        own = {"slots": {}} | stated.domains.get(name, {})
+        own: Fields = {"slots": {}, **stated.domains.get(name, {})}
         if own.get("hidden"):
             withheld.append(Withheld(name, None, Reason.SCHEMA))
             continue
@@ -163,8 +163,8 @@ def _noun(sheet: Sheet, withheld: Collection[str]) -> str:
 
 
 def _choices(sheet: Sheet, domain: str, headers: Mapping[str, str], trained: Schema | None, stated: Stated) -> Choices:
-    own = {"slots": {}} | stated.domains.get(domain, {})
-    base = trained.domains[domain].model_dump(exclude_defaults=True) if trained else {"slots": {}}
+    own: Fields = {"slots": {}, **stated.domains.get(domain, {})}
+    base: Fields = trained.domains[domain].model_dump(exclude_defaults=True) if trained else {"slots": {}}
     slots = [*base["slots"].items(), *own["slots"].items()]
     columns = {headers[slot]: fields["hidden"] for slot, fields in slots if "hidden" in fields and slot in headers}
     if own.keys() <= {"hidden", "table", "slots"} and all(s == {"hidden": False} for s in own["slots"].values()):

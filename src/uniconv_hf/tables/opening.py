@@ -35,8 +35,9 @@ class Opener:
         self._trained, self._stated = self._model, Stated()
         """What the last good schema said."""
         if isinstance(schema, Schema) and schema.complete:
-            lists = {name: {"slots": {slot: {} for slot in own.slots}} for name, own in schema.domains.items()}
-            self._stated = Stated(domains=lists, is_complete=True)
+            self._stated = Stated(is_complete=True)
+            for name, spec in schema.domains.items():
+                self._stated.domains[name] = {"slots": {slot: {} for slot in spec.slots}}
         self._file: Path | None = None
         self._unread: list[Withheld] = []
         self._whole: list[str] = []
