@@ -22,10 +22,11 @@ from uniconv_hf.language.dates import weekday_of
 from uniconv_hf.language.text import split_words
 from uniconv_hf.models.reader.processor import Question
 from uniconv_hf.reading import CONTACT_COLUMN, Context, Role
+from uniconv_hf.understand.candidates import candidates, hints_of
+from uniconv_hf.understand.catalogue import Catalogue
 from uniconv_hf.understand.reader import Reader, Reading, Span
-from uniconv_hf.understand.tables.catalogue import Catalogue
 
-NLUPP_TODAY, BATCH = date(2022, 3, 15), 32
+NLUPP_TODAY = date(2022, 3, 15)
 COLUMNS = {
     "date": "bookday",
     "time": "booktime",
@@ -36,22 +37,23 @@ COLUMNS = {
 VALUES = (Role.IS, Role.ALSO, Role.MIN, Role.OVER, Role.MAX, Role.UNDER)
 
 
-def found_spans(agent: Agent, texts: list[str], asked: list[str | None]) -> list[set[tuple[str, int, int]]]:
+def found_spans(reader: Reader, catalogue: Catalogue, text: str, asked: str | None) -> set[tuple[str, int, int]]:
     """The reader's spans on a restaurant's details, whatever the message then does with them."""
-    catalogue = Catalogue(agent.database, "restaurant", agent.reader)
-    names, columns = [*catalogue.columns, "contact"], [*catalogue.columns.values(), CONTACT_COLUMN]
-    words, questions = list(map(split_words, texts)), []
-    for text, own, column in zip(texts, words, asked, strict=True):
-        hints, context = catalogue.hints(own, catalogue.spelt(text)), Context.NEED if column else Context.OFFER
-        questions.append(Question([w.text for w in own], hints, context, columns, column and names.index(column)))
-    return [
-        {
-            (name, *whole(span, name, text, reading))
-            for span in reading.spans
-            if span.role in VALUES and (name := [None, *names][int(span.columns.argmax())]) in COLUMNS.values()
-        }
-        for text, reading in zip(texts, agent.reader.read(texts, words, questions), strict=True)
-    ]
+    nodes, words = catalogue.columns("restaurant"), split_words(text)
+    names = [*(node.token.column for node in nodes), "contact"]
+    question = Question(
+        [word.text for word in words],
+        hints_of(candidates(text, words, catalogue, reader.processor.is_word), catalogue),
+        Context.NEED if asked else Context.OFFER,
+        [*(node.column for node in nodes), CONTACT_COLUMN],
+        asked and names.index(asked),
+    )
+    reading = reader.read(text, words, question)
+    return {
+        (name, *whole(span, name, text, reading))
+        for span in reading.spans
+        if span.role in VALUES and (name := [None, *names][int(span.columns.argmax())]) in COLUMNS.values()
+    }
 
 
 def whole(span: Span, column: str, text: str, reading: Reading) -> tuple[int, int]:
@@ -69,22 +71,20 @@ def restaurant8k(agent: Agent, entries: list[dict], shows_failures: bool) -> dic
     """Each slot's span F1, averaged: where both ends must be the label's, and where the two only have to overlap."""
     tally: Counter = Counter()
     entries = [entry for entry in entries if entry["userInput"].get("text", "").strip()]
-    for first in range(0, len(entries), BATCH):
-        batch = entries[first : first + BATCH]
-        asked = [COLUMNS.get(next(iter(e.get("context", {}).get("requestedSlots", ())), "")) for e in batch]
-        texts = [entry["userInput"]["text"] for entry in batch]
-        readings = found_spans(agent, texts, asked)
-        for entry, text, found in zip(batch, texts, readings, strict=True):
-            wanted = {(COLUMNS[slot], start, end) for slot, start, end in restaurant8k_spans(entry)}
-            for kind, fits in (
-                ("exact", tuple.__eq__),
-                ("overlap", lambda a, b: a[0] == b[0] and a[1] < b[2] and b[1] < a[2]),
-            ):
-                tally.update((kind, one[0], "hit") for one in wanted if any(fits(one, other) for other in found))
-                tally.update((kind, one[0], "hit") for one in found if any(fits(one, other) for other in wanted))
-                tally.update((kind, one[0], "all") for one in (*wanted, *found))
-            if shows_failures and found != wanted:
-                print(text, *([(c, text[a:b]) for c, a, b in one] for one in (wanted - found, found - wanted)))
+    catalogue = Catalogue.of(agent.database, ["restaurant"], ())
+    for entry in entries:
+        text, asked = entry["userInput"]["text"], entry.get("context", {}).get("requestedSlots") or [""]
+        found = found_spans(agent.reader, catalogue, text, COLUMNS.get(asked[0]))
+        wanted = {(COLUMNS[slot], start, end) for slot, start, end in restaurant8k_spans(entry)}
+        for kind, fits in (
+            ("exact", tuple.__eq__),
+            ("overlap", lambda a, b: a[0] == b[0] and a[1] < b[2] and b[1] < a[2]),
+        ):
+            tally.update((kind, one[0], "hit") for one in wanted if any(fits(one, other) for other in found))
+            tally.update((kind, one[0], "hit") for one in found if any(fits(one, other) for other in wanted))
+            tally.update((kind, one[0], "all") for one in (*wanted, *found))
+        if shows_failures and found != wanted:
+            print(text, *([(c, text[a:b]) for c, a, b in one] for one in (wanted - found, found - wanted)))
     scores = {
         kind: {c: 100 * tally[kind, c, "hit"] / tally[kind, c, "all"] for c in dict.fromkeys(COLUMNS.values())}
         for kind in ("exact", "overlap")

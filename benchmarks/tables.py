@@ -17,9 +17,11 @@ from tempfile import TemporaryDirectory
 from table_cases import Case, Suite, own, published, services
 
 from uniconv_hf import Agent, AgentTurn, Database
+from uniconv_hf.evaluation.answers import is_sure
 from uniconv_hf.understand.reader import Reader
 
 SEARCHES_A_SERVICE = 60
+COUNTED = ("wrong", "flagged", "asked", "wrong_and_sure", "foreign")
 NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?")
 
 
@@ -28,6 +30,8 @@ def key(name: str) -> str:
 
 
 def is_right(case: Case, turn: AgentTurn, rows: dict[str, dict[str, str]]) -> bool:
+    if turn.awaiting == "choice":  # The matches are then those of the search before.
+        return False
     found, allowed = [row["id"] for row in turn.matches], {*case.must, *case.may}
     requested = {key(column) for columns in turn.requested.values() for column in columns}
     for column in case.asked:
@@ -55,26 +59,31 @@ def foreign_facts(case: Case, turn: AgentTurn, rows: dict[str, dict[str, str]]) 
     numbers = {float(number.replace(",", "")) for number in NUMBER.findall(known)}
     text = re.sub(r"\(\d+\)|[\d,]+ more|(?:are|is|of the) [\d,]+ (?=[a-z])", " ", turn.reply, flags=re.IGNORECASE)
     names = [word for word in re.findall(r"(?<![.?!] )(?<!^)\b[A-Z]\w+", text) if word.lower() not in known]
-    is_summary = any(move.kind == "Summarise" for move in turn.moves)
+    is_summary = any(move.kind in ("Summarise", "Compute") for move in turn.moves)
     return names + [n for n in NUMBER.findall(text) if float(n.replace(",", "")) not in numbers and not is_summary]
+
+
+def answered(case: Case, agent: Agent) -> AgentTurn:
+    chat = agent.conversation()
+    for earlier in case.before:
+        chat.say(earlier) if isinstance(earlier, str) else chat.observe(*earlier)
+    return chat.say(case.question)
 
 
 def score(suite: Suite, base: Agent, reader: Reader, shows_failures: bool) -> dict[str, float]:
     agent = Agent(base.network, None, Database.open(suite.file), today=suite.today, reader=reader)
     rows, tally = suite.rows, Counter()
     for case in suite.cases:
-        chat = agent.conversation()
-        for earlier in case.before:
-            chat.say(earlier) if isinstance(earlier, str) else chat.observe(*earlier)
-        turn = chat.say(case.question)
+        turn = answered(case, agent)
         right, foreign = is_right(case, turn, rows), foreign_facts(case, turn, rows)
         tally.update(right=right, wrong=not right, flagged=not right and bool(turn.unclear), foreign=len(foreign))
+        tally.update(asked=turn.awaiting == "choice", wrong_and_sure=not right and is_sure(turn))
         if shows_failures and (foreign or not right):
             found = [(c.column, c.operator, *c.values) for c in turn.query.conditions] if turn.query else None
             print(f"{suite.file.stem}: {case.before or ''} {case.question}\n  wanted {case.conditions} {case.asked}")
             print(f"  found {found} {turn.query and turn.query.sort} {turn.requested} {turn.unclear} {foreign}")
     return {"cases": len(suite.cases), "accuracy": round(100 * tally["right"] / len(suite.cases), 1)} | {
-        name: tally[name] for name in ("wrong", "flagged", "foreign")
+        name: tally[name] for name in COUNTED
     }
 
 
@@ -99,9 +108,7 @@ def main() -> None:
             parts = {"questions": own(), "conversations": searches}
         for part in [options.only] if options.only else parts:
             scores = {s.file.stem: score(s, base, reader, options.failures) for s in parts[part] if s.cases}
-            total = {
-                name: sum(one[name] for one in scores.values()) for name in ("cases", "wrong", "flagged", "foreign")
-            }
+            total = {name: sum(one[name] for one in scores.values()) for name in ("cases", *COUNTED)}
             total["mean"] = round(fmean(one["accuracy"] for one in scores.values()), 1)
             print(json.dumps({part: total | {name: one["accuracy"] for name, one in scores.items()}}))
 

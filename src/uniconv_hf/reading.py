@@ -16,6 +16,8 @@ Intent = IntEnum(
 )
 """What a clause does. phrasings/README.md defines each."""
 
+SEEKING = frozenset(Intent[name] for name in ("FIND", "ASK", "LIST", "COUNT", "COMPARE"))
+"""The clauses that put a question to the tables."""
 Role = IntEnum(
     "Role",
     "NONE IS ALSO NOT MIN OVER MAX UNDER OLD ANY SAME ASK CHECK LOW HIGH LOWER HIGHER NTH THING "

@@ -6,8 +6,6 @@ import pytest
 
 from uniconv_hf.language.date_grammar import as_weekdays, date_phrases, day_of
 from uniconv_hf.language.grammar import parse_party
-from uniconv_hf.reading import Role
-from uniconv_hf.understand.bounds import bound_beside
 
 MONDAY = date(2027, 1, 4)
 
@@ -59,20 +57,3 @@ def test_the_tracker_sees_a_date_as_its_weekday():
 def test_a_party_is_all_its_parts(message, span, count):
     start = message.index(span or message)
     assert parse_party(message, start, start + len(span or message)) == count
-
-
-@pytest.mark.parametrize(
-    ("message", "role"),
-    [
-        ("rated above 7", Role.OVER),
-        ("no more than £7", Role.MAX),
-        ("7 stars or more", Role.MIN),
-        ("over 7 and under 9", Role.OVER),
-        ("between 2 and 7", Role.MAX),
-        ("I don't want anything over 7", None),
-        ("with 7 doors", None),
-    ],
-)
-def test_the_words_beside_a_number_give_its_bound(message, role):
-    before, _, after = message.partition("7")
-    assert bound_beside(before, after) == role

@@ -259,7 +259,7 @@ class Agent:
 
     def observe(self, conversation: Conversation, user: str, system: str) -> ConversationRecord:
         """The record as it is after a finished turn. Nothing is booked."""
-        return self.follow(self.understand([conversation], [user]), [system])[0]
+        return self.follow(self.understand([conversation], [user], may_ask=False), [system])[0]
 
     def understand(
         self,
@@ -268,6 +268,7 @@ class Agent:
         states: Sequence[State] | None = None,
         maps: dict[str, Any] | None = None,
         meant: Sequence[Sequence[Move] | None] = (),
+        may_ask: bool = True,
     ) -> Understanding:
         """Reads each message and runs its searches. Only a context-to-text model is given the true `states`.
 
@@ -279,10 +280,11 @@ class Agent:
                 record.acts = self._listen.observed(record.last_reply, record, record.domain, None)
         offered, caches = self.domains, [conversation.cache for conversation in conversations]
         today = _as_date(self.today()) if self.today else None
-        tracked, meanings = self._listen(Hearing(records, messages, offered, today, self.contact, caches, states, maps))
+        hearing = Hearing(records, messages, offered, today, self.contact, caches, states, maps, may_ask)
+        tracked, meanings = self._listen(hearing)
         for row, given in enumerate(meant):
             if given:
-                meanings[row] = replace(meanings[row], domain=given[-1].domain, moves=list(given))
+                meanings[row] = replace(meanings[row], domain=given[-1].domain, moves=list(given), confidence=1.0)
         untrained = self.database.schema.domains.keys() - (self._known.domains if self._known else ())
         situations = []
         for row, (record, meaning) in enumerate(zip(records, meanings, strict=True)):
@@ -295,6 +297,7 @@ class Agent:
                     record, meaning.domain, meaning.moves, self.database, offered, plain, today, self.cancel is not None
                 )
             )
+            situations[-1][-1].confidence = meaning.confidence
             if tracked:
                 note_overruled(record, tracked.states[row], meaning.moves)
                 tracked.previous[row], tracked.states[row] = previous, deepcopy(record.state)

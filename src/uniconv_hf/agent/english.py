@@ -15,7 +15,6 @@ QUESTION = re.compile(r"\?|^(?:\w+ , )?(?:would|shall|should|do you|did you|can 
 ASKS_FOR_A_VALUE = _any(
     r"what|which|when|where|how (?:many|long)|prefer\w*|in mind|do you need|particular|specific|narrow"
 )
-ASKS_FOR_A_PLACE = _any("where|destination|location")
 NEXT_QUESTION = re.compile(r"\b(?:and|or) (?=wh|how)")
 ASKS_WHERE, ASKS_WHEN = _any(r"where|from|destination|location|station"), _any(r"when|time|day|date")
 OFFERS_TO_TELL = re.compile(r"(?:would you like|do you (?:want|need)|(?:shall|can|may) i (?:give|get))\b[^.!?]*\?$")

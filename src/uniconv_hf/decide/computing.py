@@ -15,7 +15,7 @@ from uniconv_hf.decide.situation import Situation
 from uniconv_hf.decide.telling import MAX_ANSWER_ROWS, as_values, unasked_terms
 from uniconv_hf.dialogue import Row
 from uniconv_hf.query.english import ranks_of
-from uniconv_hf.query.parts import gives_one, gives_rows, is_count, is_measure
+from uniconv_hf.query.parts import gives_one, gives_rows, is_count, is_measure, is_own
 from uniconv_hf.query.tree import Aggregate, Answer, Condition, Count, DatePart, Field, Query, Rank, Term
 from uniconv_hf.tables import Database
 
@@ -106,7 +106,7 @@ def _for_telling(question: Query, situation: Situation) -> Query:
         return question if any(map(is_measure, question.select)) else replace(question, limit=1)
     is_open = not (ranks_of(question) or question.limit or question.offset)
     first, *others = question.select
-    if is_open and question.distinct and not (others or question.groups) and _is_own(first, question):
+    if is_open and question.distinct and not (others or question.groups) and is_own(first, question):
         question = replace(question, select=(first, Count(question.domain)), groups=(first,), distinct=False)
     measures = [term for term in question.select if is_measure(term)]
     if is_open and question.groups and measures and not question.distinct:
@@ -116,10 +116,6 @@ def _for_telling(question: Query, situation: Situation) -> Query:
         reasons = [rank.term for rank in ranks_of(question) if rank.term not in question.select]
         return replace(question, select=(*question.select, *reasons[:1]))
     return question
-
-
-def _is_own(term: Term, query: Query) -> bool:
-    return isinstance(term, Field) and term.table == query.domain
 
 
 def _with_rows(
@@ -159,7 +155,7 @@ def _gaps(query: Query, situation: Situation, database: Database) -> int:
     if query.select[1:] or is_of_some or not isinstance(term, Aggregate) or term.statistic == "distinct_count":
         return 0
     if not (
-        isinstance(term.of, Field) and _is_own(term.of, query) and database.is_ordered(query.domain, term.of.column)
+        isinstance(term.of, Field) and is_own(term.of, query) and database.is_ordered(query.domain, term.of.column)
     ):
         return 0
     return situation.matches.count - matching.count_numbers(database, query, term.of.column)

@@ -51,10 +51,21 @@ def _choose(domain: str, doubt: m.Doubt, database: Database) -> Choose:
     english = English(database.schema, domain, database.values)
     offered: dict[str, tuple[tuple[m.Move, ...], Query]] = {}
     for moves, query in zip(doubt.readings, doubt.queries, strict=True):
-        offered.setdefault(english.query(query), (tuple(_as_offered(move, query.domain) for move in moves), query))
+        words = english.query(query) + "".join(map(_beside_the_query, moves))
+        offered.setdefault(words, (tuple(_as_offered(move, query.domain) for move in moves), query))
     choices = list(offered)[:MAX_CHOICES]
     readings, queries = zip(*(offered[choice] for choice in choices), strict=True)
     return Choose(domain=domain, readings=readings, queries=queries, choices=choices)
+
+
+def _beside_the_query(move: m.Move) -> str:
+    """Two readings may differ only in what no query holds."""
+    match move:
+        case m.Select(position=int(position)):
+            return ", only the last one" if position == -1 else f", only number {position + 1}" * (position >= 0)
+        case m.Unclear(text=text) | m.Ask(topic=text) if text:
+            return f', leaving out "{text}"'
+    return ""
 
 
 def _as_offered(move: m.Move, domain: str) -> m.Move:

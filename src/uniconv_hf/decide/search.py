@@ -168,6 +168,11 @@ def _wished(wishes: Wishes, column: str) -> str | None:
     return next((c.values[0] for c in wishes.on(column) if c.operator in ("in", *BOUNDS)), None)
 
 
+def _is_reckoned(situation: Situation) -> bool:
+    """A count or a total is of the rows that meet every wish, even if there is none."""
+    return has(Compute | Summarise, situation.moves) or any(move.only_count for move in every(List, situation.moves))
+
+
 def _look_up(situation: Situation, record: ConversationRecord, wishes: Wishes, database: Database) -> None:
     """When a name and another wish exclude each other, the newer wins, and the state or the reply shows it."""
     domain, key, moves = situation.domain, str(situation.spec.key), situation.moves
@@ -209,7 +214,7 @@ def _look_up(situation: Situation, record: ConversationRecord, wishes: Wishes, d
             name, situation.changed = [], situation.changed + [key] * situation.is_untrained
         elif wishes.is_chosen:
             name = []
-        elif conflicts and not (situation.is_untrained and is_guessed):
+        elif conflicts and not (situation.is_untrained and (is_guessed or _is_reckoned(situation))):
             others = [condition for condition in others if condition.column not in conflicts]
             if situation.is_untrained:  # An earlier search does not hold for a row that is now asked for by name.
                 others = others if database.count(domain, [*name, *others]) else []

@@ -7,7 +7,8 @@ from typing import Any
 
 from uniconv_hf.errors import UniConvError
 
-FORMAT_VERSION, READER_FORMAT_VERSION = 1, 1
+FORMAT_VERSION, READER_FORMAT_VERSION = 1, 2
+"""A reader of version 2 has the parser's layers too."""
 UNICONV, UNICONV_READER, UNICONV_PARSER = "uniconv", "uniconv_reader", "uniconv_parser"
 PACKAGED = "packaged"
 """A name for the packaged model, wherever a folder or a Hub id is taken."""

@@ -3,7 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import fields, is_dataclass
 
-from uniconv_hf.query.tree import Aggregate, Arithmetic, Count, DatePart, Field, Filter, Query, Share, Term, Where
+from uniconv_hf.query.tree import (
+    Aggregate,
+    Arithmetic,
+    Count,
+    DatePart,
+    Field,
+    Filter,
+    Order,
+    Query,
+    Share,
+    Term,
+    Where,
+)
 
 
 def nodes(tree: object, nested: bool = True) -> Iterator[object]:
@@ -58,3 +70,23 @@ def _reads_a_row(term: Term) -> bool:
     if isinstance(term, Arithmetic):
         return _reads_a_row(term.left) or _reads_a_row(term.right)
     return isinstance(term, Field | DatePart)
+
+
+def is_plain(query: Query) -> bool:
+    """Whether it only asks for its own table's columns, in at most one order."""
+    terms = (*query.select, *(rank.term for rank in query.ranks))
+    is_shaped = query.groups or query.having or query.distinct or query.offset or query.per or query.via
+    return not (is_shaped or query.ranks[1:]) and all(is_own(term, query) for term in terms)
+
+
+def is_own(term: Term, query: Query) -> bool:
+    return isinstance(term, Field) and term.table == query.domain
+
+
+def columns_of(query: Query) -> tuple[str, ...]:
+    return tuple(term.column for term in query.select if isinstance(term, Field))
+
+
+def order_of(query: Query) -> Order | None:
+    ranks = [Order(rank.term.column, rank.descending) for rank in query.ranks if isinstance(rank.term, Field)]
+    return query.sort or next(iter(ranks), None)

@@ -69,6 +69,8 @@ class Wish:
     """The conditions are only the meaning that the words were given, as with "cheap"."""
     is_absent: bool = False
     """The words are no cell of the column."""
+    guess: str = ""
+    """A cell that is near enough to them to ask about."""
 
 
 class Values(Protocol):
@@ -143,7 +145,9 @@ class _Reader:
             query = replace(query, distinct=bool(self.take("distinct")), select=self.terms())
         stated = self.several(lambda: self.wish_or_filter(False), self.opens_filter) if self.take("where") else ()
         own = tuple(one for one in stated if isinstance(one, Wish) and one.field.table == query.domain)
-        self.inner += own if is_inner else ()
+        if is_inner:
+            for wish in own:
+                self.as_filter(wish)
         conditions = tuple(condition for wish in own for condition in wish.conditions)
         query = replace(query, conditions=conditions, filters=tuple(self.as_filter(f) for f in stated if f not in own))
         if not is_inner and self.take("check"):
@@ -268,6 +272,8 @@ class _Reader:
             return stated
         if stated.relation in ("lower", "higher", "also"):
             raise Invalid("only a plain wish can lean on the conversation")
+        if not stated.conditions:
+            raise Invalid("only a plain wish can be asked for again")
         self.inner.append(stated)
         parts = tuple(tree.Where(stated.field.table, condition) for condition in stated.conditions)
         return parts[0] if len(parts) == 1 else tree.AllOf(parts)

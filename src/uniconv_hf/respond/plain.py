@@ -21,6 +21,7 @@ from uniconv_hf.tables import Database
 
 _MOST_CHOICES = 12
 _CLOSED = ("choice", "category", "list")
+_LISTED = ("place", "category", "list")
 _MAX_QUOTED = 60
 
 
@@ -96,9 +97,11 @@ class Plain:
         return self._write.say("try_again")
 
     def choices(self, act: a.NoMatch) -> list[Sentence]:
-        """Where the user names a place that the table lacks, and it has only a few."""
+        """Where the user names a place or a kind that the table lacks, and it has only a few."""
         domain, schema = act.domain, self._database.schema
-        for condition in (c for c in act.conditions if schema.slot(domain, c.column).kind == "place"):
+        for condition in (
+            c for c in act.conditions if c.operator == "in" and schema.slot(domain, c.column).kind in _LISTED
+        ):
             known = self._database.values(domain, condition.column)
             if any(schema.spelling(value) not in known for value in condition.values):
                 return self._choices(condition.column)

@@ -21,10 +21,12 @@ _INDEX = "index.json"
 _DEFINITION = (
     "runtime/export", "runtime/steps", "models/batch", "models/encoder", "models/generator", "models/layers",
     "models/modeling", "models/tracker", "models/value_head", "models/reader/modeling",
+    "runtime/parser_steps", "models/parser/inputs", "models/parser/modeling",
 )  # fmt: skip
 _NOT_OF_THE_GRAPH = (
     "transformers_version", "auto_map", "architectures", "dtype", "storage_dtype", "num_beams", "length_penalty",
     "length_bonus", "max_search_length", "max_reply_length", "yes_words", "answer_words",
+    "confidence_weights", "sure_from",
 )  # fmt: skip
 
 

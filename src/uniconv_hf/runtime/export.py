@@ -16,10 +16,11 @@ from torch import Tensor, nn
 
 from uniconv_hf.models.folder import UNICONV, model_type
 from uniconv_hf.models.layers import Attention, KeysValues
-from uniconv_hf.models.reader.modeling import ReaderForUnderstanding
+from uniconv_hf.models.parser.modeling import ParserForQueries
 from uniconv_hf.runtime.bundle import CODES, SCALES, TURNED, ZERO, Traced, write_bundle
+from uniconv_hf.runtime.parser_steps import parser_steps
 from uniconv_hf.runtime.pytorch import TorchNetwork
-from uniconv_hf.runtime.steps import Step, dialogue_steps, reader_steps
+from uniconv_hf.runtime.steps import Step, dialogue_steps
 
 _OPSET = 20
 _LEAST_FOR_INT8 = 128
@@ -108,8 +109,8 @@ def export(folder: Path, file: Path) -> None:
         network = TorchNetwork.load(folder, dtype=torch.float32)
         model, steps = network.model, list(dialogue_steps(network.model, network.inputs))
     else:
-        model = ReaderForUnderstanding.from_pretrained(folder)
-        steps = list(reader_steps(model))
+        model = ParserForQueries.from_pretrained(folder)
+        steps = list(parser_steps(model))
     for name, module in list(model.named_modules()):
         if isinstance(module, Attention):
             module.__class__ = _Attention

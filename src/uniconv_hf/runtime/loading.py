@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from uniconv_hf.errors import UniConvError
-from uniconv_hf.models.folder import hub_options, model_folder, reader_folder
+from uniconv_hf.models.folder import UNICONV_PARSER, hub_options, model_folder, model_type, reader_folder
 from uniconv_hf.runtime.network import Network, NoGraph, ReaderNetwork
 
 logger = logging.getLogger(__name__)
@@ -46,19 +46,14 @@ def as_network(model: Any, processor: Any = None) -> Network:
     return TorchNetwork(model, processor)
 
 
-def load_reader_network(folder: str | Path, runtime: str) -> ReaderNetwork:
+def load_reader_network(name: str | Path, runtime: str) -> ReaderNetwork:
+    folder = reader_folder(name)
+    if model_type(folder) != UNICONV_PARSER:
+        raise UniConvError(f"The reader in {folder} has no parser; train one on it with scripts/train_parser.py.")
     if runtime == "onnx":
         from uniconv_hf.runtime.reader import OnnxReader
 
-        return OnnxReader(reader_folder(folder))
-    from uniconv_hf.models.reader.modeling import ReaderForUnderstanding
-
-    return as_reader_network(ReaderForUnderstanding.from_pretrained(folder))
-
-
-def as_reader_network(model: Any) -> ReaderNetwork:
-    if not callable(model):
-        return model
+        return OnnxReader(folder)
     from uniconv_hf.runtime.pytorch import TorchReader
 
-    return TorchReader(model)
+    return TorchReader(folder)

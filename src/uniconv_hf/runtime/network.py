@@ -1,8 +1,8 @@
 """What an agent needs of its networks, whichever runtime runs them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
@@ -16,6 +16,8 @@ from uniconv_hf.models.transcript import Example
 if TYPE_CHECKING:
     from uniconv_hf.models.modeling import UniConvForDialogue
     from uniconv_hf.models.processor import UniConvProcessor
+
+_Result = TypeVar("_Result")
 
 
 class Replies(NamedTuple):
@@ -57,18 +59,8 @@ class Network(Protocol):
         """A dialogue whose replies are not `wanted` may get none."""
 
 
-class Logits(NamedTuple):
-    """The fields of `ReaderOutput`, for one message."""
-
-    intent_logits: np.ndarray
-    role_logits: np.ndarray
-    start_logits: np.ndarray
-    column_logits: np.ndarray
-    consent_logits: np.ndarray
-
-
 class ReaderNetwork(Protocol):
-    """The reader."""
+    """The reader and the parser."""
 
     config: dict[str, Any]
 
@@ -77,7 +69,11 @@ class ReaderNetwork(Protocol):
 
     def embed(self, ids: np.ndarray) -> np.ndarray: ...
 
-    def label(self, inputs: dict[str, Any]) -> list[Logits]: ...
+    def step(self, name: str, given: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+        """Runs one of those in parser_steps.py."""
+
+    def for_each(self, work: Callable[..., _Result], *arguments: Iterable[Any]) -> list[_Result]:
+        """Does each message's work, side by side where that is faster."""
 
 
 class NoGraph(UniConvError):

@@ -1,10 +1,10 @@
 """The networks as PyTorch modules: on any device, in batches, with attention maps and sampling."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 import torch
@@ -12,12 +12,15 @@ from accelerate.utils import send_to_device
 
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.models.modeling import UniConvForDialogue
+from uniconv_hf.models.parser.modeling import ParserForQueries
 from uniconv_hf.models.processor import UniConvProcessor
-from uniconv_hf.models.reader.modeling import ReaderForUnderstanding
 from uniconv_hf.models.search import Search
 from uniconv_hf.models.tracked import EncodingCache, Tracked, Tracking
 from uniconv_hf.models.transcript import Example
-from uniconv_hf.runtime.network import Logits, Replies
+from uniconv_hf.runtime.network import Replies
+from uniconv_hf.runtime.parser_steps import parser_steps
+
+_Result = TypeVar("_Result")
 
 
 class TorchNetwork:
@@ -84,14 +87,20 @@ def _only(tracked: Tracked, rows: list[int]) -> Tracked:
 
 
 class TorchReader:
-    def __init__(self, model: ReaderForUnderstanding) -> None:
-        self.model, self.config = model, model.config.to_dict()
+    @torch.no_grad()
+    def __init__(self, folder: Path) -> None:
+        self.model = ParserForQueries.from_pretrained(folder)
+        self.config, self._steps = self.model.config.to_dict(), {step.name: step for step in parser_steps(self.model)}
 
     @torch.inference_mode()
     def embed(self, ids: np.ndarray) -> np.ndarray:
         return self.model.embed(ids).cpu().numpy()
 
     @torch.inference_mode()
-    def label(self, inputs: dict[str, Any]) -> list[Logits]:
-        output = self.model(**inputs)
-        return [Logits(*own) for own in zip(*(output[name].cpu().numpy() for name in Logits._fields), strict=True)]
+    def step(self, name: str, given: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+        tensors = {key: torch.as_tensor(array, device=self.model.device) for key, array in given.items()}
+        return {key: tensor.cpu().numpy() for key, tensor in self._steps[name].run(self.model, tensors).items()}
+
+    def for_each(self, work: Callable[..., _Result], *arguments: Iterable[Any]) -> list[_Result]:
+        """One after another, as PyTorch has threads of its own."""
+        return list(map(work, *arguments))

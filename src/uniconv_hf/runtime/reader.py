@@ -1,5 +1,6 @@
-"""The reader in ONNX Runtime."""
+"""The reader and the parser in ONNX Runtime."""
 
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -8,8 +9,7 @@ import numpy as np
 
 from uniconv_hf.models.batch import PAD
 from uniconv_hf.models.folder import read_config
-from uniconv_hf.runtime.network import Logits
-from uniconv_hf.runtime.sessions import for_each, open_graphs
+from uniconv_hf.runtime.sessions import Arrays, Result, for_each, open_graphs
 
 
 class OnnxReader:
@@ -18,9 +18,9 @@ class OnnxReader:
 
     @cached_property
     def model(self) -> Any:
-        from uniconv_hf.models.reader.modeling import ReaderForUnderstanding
+        from uniconv_hf.models.parser.modeling import ParserForQueries
 
-        return ReaderForUnderstanding.from_pretrained(self._folder)
+        return ParserForQueries.from_pretrained(self._folder)
 
     def embed(self, ids: np.ndarray) -> np.ndarray:
         def vector(own: np.ndarray) -> np.ndarray:
@@ -29,12 +29,8 @@ class OnnxReader:
 
         return np.concatenate(for_each(vector, [own[own != PAD] for own in ids]))
 
-    def label(self, inputs: dict[str, Any]) -> list[Logits]:
-        def one(row: int) -> Logits:
-            real = inputs["input_ids"][row] != PAD
-            message = {name: array[row, real] for name, array in inputs.items() if name != "columns"}
-            given = {name: array[None] for name, array in message.items()} | self._graphs["read"](message)
-            found = self._graphs["label"](given | {name: a[row, None] for name, a in vars(inputs["columns"]).items()})
-            return Logits(*(found[name][0] for name in Logits._fields))
+    def step(self, name: str, given: Arrays) -> Arrays:
+        return self._graphs[name](given)
 
-        return for_each(one, range(len(inputs["input_ids"])))
+    def for_each(self, work: Callable[..., Result], *arguments: Iterable[Any]) -> list[Result]:
+        return for_each(work, *arguments)

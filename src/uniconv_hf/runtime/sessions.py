@@ -19,7 +19,7 @@ from uniconv_hf.runtime.network import NoGraph
 Arrays = dict[str, np.ndarray]
 Result = TypeVar("Result")
 _MAX_THREADS = 4
-_WIDE = ("encode", "track", "begin_reply", "read")
+_WIDE = ("encode", "track", "begin_reply", "read", "begin_program")
 """The steps that work on whole texts, and gain from a second thread. The others' operators are too small."""
 _threads_a_step = 2
 

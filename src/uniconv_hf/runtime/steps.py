@@ -1,6 +1,6 @@
 """The steps of one conversation's turn, each of which becomes a graph. They only call the model's own modules.
 
-A step takes and gives tensors by name. `dialogue_steps` and `reader_steps` run them once in order, so that each has
+A step takes and gives tensors by name. `dialogue_steps` runs them once in order, so that each has
 an example of its inputs, made by those before it.
 """
 
@@ -15,8 +15,6 @@ from uniconv_hf.models.generator import Conditions
 from uniconv_hf.models.layers import BlockCache, Memory
 from uniconv_hf.models.modeling import UniConvForDialogue
 from uniconv_hf.models.processor import UniConvProcessor
-from uniconv_hf.models.reader.modeling import ReaderForUnderstanding, through
-from uniconv_hf.models.reader.processor import Columns
 from uniconv_hf.models.tracked import Tracking
 from uniconv_hf.models.transcript import Example, Prior
 from uniconv_hf.models.value_head import Pointer, Source
@@ -57,16 +55,6 @@ def dialogue_steps(model: UniConvForDialogue, processor: UniConvProcessor) -> It
     given = _begin_reply(model, given) | {"ids": torch.full((3, 1), START), "parents": torch.zeros(3, dtype=torch.long)}
     axes = {"ids": [0], "parents": [0], "own": [0, 2], "keys": [3], "values": [2], "bias": [3]}
     yield Step("next_reply_word", _next_reply_word, given, axes)
-
-
-def reader_steps(model: ReaderForUnderstanding) -> Iterator[Step]:
-    message = {name: torch.ones(7, dtype=torch.long) for name in ("input_ids", "token_type_ids", "hints")}
-    yield Step("read", _read, message, {"": [0]})
-    vectors = torch.ones(1, 5, model.config.hidden_size)
-    given = {"tokens": _read(model, message)["tokens"], "input_ids": message["input_ids"][None]}
-    given |= {"token_words": torch.tensor([[-1, 0, 1, 1, 2, 3, -1]]), "labels": vectors, "cells": vectors.clone()}
-    given |= {"label_ids": torch.ones(1, 5, 2, dtype=torch.long), "traits": torch.ones(1, 5, dtype=torch.long)}
-    yield Step("label", _label, given, {"label_ids": [1, 2], "": [1]})
 
 
 def _batch(given: Tensors) -> Batch:
@@ -144,16 +132,8 @@ def _next_reply_word(model: UniConvForDialogue, given: Tensors) -> Tensors:
 
 
 def _next_token(logits: Tensor, caches: list[BlockCache]) -> Tensors:
-    own = {f"own.{b}.{part}": kept for b, cache in enumerate(caches) for part, kept in enumerate(cache.own or ())}
-    return own | {"steps": logits.log_softmax(1)}
+    return own_cache(caches) | {"steps": logits.log_softmax(1)}
 
 
-def _read(model: ReaderForUnderstanding, given: Tensors) -> Tensors:
-    first = model.encoder.begin(given["input_ids"], given["token_type_ids"], given["hints"])
-    tokens = through(model.encoder.layers, first)[None]
-    return {"tokens": tokens, "vector": model.pool(tokens)}
-
-
-def _label(model: ReaderForUnderstanding, given: Tensors) -> Tensors:
-    columns = Columns(*(given[name] for name in Columns.__annotations__))
-    return dict(model.label(given["tokens"], given["input_ids"], given["token_words"], columns))
+def own_cache(caches: list[BlockCache]) -> Tensors:
+    return {f"own.{b}.{part}": kept for b, cache in enumerate(caches) for part, kept in enumerate(cache.own or ())}

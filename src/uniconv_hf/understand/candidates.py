@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
 
 import numpy as np
 from rapidfuzz.distance import OSA
@@ -12,9 +13,14 @@ from uniconv_hf.language.function_words import FUNCTION_WORDS
 from uniconv_hf.language.measures import Measure, dimension_of, said_measure
 from uniconv_hf.language.text import Word, stem
 from uniconv_hf.models.parser.inputs import Candidate, Trait
+from uniconv_hf.query.program import Token
 from uniconv_hf.reading import Hint, Kind
 from uniconv_hf.understand.catalogue import Catalogue, Node
 
+MAX_NODES = 96
+"""How many tables and columns the parser is shown, which bounds a turn's cost."""
+_STRENGTHS = {"CELL": 3, "LABEL": 3, "IN_LABEL": 1.5, "IN_CELL": 1, "LIKE_LABEL": 1, "LIKE_CELL": 0.5, "NONE": 0}
+_EVIDENCE = np.array([_STRENGTHS.get(candidate.name, 0.3) for candidate in Candidate])
 _MAX_CELL_WORDS = 12
 _SIGN = re.compile(r"[+#]+|-(?!\w)")
 _AMOUNT = re.compile(r"(?:[£$€¥₹] ?)?\d+(?:[,.]\d+)*(?:[ -]?(?:%|[^\W\d]+))?")
@@ -71,6 +77,29 @@ def hints_of(found: np.ndarray, catalogue: Catalogue) -> list[Hint]:
     is_named = (found == Candidate.LABEL) | (found == Candidate.IN_LABEL)
     marks = (found == Candidate.CELL).any(1), (found[:, is_table] == Candidate.LABEL).any(1), is_named.any(1)
     return [Hint(hint) for hint in np.select(marks, [Hint.CELL, Hint.NOUN, Hint.LABEL], Hint.NONE).tolist()]
+
+
+def cell_spans(words: Sequence[Word], found: np.ndarray) -> list[tuple[int, int]]:
+    """The characters of each run of words that spell cells."""
+    runs = groupby(zip(words, (found == Candidate.CELL).any(1), strict=True), lambda pair: pair[1])
+    spelt = [[word for word, _ in run] for is_cell, run in runs if is_cell]
+    return [(run[0].start, run[-1].end) for run in spelt]
+
+
+def relevant(found: np.ndarray, catalogue: Catalogue, needed: Sequence[Token]) -> list[int]:
+    """The places of at most `MAX_NODES` nodes: those that are `needed`, and those that the message most speaks of."""
+    if len(catalogue.nodes) <= MAX_NODES:
+        return list(range(len(catalogue.nodes)))
+    evidence = _EVIDENCE[found].max(0) + _EVIDENCE[found].sum(0) / 10
+    evidence[[catalogue.places[token] for token in needed if token in catalogue.places]] = 100
+    of_tables = np.zeros(len(evidence))
+    np.maximum.at(of_tables, catalogue.owners, evidence)
+    of_tables += 2 * evidence
+    kept: set[int] = set()
+    for place in np.argsort(-(evidence + of_tables[catalogue.owners]), kind="stable").tolist():
+        if len(kept) < MAX_NODES - 1:
+            kept |= {place, int(catalogue.owners[place])}
+    return sorted(kept)
 
 
 def _is_slight(word: Word, message: str) -> bool:

@@ -121,6 +121,13 @@ class Catalogue:
     def columns(self, table: str) -> list[Node]:
         return [node for node in self.nodes if node.table == table and node.slot]
 
+    def are_linked(self, first: str, second: str) -> bool:
+        """Whether they are one table, or some path of links joins them."""
+        reached, ends = {first}, [{link.source.table, link.target.table} for link in self.links]
+        while more := {table for pair in ends if pair & reached for table in pair} - reached:
+            reached |= more
+        return second in reached
+
     @cached_property
     def owners(self) -> np.ndarray:
         """The place of each node's table."""

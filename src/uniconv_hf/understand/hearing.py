@@ -22,6 +22,8 @@ class Hearing:
     """The true ones, which only a context-to-text model is given. The messages are then not read."""
     maps: dict[str, Any] | None = None
     """Collects the tracker's attention maps."""
+    may_ask: bool = True
+    """False if someone else has replied already, so that a message in doubt is taken in its likeliest reading."""
 
     def alone(self, message: str, record: ConversationRecord, domain: str) -> Self:
         """One message, to be read as about one domain."""

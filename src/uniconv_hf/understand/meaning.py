@@ -9,10 +9,10 @@ from uniconv_hf.language import grammar
 from uniconv_hf.query.tree import Condition, Order
 from uniconv_hf.reading import Intent, Kind, Role
 from uniconv_hf.schema import REFERENCE
-from uniconv_hf.understand.clauses import BARE_MOVES, Meaning
 from uniconv_hf.understand.days import with_dates
 from uniconv_hf.understand.focus import Focus
 from uniconv_hf.understand.hints import tracked_wishes, vacated_ends
+from uniconv_hf.understand.parse import BARE_MOVES, Parse
 from uniconv_hf.understand.reader import Clause
 from uniconv_hf.understand.requests import agreement, implied_request, stated_request, with_leftovers_doubted
 from uniconv_hf.understand.scene import IDLE, Scene
@@ -31,7 +31,7 @@ def sums_up(scene: Scene) -> bool:
     return Role.MEAN in roles or is_listed or (Role.TOP in roles and not roles.isdisjoint(ORDERING))
 
 
-def meaning_of(scene: Scene) -> Meaning:
+def meaning_of(scene: Scene) -> Parse:
     scene = reconciled(scene)
     focus, reading = Focus(scene), scene.reading
     if foreign := _foreign_clauses(scene, focus):
@@ -57,7 +57,7 @@ def meaning_of(scene: Scene) -> Meaning:
     moves = with_dates(_apart_from_contacts(moves, scene), focus.domain, scene.values.schema, scene)
     moves += implied_request(moves, focus.domain, spec, scene, REFERENCE in requested)
     moves = with_leftovers_doubted(moves, scene)
-    return Meaning(focus.domain, sorted(moves, key=lambda move: move.span or (-1, -1)), scene.reading)
+    return Parse(focus.domain, sorted(moves, key=lambda move: move.span or (-1, -1)), scene.reading)
 
 
 def _apart_from_contacts(moves: list[m.Move], scene: Scene) -> list[m.Move]:

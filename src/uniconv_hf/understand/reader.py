@@ -1,5 +1,6 @@
 """Runs the reader, and cuts its labels into clauses and spans."""
 
+import logging
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
@@ -11,10 +12,13 @@ from typing import Any, Self
 import numpy as np
 
 from uniconv_hf.language.text import Word
-from uniconv_hf.models.folder import READER, pretrained_path
+from uniconv_hf.models.folder import READER, UNICONV_READER, model_type, pretrained_path, reader_folder
 from uniconv_hf.models.reader.processor import Question, ReaderProcessor
 from uniconv_hf.reading import Context, Intent, Role
-from uniconv_hf.runtime.loading import as_reader_network, load_reader_network
+from uniconv_hf.runtime.loading import load_reader_network
+from uniconv_hf.runtime.network import ReaderNetwork
+
+logger = logging.getLogger(__name__)
 
 _NEW_CLAUSE_COST, _NEW_CLAUSE_COST_AT_A_STOP = 3.0, 0.5
 _DOUBTS = [Intent.MUSE, Intent.HEDGE, Intent.DECLINE]
@@ -54,11 +58,11 @@ class Labels:
     """Probabilities, as `intents` are."""
     columns: np.ndarray
     intents: np.ndarray
+    tokens: dict[str, np.ndarray]
+    """The encoder's inputs and states, from which the parser goes on."""
 
-    def intent(self, clause: Clause, among: Sequence[Intent]) -> Intent:
-        """The likeliest of some intents for a clause's words."""
-        chances = self.intents[[clause.start <= word.start < clause.end for word in self.words]].sum(0)
-        return max(among, key=lambda intent: chances[intent])
+    def words_of(self, clause: Clause) -> list[bool]:
+        return [clause.start <= word.start < clause.end for word in self.words]
 
     def span(self, message: str, start: int, end: int, clauses: list[Clause], among: Sequence[Role] = ()) -> Span:
         """These characters as one span, in the likeliest of some roles, or of all."""
@@ -93,11 +97,10 @@ class Reading:
 
 
 class Reader:
-    def __init__(self, model: Any, processor: ReaderProcessor) -> None:
-        """`model` is a `ReaderForUnderstanding`, or a `ReaderNetwork`."""
-        self._network, self.processor = as_reader_network(model), processor
-        self._answer_words = {"", *(self._network.config.get("answer_words") or ())}
-        self._yes_words = {"", *(self._network.config.get("yes_words") or ())}
+    def __init__(self, network: ReaderNetwork, processor: ReaderProcessor) -> None:
+        self.network, self.processor = network, processor
+        self._answer_words = {"", *(self.network.config.get("answer_words") or ())}
+        self._yes_words = {"", *(self.network.config.get("yes_words") or ())}
         self._vectors: dict[str, np.ndarray] = {}
 
     @classmethod
@@ -109,11 +112,16 @@ class Reader:
         """The reader that was saved with a model, or else the packaged one."""
         if model_folder is None or model_folder == pretrained_path() or not (model_folder / READER).is_dir():
             return _packaged(runtime)
+        if model_type(reader_folder(model_folder / READER)) == UNICONV_READER:
+            logger.warning(
+                "The reader in %s is of version 1 and has no parser, so the packaged one is used.", model_folder
+            )
+            return _packaged(runtime)
         return cls.from_pretrained(model_folder / READER, runtime)
 
     @property
     def model(self) -> Any:
-        return self._network.model
+        return self.network.model
 
     def save_pretrained(self, folder: Path) -> None:
         self.model.save_pretrained(folder)
@@ -122,34 +130,34 @@ class Reader:
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         known = {text: vector for text in texts if (vector := self._vectors.get(text)) is not None}
         if new := [text for text in dict.fromkeys(texts) if text not in known]:
-            known |= zip(new, self._network.embed(self.processor.phrases(new)), strict=True)
+            known |= zip(new, self.network.embed(self.processor.phrases(new)), strict=True)
             self._vectors = (self._vectors if len(self._vectors) < _CACHED_PHRASES else {}) | known
         return np.stack([known[text] for text in texts])
 
-    def read(
-        self, messages: Sequence[str], words: Sequence[list[Word]], questions: Sequence[Question]
-    ) -> list[Reading]:
-        inputs, readings = self.processor(questions, self.embed), []
-        for row, (message, output) in enumerate(zip(messages, self._network.label(inputs), strict=True)):
-            seen = words[row][: int(inputs["token_words"][row].max()) + 1]
-            scores, starts = _log_softmax(output.intent_logits[: len(seen)]), (output.start_logits > 0).tolist()
-            clauses, intents = _clauses(seen, scores), np.exp(scores)
-            roles, width = np.exp(_log_softmax(output.role_logits[: len(seen)])), 1 + len(questions[row].columns)
-            labels = Labels(seen, roles, output.column_logits[: len(seen), :width], intents)
-            spans = _spans(message, labels, clauses, starts)
-            doubt = float(intents[:, _DOUBTS].sum(1).max())
-            consent = min(math.exp(-np.logaddexp(0, -float(output.consent_logits))), 1 - doubt / 2)
-            if len(seen) < len(words[row]):  # What did not fit may have taken the request back.
-                clauses, consent = [*clauses, Clause(Intent.OTHER, seen[-1].end, len(message), 1.0)], 0.0
-            told = [c for c in clauses if c.intent not in (Intent.ASK, Intent.THANKS, Intent.STATUS)]
-            rest = {
-                w.key
-                for w in seen
-                if any(c.start <= w.start < c.end for c in told) and not any(s.start <= w.start < s.end for s in spans)
-            }
-            usual = self._yes_words if questions[row].context == Context.PROPOSE else self._answer_words
-            readings.append(Reading(clauses, spans, consent, rest <= usual, labels))
-        return readings
+    def spell(self, lists: Sequence[Sequence[str]]) -> np.ndarray:
+        return self.network.step("spell", {"ids": self.processor.pieces(lists)})["vectors"]
+
+    def read(self, message: str, words: list[Word], question: Question) -> Reading:
+        inputs = self.processor([question], self.embed)
+        tokens = {name: array[0] for name, array in inputs.items() if name != "columns"}
+        tokens |= self.network.step("read", tokens)
+        found = self.network.step("label", inputs | vars(inputs["columns"]) | {"tokens": tokens["tokens"]})
+        seen = words[: int(tokens["token_words"].max()) + 1]
+        roles, intents = (np.exp(_log_softmax(found[f"{name}_logits"][0])) for name in ("role", "intent"))
+        labels, clauses = Labels(seen, roles, found["column_logits"][0], intents, tokens), clauses_of(seen, intents)
+        spans = _spans(message, labels, clauses, (found["start_logits"][0] > 0).tolist())
+        doubt = float(intents[:, _DOUBTS].sum(1).max())
+        consent = min(math.exp(-np.logaddexp(0, -float(found["consent_logits"][0]))), 1 - doubt / 2)
+        if len(seen) < len(words):  # What did not fit may have taken the request back.
+            clauses, consent = [*clauses, Clause(Intent.OTHER, seen[-1].end, len(message), 1.0)], 0.0
+        told = [c for c in clauses if c.intent not in (Intent.ASK, Intent.THANKS, Intent.STATUS)]
+        rest = {
+            w.key
+            for w in seen
+            if any(c.start <= w.start < c.end for c in told) and not any(s.start <= w.start < s.end for s in spans)
+        }
+        usual = self._yes_words if question.context == Context.PROPOSE else self._answer_words
+        return Reading(clauses, spans, consent, rest <= usual, labels)
 
 
 @cache
@@ -161,8 +169,9 @@ def _log_softmax(logits: np.ndarray) -> np.ndarray:
     return logits - np.logaddexp.reduce(logits, 1, keepdims=True)
 
 
-def _clauses(words: list[Word], scores: np.ndarray) -> list[Clause]:
+def clauses_of(words: list[Word], intents: np.ndarray) -> list[Clause]:
     """The likeliest run of intents, where a change costs less at a stop than in the middle of a phrase."""
+    scores = np.log(intents + 1e-30)
     totals, origins = scores[0], []
     for before, own in zip(words, scores[1:], strict=False):
         changed = totals.max() - (_NEW_CLAUSE_COST if before.key else _NEW_CLAUSE_COST_AT_A_STOP)
@@ -173,7 +182,7 @@ def _clauses(words: list[Word], scores: np.ndarray) -> list[Clause]:
         path.insert(0, int(origin[path[0]]))
     runs = [(intent, list(run)) for intent, run in groupby(range(len(words)), path.__getitem__)]
     return [
-        Clause(Intent(intent), words[run[0]].start, words[run[-1]].end, float(np.exp(scores[run, intent]).mean()))
+        Clause(Intent(intent), words[run[0]].start, words[run[-1]].end, float(intents[run, intent].mean()))
         for intent, run in runs
         if len(runs) == 1 or any(words[at].key for at in run)
     ] or [Clause(Intent.OTHER, words[0].start, words[-1].end, 1.0)]

@@ -12,7 +12,7 @@ from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.reading import Intent
 from uniconv_hf.schema import Schema
-from uniconv_hf.understand.clauses import Meaning
+from uniconv_hf.understand.parse import Parse
 from uniconv_hf.understand.referents import counted_off, is_negated, means_all, referents
 
 _WISHES = m.Constrain | m.When | m.Select | m.Drop | m.Search | m.Sort | m.List
@@ -45,10 +45,10 @@ class Resolver:
     offered: Sequence[str]
     today: date | None
     domain_of: Callable[[str], str | None]
-    read_again: Callable[[str, ConversationRecord, str], Meaning]
+    read_again: Callable[[str, ConversationRecord, str], Parse]
     """Reads a message as being about one domain."""
 
-    def __call__(self, meaning: Meaning, message: str, record: ConversationRecord) -> Meaning:
+    def __call__(self, meaning: Parse, message: str, record: ConversationRecord) -> Parse:
         if meaning.reading is None:
             return meaning
         if (which := last(Which, record.acts)) and (answer := self._answer(which, meaning, message, record)):
@@ -71,15 +71,13 @@ class Resolver:
             )
         return self._without_wishes(meaning, record)
 
-    def _meant(
-        self, message: str, meaning: Meaning, bookings: Sequence[Booked], is_change: bool
-    ) -> list[Booked] | None:
+    def _meant(self, message: str, meaning: Parse, bookings: Sequence[Booked], is_change: bool) -> list[Booked] | None:
         assert meaning.reading is not None
         for contact in every(m.Contact, meaning.moves):  # A phone number is no reference.
             message = message.replace(contact.value, " ")
         return referents(message, meaning.reading, bookings, self.schema, self.today, self.domain_of, is_change)
 
-    def _answer(self, which: Which, meaning: Meaning, message: str, record: ConversationRecord) -> Meaning | None:
+    def _answer(self, which: Which, meaning: Parse, message: str, record: ConversationRecord) -> Parse | None:
         """The answer to "Which booking?" finishes the message before it."""
         assert meaning.reading is not None
         intents = meaning.reading.intents - (set() if "?" in message or message.split()[3:] else _QUESTIONS)
@@ -98,7 +96,7 @@ class Resolver:
         earlier = record.turns[-1][0]
         return self._change(found[0], meaning, earlier, record)
 
-    def _change(self, booked: Booked, meaning: Meaning, message: str, record: ConversationRecord) -> Meaning:
+    def _change(self, booked: Booked, meaning: Parse, message: str, record: ConversationRecord) -> Parse:
         if booked.domain not in self.offered:
             return meaning
         if is_read_again := booked.domain != meaning.domain or has(Which, record.acts):
@@ -118,7 +116,7 @@ class Resolver:
         change = m.Change((booked.key,), domain=booked.domain, span=(0, len(message)))
         return replace(meaning, domain=booked.domain, moves=[*moves, change])
 
-    def _without_wishes(self, meaning: Meaning, record: ConversationRecord) -> Meaning:
+    def _without_wishes(self, meaning: Parse, record: ConversationRecord) -> Parse:
         """In a cancellation or a question about a booking, a day or a name only says which one is meant."""
         assert meaning.reading is not None
         move = last(m.Cancel, meaning.moves) or last(m.Status, meaning.moves)
@@ -139,5 +137,5 @@ class Resolver:
         kept = [other for other in kept if other.domain in ("", domain) or not isinstance(other, _OF_COLUMNS)]
         return replace(meaning, domain=domain, moves=[replace(other, domain=domain) for other in kept])
 
-    def _domain(self, booked: Booked, meaning: Meaning) -> str:
+    def _domain(self, booked: Booked, meaning: Parse) -> str:
         return booked.domain if booked.domain in self.offered else meaning.domain

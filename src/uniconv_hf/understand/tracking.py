@@ -19,11 +19,11 @@ from uniconv_hf.reading import hint_keys, word_hints
 from uniconv_hf.runtime.network import Network
 from uniconv_hf.schema import Schema, multiwoz_schema
 from uniconv_hf.tables import Database
-from uniconv_hf.understand.clauses import Meaning
 from uniconv_hf.understand.contacts import with_contact, without_contact
 from uniconv_hf.understand.days import apart_from_dates
 from uniconv_hf.understand.hearing import Hearing
 from uniconv_hf.understand.meaning import meaning_of, sums_up
+from uniconv_hf.understand.parse import Parse
 from uniconv_hf.understand.reader import Reader
 from uniconv_hf.understand.scene import Scene, Tracks, context_of
 from uniconv_hf.understand.tidying import tidied
@@ -45,7 +45,7 @@ class TrackedListener:
             self._values = Values(self._values.database, self._reader, self._values.schema)
         return self._values
 
-    def __call__(self, hearing: Hearing) -> tuple[Tracked, list[Meaning]]:
+    def __call__(self, hearing: Hearing) -> tuple[Tracked, list[Parse]]:
         messages, offered, today, contact = hearing.messages, hearing.offered, hearing.today, hearing.contact
         values, examples = self.values, []
         records = [_as_known(record, values.schema) for record in hearing.records]
@@ -62,7 +62,7 @@ class TrackedListener:
             domains = [
                 changed_domain(r.state, s, r.domain) or offered[0] for r, s in zip(records, tracked.states, strict=True)
             ]
-            return tracked, [Meaning(domain, [Search(domain=domain)]) for domain in domains]
+            return tracked, [Parse(domain, [Search(domain=domain)]) for domain in domains]
         tracks = [self._tracks(tracked, row, example) for row, example in enumerate(examples)]
         mentions = [values.mentions(message) for message in messages]
         words = [split_words(message) or [Word("?", "", 0, 0)] for message in messages]
@@ -72,7 +72,7 @@ class TrackedListener:
             with_contact(question, record, contact) for question, record in zip(questions, records, strict=True)
         ]
         scenes = []
-        for row, reading in enumerate(self._reader.read(messages, words, questions)):
+        for row, reading in enumerate(self._reader.network.for_each(self._reader.read, messages, words, questions)):
             message, record, cells = messages[row], records[row], [(m.start, m.end) for m in mentions[row]]
             reading, contacts = without_contact(reading, message, record, contact, cells)
             reading = apart_from_dates(tidied(reading, message, mentions[row], heard[row]), message)

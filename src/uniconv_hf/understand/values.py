@@ -157,7 +157,7 @@ class Values:
         whole = [e for m, e in own if len(value_keys(text[m.start : m.end])) == len(value_keys(text))]
         if whole:
             return Match(whole[0].value, Fit.SLIP if whole[0].partial else Fit.EXACT)
-        is_word = kind not in NAMED_KINDS and self._is_a_word(self.schema.spelling(text))
+        is_word = kind not in NAMED_KINDS and self._reader.processor.is_word(self.schema.spelling(text))
         close = {cell for column in columns if not is_word and (cell := self.database.snap(*column, text))}
         if not close and kind in NAMED_KINDS and not any(self.is_noun(text, domain) for domain in self.nouns):
             close = {cell for column in columns if (cell := self.database.complete(*column, text))}
@@ -174,7 +174,7 @@ class Values:
         """For the tracker: without the slips in words that are a closed set's, a place's or a noun's."""
         spelt = self.mentions(message)
         for word in reversed(split_words(message)):
-            if len(word.key) < 4 or not word.text.isalpha() or self._is_a_word(word.key):
+            if len(word.key) < 4 or not word.text.isalpha() or self._reader.processor.is_word(word.key):
                 continue
             if word.key.removesuffix("s") in self._closed_words or any(m.start <= word.start < m.end for m in spelt):
                 continue
@@ -199,16 +199,13 @@ class Values:
                 texts += self.cells(pair)
         return sorted({key for text in texts for key in value_keys(text) if len(key) > 3 and key.isalpha()})
 
-    def _is_a_word(self, key: str) -> bool:
-        return self._reader.processor.tokenizer.token_to_id(key) is not None
-
     def _slip(self, text: str, cells: list[str], is_closed: bool) -> str | None:
         """A real word is no slip for another: Danish is not Spanish, nor Australian Austrian."""
         key, keys = self.schema.spelling(text), self._by_spelling(tuple(cells))
         alike = [other for other in keys if other[:1] == key[:1] and re.findall(r"\d", other) == re.findall(r"\d", key)]
         if is_closed and (stem := next((other for other in alike if len(other) > 3 and key == f"{other}ern"), None)):
             return keys[stem]
-        if self._is_a_word(key):
+        if self._reader.processor.is_word(key):
             return None
         if slip := process.extractOne(key, alike, scorer=OSA.distance, score_cutoff=(len(key) > 3) + (len(key) > 7)):
             return keys[slip[0]]

@@ -4,16 +4,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from uniconv_hf.data.parsing.notation import as_written, tokens_of
-from uniconv_hf.data.reading.lesson import Intents, intents
+from uniconv_hf.data.reading.lesson import Intents
 from uniconv_hf.data.reading.phrasings import Table
 from uniconv_hf.query.following import followed, query_tokens
 from uniconv_hf.query.program import Invalid, Value
 from uniconv_hf.query.program import Table as TableToken
 from uniconv_hf.query.tree import Field, Link, Query
-from uniconv_hf.reading import Context
-
-SEEKING = intents("find ask list count compare")
-"""What a question to the tables may be, where a corpus does not say."""
+from uniconv_hf.reading import SEEKING, Context
 
 
 @dataclass(frozen=True, eq=False)

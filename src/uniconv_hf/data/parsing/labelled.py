@@ -143,7 +143,9 @@ class _Drawer:
             scope = "same" if context in (Context.ASK, Context.NEED) and meaning.scope == "either" else meaning.scope
             program = (_repeating(meaning, earlier) if scope == "same" else meaning.draft).program(scope)
         asked = Field(name, lesson.asked) if lesson.asked in lesson.table.fields and lesson.asked else None
-        return Example(tables, typed.text, program, earlier and earlier.query, context, asked, clauses_of(typed))
+        return Example(
+            tables, typed.text, program, earlier.query if earlier else None, context, asked, clauses_of(typed)
+        )
 
     def _tables(self, lesson: Lesson, name: str) -> Invented:
         """A column is not taken away if its cells are said, since those words could belong to another."""

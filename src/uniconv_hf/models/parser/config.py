@@ -1,12 +1,13 @@
 """The parser's sizes, beside the reader's."""
 
-from uniconv_hf.models.folder import UNICONV_PARSER
+from uniconv_hf.models.folder import READER_FORMAT_VERSION, UNICONV_PARSER
 from uniconv_hf.models.reader.config import ReaderConfig
 
 
 class ParserConfig(ReaderConfig):
     model_type = UNICONV_PARSER
 
+    format_version: int = READER_FORMAT_VERSION
     own_layers: int = 2
     """The parser has its own copies of this many of the encoder's last layers, and shares the others."""
     parser_size: int = 256

@@ -14,12 +14,13 @@ Candidate = IntEnum(
 )
 """What a word may be of a column: its label, or one of its values. Where several apply, the last one counts."""
 
-_STRUCTURE = (
+Relation = IntEnum(
+    "Relation",
     "PAD SELF FAR_BEFORE BEFORE_2 BEFORE AFTER AFTER_2 FAR_AFTER SAME_TABLE OTHER_TABLE REFERS REFERRED OF_TABLE "
     "HAS_COLUMN TABLE_REFERS TABLE_REFERRED LINKED_TABLE MENTIONS MENTIONED VALUE_OF HAS_VALUE EARLIER_TOKEN "
-    "LAST_TOKEN NEXT_TOKEN LATER_TOKEN UNRELATED"
-).split()
-Relation = IntEnum("Relation", _STRUCTURE, start=0)
+    "LAST_TOKEN NEXT_TOKEN LATER_TOKEN UNRELATED",
+    start=0,
+)
 FROM_WORD, TO_WORD = len(Relation), len(Relation) + len(Candidate)
 """A word and a column are related by a `Candidate`, added to one of these."""
 RELATIONS = TO_WORD + len(Candidate)

@@ -2,13 +2,13 @@
 
 from transformers import PretrainedConfig
 
-from uniconv_hf.models.folder import READER_FORMAT_VERSION, UNICONV_READER
+from uniconv_hf.models.folder import UNICONV_READER
 
 
 class ReaderConfig(PretrainedConfig):
     model_type = UNICONV_READER
 
-    format_version: int = READER_FORMAT_VERSION
+    format_version: int = 1
     pretrained_encoder: str | None = None
     vocab_size: int = 30522
     pad_token_id: int = 0

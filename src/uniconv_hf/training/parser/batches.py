@@ -108,7 +108,7 @@ def collate(
 def _stacked(arrays: list[np.ndarray]) -> np.ndarray:
     stacked = np.zeros((len(arrays), *map(max, zip(*(own.shape for own in arrays), strict=True))), arrays[0].dtype)
     for row, own in enumerate(arrays):
-        stacked[(row, *map(slice, own.shape))] = own
+        stacked[row][tuple(slice(length) for length in own.shape)] = own
     return stacked
 
 

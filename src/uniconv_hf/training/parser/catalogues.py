@@ -39,7 +39,7 @@ class _Columns:
     """An invented database, whose cells do not line up in rows."""
 
     def __init__(self, invented: Invented) -> None:
-        domains, self._cells = {}, {}
+        domains, self._cells = {}, dict[tuple[str, str], Cells]()
         for name, table in invented.tables.items():
             own = [column for column, field in table.fields.items() if not field.is_detail]
             key = next((column for column in own if table.fields[column].kind == Kind.NAME), next(iter(own), None))

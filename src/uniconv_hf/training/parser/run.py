@@ -15,9 +15,10 @@ from safetensors.torch import load_file, save_file
 from torch import nn
 
 from uniconv_hf.data.parsing.example import Example
+from uniconv_hf.models.folder import READER
 from uniconv_hf.models.parser.config import ParserConfig
 from uniconv_hf.models.parser.inputs import FROM_WORD, TO_WORD, Candidate, Relation
-from uniconv_hf.models.parser.modeling import ParserForQueries, spell
+from uniconv_hf.models.parser.modeling import LinkingBlock, ParserForQueries, spell
 from uniconv_hf.models.reader.modeling import ReaderForUnderstanding
 from uniconv_hf.models.reader.processor import ReaderProcessor
 from uniconv_hf.training.parser.batches import Shown, collate, losses, present
@@ -33,14 +34,14 @@ _PARTS_A_DRAW = 48
 
 @dataclass(frozen=True)
 class ParserSettings:
-    steps: int = 4000
+    steps: int = 3800
     batch_size: int = 48
     part_size: int = 12
     learning_rate: float = 2e-3
     encoder_learning_rate: float = 2e-4
     weight_decay: float = 0.05
     warmup_steps: int = 60
-    decay_share: float = 0.5
+    decay_share: float = 0.76
     """The rate falls to nothing over this last share of the steps."""
     save_steps: int = 100
     validation_steps: int = 400
@@ -50,7 +51,9 @@ class ParserSettings:
 @torch.no_grad()
 def new_parser(reader: ReaderForUnderstanding) -> ParserForQueries:
     """Half of the heads begin by following the candidates and the tables' structure, and some by likeness."""
-    fields = {name: value for name, value in reader.config.to_dict().items() if name != "model_type"}
+    fields = {
+        name: value for name, value in reader.config.to_dict().items() if name not in ("model_type", "format_version")
+    }
     model = ParserForQueries(ParserConfig(**fields))
     model.load_state_dict({k: v for k, v in reader.state_dict().items() if not k.startswith("parser.")}, strict=False)
     linker, decoder = model.parser.linker, model.parser.decoder
@@ -66,8 +69,9 @@ def new_parser(reader: ReaderForUnderstanding) -> ParserForQueries:
     found = [side + candidate for side in (FROM_WORD, TO_WORD) for candidate in list(Candidate)[1:]]
     tied = [Relation[name] for name in "OF_TABLE HAS_COLUMN REFERS REFERRED MENTIONS MENTIONED VALUE_OF".split()]
     near = [Relation[name] for name in "BEFORE AFTER LAST_TOKEN NEXT_TOKEN HAS_VALUE".split()]
-    for block in linker.blocks:
-        nn.init.normal_(block.relation_keys, std=0.5), nn.init.normal_(block.relation_values, std=0.5)
+    for block in (block for block in linker.blocks if isinstance(block, LinkingBlock)):
+        nn.init.normal_(block.relation_keys, std=0.5)
+        nn.init.normal_(block.relation_values, std=0.5)
         block.relation_bias[: block.heads // 2, 0, found + tied] = 3.0
         block.relation_bias[block.heads // 2, 0, near] = 3.0
         block.likeness_bias.copy_(torch.linspace(0, 3, block.heads)[:, None] * torch.tensor([1, 0.3, 1, 0.5]))
@@ -139,7 +143,7 @@ class Trainer:
     ) -> Iterator[list[tuple[str, Shown]]]:
         size, queues = self.settings.part_size, {name: list[Example]() for name in sources}
         while True:
-            drawn = []
+            drawn: list[tuple[str, Shown]] = []
             while len(drawn) < size * _PARTS_A_DRAW:
                 [name] = rng.choices(list(sources), [share for share, _ in sources.values()])
                 queues[name] = queues[name] or rng.sample(sources[name][1], len(sources[name][1]))
@@ -175,8 +179,8 @@ class Trainer:
         output.mkdir(parents=True, exist_ok=True)
         save_file(tensors, output / "partial")
         (output / "partial").replace(output / CHECKPOINT)
-        self.model.save_pretrained(output / "parser")
-        self.processor.save_pretrained(output / "parser")
+        self.model.save_pretrained(output / READER)
+        self.processor.save_pretrained(output / READER)
 
     def _resume(self, file: Path) -> int:
         if not file.exists():

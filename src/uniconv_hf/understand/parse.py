@@ -1,4 +1,4 @@
-"""The moves that a clause makes by its intent alone, and a message's whole meaning."""
+"""All that was understood of a message, and the moves that a clause makes by its intent alone."""
 
 from dataclasses import dataclass
 
@@ -28,9 +28,12 @@ BARE_MOVES: dict[Intent, m.Move] = {
 
 
 @dataclass(frozen=True)
-class Meaning:
+class Parse:
+    """Its query is in its moves. So are its other readings, as a `Doubt`, and the words left over, as `Unclear`."""
+
     domain: str
     moves: list[m.Move]
     reading: Reading | None = None
     is_untrained: bool = False
     """It speaks of a table or a column that the model was not trained on, or asks what the model never was."""
+    confidence: float = 1.0
