@@ -55,7 +55,7 @@ def turns(
         for question, turn in answers.replayed(questions, agent):
             yield name, question, turn, answers.is_right(question.gold_rows, turn and turn.answer)
     suites = {"questions": own(), "conversations": services(data / "sgd.zip", folder, tables.SEARCHES_A_SERVICE)}
-    for name, suite in ((name, suite) for name in suites for suite in suites[name] if suite.cases):
+    for name, suite in ((name, suite) for name, some in suites.items() for suite in some if suite.cases):
         one, rows = agent(suite.file, today=suite.today), suite.rows
         for case in suite.cases:
             turn = tables.answered(case, one)

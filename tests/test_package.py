@@ -10,12 +10,14 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 SOURCE = ROOT / "src" / "uniconv_hf"
+TURN = {"agent", "understand", "decide", "respond", "diary"}
+"""agent/ holds both the conversation, which calls the others, and the records that they pass on."""
 LAYERS = [
     {"cli"},
     {"serve", "study", "trials"},
     {"training"},
     {"evaluation"},
-    {"agent", "understand", "decide", "respond", "diary"},
+    TURN,
     {"runtime"},
     {"models"},
     {"data"},
@@ -35,6 +37,7 @@ def test_the_wheel_has_every_file_and_chats_offline_outside_the_checkout(tmp_pat
     subprocess.run(build, check=True, capture_output=True)
     [wheel] = tmp_path.glob("*.whl")
     shutil.unpack_archive(wheel, tmp_path / "site", "zip")
+    assert wheel.stat().st_size <= 75_000_000
     assert Path("py.typed") in files(tmp_path / "site" / "uniconv_hf") == files(SOURCE)
     program = "import sys, uniconv_hf.cli as cli; print(cli.__file__, file=sys.stderr); cli.main()"
     run = subprocess.run(
@@ -56,5 +59,5 @@ def test_imports_point_down_and_models_know_no_data():
         modules = [n.module or "" for n in ast.walk(ast.parse(file.read_bytes())) if isinstance(n, ast.ImportFrom)]
         layer = file.relative_to(SOURCE).parts[0]
         used = {module.split(".")[1] for module in modules if module.startswith("uniconv_hf.")} & rank.keys() - {layer}
-        assert all(rank[other] > rank[layer] for other in used), file
+        assert all(rank[other] > rank[layer] or {other, layer} <= TURN for other in used), file
         assert layer != "models" or used <= {"query", "language"}, file

@@ -31,10 +31,6 @@ def chat(agent, requests):
     return Agent(agent.network, None, agent.database, book).conversation()
 
 
-def test_the_weights_fit_their_limit():
-    assert sum(file.stat().st_size for file in pretrained_path().rglob("*.safetensors")) <= 68_000_000
-
-
 def test_a_restaurant_conversation(chat, requests):
     found = chat.say(FIND)
     assert found.state == {"restaurant": {"pricerange": "cheap", "food": "italian", "area": "centre"}}
