@@ -18,7 +18,7 @@ from uniconv_hf.understand.values import Fit
 
 _FEW_CELLS = 3
 _ADJECTIVE_ENDINGS = ("", "y", "en", "ern", "ish", "an", "ean", "ian", "ese")
-_NEGATION = re.compile(r"(?i)^(?:(?:non?|not)\b|un(?!i|der)|in(?=act|compl|elig|val)|dis(?=abl|sat|cont))|.(?:free|less)$")
+_NEGATION = re.compile(r"^(?:(?:non?|not)\b|un(?!i|der)|in(?=act|compl|elig|val)|dis(?=abl|sat|cont))|.(?:free|less)$")
 _SAME_MEANING, _NEARLY_THE_SAME, _LIKE_MEANING, _CLEAR_LEAD = 0.82, 0.75, 0.55, 0.07
 """Cosines. Below the first, a cell is only asked about: two towns, or two makes, can be as near as 0.7."""
 
@@ -125,4 +125,4 @@ def _by_meaning(text: str, cells: Cells, reader: Reader) -> Matched | None:
 
 def _is_negated(text: str) -> bool:
     """Opposites such as "paid" and "unpaid" lie as close together as synonyms do."""
-    return bool(_NEGATION.search(text))
+    return bool(_NEGATION.search(text.lower()))
