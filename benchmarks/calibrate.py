@@ -23,6 +23,7 @@ from table_cases import own, services
 from uniconv_hf import Agent, AgentTurn, Database, pretrained_path
 from uniconv_hf.data.parsing.spider import HELD_OUT
 from uniconv_hf.evaluation import answers
+from uniconv_hf.metrics.answers import is_right
 from uniconv_hf.models.folder import READER, read_config
 from uniconv_hf.understand import parser
 from uniconv_hf.understand.confidence import features_of
@@ -53,7 +54,7 @@ def turns(
     sets = {name: answers.sql_questions(folder / f"{name}-train.jsonl", HELD_OUT) for name in ("spider", "cosql")}
     for name, questions in (sets | {"wtq": answers.wtq_questions(folder, False, WTQ_EVERY)}).items():
         for question, turn in answers.replayed(questions, agent):
-            yield name, question, turn, answers.is_right(question.gold_rows, turn and turn.answer)
+            yield name, question, turn, is_right(question.gold_rows, turn and turn.answer)
     suites = {"questions": own(), "conversations": services(data / "sgd.zip", folder, tables.SEARCHES_A_SERVICE)}
     for name, suite in ((name, suite) for name, some in suites.items() for suite in some if suite.cases):
         one, rows = agent(suite.file, today=suite.today), suite.rows
@@ -72,9 +73,9 @@ def outcomes_of(data: Path, reader_folder: Path, shows_failures: bool) -> list[O
         return dict(latest)
 
     with TemporaryDirectory() as folder, patch.object(parser, "features_of", recorded):
-        for source, question, turn, is_right in turns(data, Path(folder), base, reader):
-            found.append(Outcome(source, dict(latest) if answers.is_sure(turn) else None, is_right))
-            if shows_failures and not is_right:
+        for source, question, turn, was_right in turns(data, Path(folder), base, reader):
+            found.append(Outcome(source, dict(latest) if answers.is_sure(turn) else None, was_right))
+            if shows_failures and not was_right:
                 print(source, question, turn and (turn.confidence, turn.sql, turn.unclear), sep="\n  ")
     return found
 
@@ -98,7 +99,7 @@ def report(outcomes: list[Outcome], weights: dict[str, float]) -> None:
     for source in WEIGHTS:
         own = [one for one in outcomes if one.source == source]
         scored = [(parser.confidence(one.features, weights), one.is_right) for one in own if one.features]
-        sure = ([is_right for chance, is_right in scored if chance >= least] for least in THRESHOLDS)
+        sure = ([right for chance, right in scored if chance >= least] for least in THRESHOLDS)
         pairs = (f"{100 * sum(right) / len(own):.1f}; {100 * sum(right) / max(len(right), 1):.1f}" for right in sure)
         print(f"{source:14}{len(own):5}", *pairs, sep=" | ")
 

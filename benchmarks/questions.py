@@ -2,7 +2,7 @@
 
     python benchmarks/questions.py --data FOLDER --set spider-dev [--every N] [--output FILE.jsonl]
 
-FOLDER holds spider.zip and wiki.zip. `uniconv_hf.evaluation.answers` has the rule, which is looser than Spider's own.
+FOLDER holds spider.zip and wiki.zip. `uniconv_hf.metrics.answers` has the rule, which is looser than Spider's own.
 """
 
 import argparse
@@ -16,7 +16,8 @@ from zipfile import ZipFile
 
 from uniconv_hf import Agent, AgentTurn, Database
 from uniconv_hf.data.parsing.spider import HELD_OUT
-from uniconv_hf.evaluation.answers import Question, is_right, is_sure, replayed, sql_questions, wtq_questions
+from uniconv_hf.evaluation.answers import Question, is_sure, replayed, sql_questions, wtq_questions
+from uniconv_hf.metrics.answers import is_right
 
 REPORTED_ONLY = ("spider-dev", "sparc-dev", "cosql-dev")
 """Their questions are not written out, so that nothing is tuned on them."""
@@ -64,12 +65,15 @@ def main() -> None:
     parser.add_argument("--set", choices=SETS, required=True)
     parser.add_argument("--every", type=int, default=1, metavar="N", help="Only every Nth question or conversation.")
     parser.add_argument("--output", type=Path, help="A file for one line of JSON a question.")
+    parser.add_argument("--never-ask", action="store_true", help="Answer at any confidence, for precision_plot.py.")
     parser.add_argument("--runtime", default="auto", help="auto, torch or onnx")
     options = parser.parse_args()
     if options.every < 1:
         parser.error("--every is 1 or more.")
     logging.getLogger("uniconv_hf").setLevel(logging.ERROR)
     base = Agent.from_pretrained(runtime=options.runtime)
+    if options.never_ask:
+        base.reader.network.config["sure_from"] = 0.0
     with TemporaryDirectory() as folder:
         questions = questions_of(options.set, options.data, Path(folder), options.every)
         turns = replayed(questions, lambda file: Agent(base.network, None, Database.open(file)))

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from uniconv_hf import AgentTurn, UniConvError
-from uniconv_hf.evaluation.answers import Question, is_right, is_sure, replayed, sql_questions, wtq_questions
+from uniconv_hf.evaluation.answers import Question, is_sure, replayed, sql_questions, wtq_questions
+from uniconv_hf.metrics.answers import is_right
 from uniconv_hf.query.tree import Answer
 
 GOLD = [("Ada", 36), ("Ben", 41)]

@@ -8,7 +8,7 @@ from uniconv_hf.data.parsing.gold import Corpus, Gold
 from uniconv_hf.data.parsing.locating import places_of
 from uniconv_hf.data.parsing.pointing import values_in, written
 from uniconv_hf.data.parsing.sets import Unconvertible, each_of
-from uniconv_hf.evaluation.answers import counts
+from uniconv_hf.metrics.answers import counts
 from uniconv_hf.query import tree
 from uniconv_hf.query.following import filters_of, followed, tokens_of
 from uniconv_hf.query.program import Program

@@ -13,8 +13,8 @@ from typing import Literal
 from uniconv_hf.data.parsing.sets import Unconvertible
 from uniconv_hf.data.parsing.sql import queries_of
 from uniconv_hf.errors import UniConvError
-from uniconv_hf.evaluation.answers import Rows, is_empty, is_right, rows_of
 from uniconv_hf.language.text import stem, value_keys
+from uniconv_hf.metrics.answers import Rows, is_empty, is_right, rows_of
 from uniconv_hf.query.following import query_tokens
 from uniconv_hf.query.tree import Answer, Field, Linked, Query, Where
 from uniconv_hf.tables.database import Database

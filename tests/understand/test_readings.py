@@ -1,0 +1,105 @@
+"""From programs to a turn. The tests supply the programs, so nothing here depends on the parser's weights."""
+
+import math
+
+import pytest
+
+from uniconv_hf.data.parsing.notation import tokens_of
+from uniconv_hf.query.program import read_program
+from uniconv_hf.understand.beams import Written
+
+LOWEST, HIGHEST = (f"new @gardener order {way} .fee limit one" for way in ("asc", "desc"))
+
+
+@pytest.fixture
+def say(allotments, monkeypatch):
+    """Says a message, for which the parser writes one program, or several with their chances."""
+    chat = allotments.conversation()
+    monkeypatch.setitem(allotments.reader.network.config, "confidence_weights", {"support": 1.0})
+    monkeypatch.setitem(allotments.reader.network.config, "sure_from", 0.7)
+
+    def say(message, programs):
+        def search(network, begun, relations, layout, values):
+            chances = {programs: 0.99} if isinstance(programs, str) else programs
+            written = {tuple(tokens_of(program, message)): chance for program, chance in chances.items()}
+            return [Written(read_program(own, values), own, math.log(chance)) for own, chance in written.items()]
+
+        monkeypatch.setattr("uniconv_hf.understand.parser.search", search)
+        return chat.say(message)
+
+    return say
+
+
+def ids(turn):
+    return " ".join(row["id"] for row in turn.matches)
+
+
+@pytest.mark.parametrize(
+    ("words", "filters", "found"),
+    [
+        ("in ludlw", ".town is [ludlw]", "G1 G3 G6"),
+        ("in Wenlock", ".town is [Wenlock]", "G4"),
+        ("in Glasgow", ".town is [Glasgow]", ""),
+        ("who are unpaid", ".status is [unpaid]", "G2 G5"),
+        ("with leek and beans", ".grows is [leek] .grows is [beans]", "G1"),
+        ("who keep bees", ".notes is [bees]", "G1"),
+        ("with no notes", ".notes empty", "G2 G4 G6"),
+        ("paying between 30 and £55", ".fee >= [30] .fee <= [£55]", "G1 G2 G5"),
+        ("born in the sixties", ".born is [sixties]", "G1 G4"),
+        ("born 1970-89", ".born >= [1970] .born <= [89]", "G2 G3"),
+        ("older than 55", ".born > [55]", "G1 G4"),
+        ("under 30 years old", ".born < [30 years]", "G5"),
+        ("who joined in March 2025", ".joined is [March 2025]", "G2"),
+        ("who joined last month", ".joined is [last month]", "G6"),
+        ("who joined after 2025", ".joined > [2025]", "G4 G5 G6"),
+        ("with a low fee", ".fee little", "G3 G5"),
+        ("with no harvest", "lacks ( @harvest )", "G5"),
+        ("who harvested over 20 kg", "harvest.weight_kg > [20 kg]", "G2 G6"),
+    ],
+)
+def test_words_are_read_by_their_columns_kind(say, words, filters, found):
+    assert ids(say(f"gardeners {words}", f"new @gardener where {filters}")) == found
+
+
+def test_an_opposite_is_not_taken_for_a_synonym(say):
+    turn = say("garlic-free plots", "new @gardener where .grows is [garlic-free]")
+    assert turn.unclear or not turn.matches
+
+
+def test_readings_with_one_answer_are_sure_together(say):
+    turn = say("who pays least?", {LOWEST: 0.5, "new @gardener order asc .plot_size_m2 limit one": 0.45})
+    assert (turn.awaiting, turn.offered["id"], turn.confidence) == (None, "G3", pytest.approx(0.95))
+
+
+def test_readings_that_both_find_nothing_do_not_agree(say):
+    programs = {f"new @gardener where .{column} > [900]": 0.5 for column in ("fee", "plot_size_m2")}
+    assert say("gardeners over 900", programs).awaiting == "choice"
+
+
+@pytest.mark.parametrize("picking", ["2", "the second", "highest"])
+def test_a_doubt_is_put_as_a_choice_and_nothing_is_told(say, picking):
+    turn = say("which gardener is last by fee?", {LOWEST: 0.5, HIGHEST: 0.45})
+    assert (turn.awaiting, len(turn.choices), turn.answer, "Ivy" in turn.reply) == ("choice", 2, None, False)
+    assert say(picking, "none").offered["id"] == "G6"
+
+
+def test_a_choice_can_be_passed_over(say):
+    say("which gardener is last by fee?", {LOWEST: 0.5, HIGHEST: 0.45})
+    assert ids(say("gardeners in Bridgnorth", "new @gardener where .town is [Bridgnorth]")) == "G2 G5"
+
+
+def test_a_follow_up_carries_filters_to_a_linked_table(say):
+    say("gardeners in Ludlow", "new @gardener where .town is [Ludlow]")
+    turn = say("what is the total weight of their harvests?", "same @harvest select sum .weight_kg")
+    assert [row[-1] for row in turn.answer.rows] == [33]
+
+
+@pytest.mark.parametrize("programs", ["cannot", {}])
+def test_what_no_query_gives_is_not_answered(say, programs):
+    turn = say("is the fee correlated with the plot size?", programs)
+    assert (turn.answer, bool(turn.unclear)) == (None, True)
+
+
+def test_a_wish_without_a_column_is_flagged(say):
+    turn = say("Ludlow gardeners with a pond", "new @gardener where .town is [Ludlow] unknown [pond]")
+    assert (ids(turn), bool(turn.unclear), '"pond"' in turn.reply) == ("G1 G3 G6", True, True)
