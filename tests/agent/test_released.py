@@ -109,6 +109,14 @@ def test_a_model_folder_without_a_reader_loads_and_chats(tmp_path):
     assert "Casa Lucia" in turn.reply
 
 
+@pytest.mark.packaged
+def test_a_reader_of_version_1_gives_way_to_the_packaged_one(tmp_path, caplog):
+    folder = shutil.copytree(pretrained_path(), tmp_path / "model")
+    shutil.copy(RELEASED / "version3" / "reader.json", folder / READER / "config.json")
+    chat = Agent.from_pretrained(folder, database=Path(__file__).parents[2] / "examples" / "cars.csv").conversation()
+    assert (chat.say("how many diesels are there?").match_count, "packaged one is used" in caplog.text) == (7, True)
+
+
 @pytest.mark.parametrize(
     "name",
     [

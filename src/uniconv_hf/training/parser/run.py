@@ -34,14 +34,14 @@ _PARTS_A_DRAW = 48
 
 @dataclass(frozen=True)
 class ParserSettings:
-    steps: int = 3800
+    steps: int = 3500
     batch_size: int = 48
     part_size: int = 12
     learning_rate: float = 2e-3
     encoder_learning_rate: float = 2e-4
     weight_decay: float = 0.05
     warmup_steps: int = 60
-    decay_share: float = 0.76
+    decay_share: float = 0.74
     """The rate falls to nothing over this last share of the steps."""
     save_steps: int = 100
     validation_steps: int = 400
