@@ -27,7 +27,7 @@ from uniconv_hf.models.reader.processor import ReaderProcessor
 from uniconv_hf.training.parser.run import ParserSettings, Trainer, new_parser
 
 PHRASINGS = Path(__file__).parents[1] / "phrasings"
-SHARES = {"spider": 22, "cosql": 11, "wikisql": 3, "written": 26, "sampled": 14, "labelled": 15, "sgd": 5, "asides": 3}
+SHARES = {"spider": 22, "cosql": 11, "wikisql": 2, "written": 26, "sampled": 17, "labelled": 13, "sgd": 5, "asides": 3}
 SHARES |= {"multiwoz": 1}
 DRAWN, VALIDATED = 60_000, 300
 WRITTEN_HELD_OUT = 16

@@ -215,7 +215,7 @@ def test_columns_are_asked_of_just_the_first_few(desk):
         (
             [shape(Share(of("car", "fuel", "in", "diesel")))],
             [(50,)],
-            "The percentage (with fuel Diesel) is 50%, for the 6 cars.",
+            "Of the 6 cars, 50% have fuel Diesel.",
         ),
         (
             [shape(DatePart("year", SOLD), CARS_COUNTED, groups=(DatePart("year", SOLD),))],
@@ -235,7 +235,7 @@ def test_columns_are_asked_of_just_the_first_few(desk):
         (
             [shape(MAKE, groups=(MAKE,), ranks=(Rank(CARS_COUNTED, True),), limit=1)],
             [("Ford",)],
-            "Ford (number of cars 2). One more is tied with it.",
+            "Among the 6 cars, Ford has the highest number of cars, 2. One more is tied with it.",
         ),
         (
             [DIESEL, shape(MODEL, TOWN)],

@@ -120,6 +120,10 @@ class English:
             return f"{value:,.0f}"
         return (_exactly if isinstance(term, Field) else written)(value, self._unit(term))
 
+    def placed(self, rank: Rank, offset: int) -> str:
+        """Such as "second highest price"."""
+        return f"{f'{_ordinal(offset)} ' * bool(offset)}{self.extreme(rank)}"
+
     def extreme(self, rank: Rank) -> str:
         """Such as "lowest price"."""
         kind = self._kind(rank.term)
@@ -167,7 +171,7 @@ class English:
         extremes = ", then the ".join(self.extreme(rank) for rank in ranks)
         within = f" within each {self.term(query.per)}" if query.per is not None else ""
         if limit == 1 and offset < len(_ORDINALS):
-            place = f"one with the {f'{_ORDINALS[offset]} ' * bool(offset)}{extremes}" if ranks else _ORDINALS[offset]
+            place = f"one with the {f'{_ordinal(offset)} ' * bool(offset)}{extremes}" if ranks else _ordinal(offset)
             return f"taking the {place}{within}"
         skipped = f"after the first {offset:,}" * bool(offset)
         if limit is None:
@@ -268,6 +272,10 @@ class English:
 
 def _filters_of(query: Query) -> list[Filter]:
     return [*(Where(query.domain, condition) for condition in query.conditions), *query.filters]
+
+
+def _ordinal(offset: int) -> str:
+    return _ORDINALS[offset] if offset < len(_ORDINALS) else f"no. {offset + 1:,}"
 
 
 def _has_several(query: Query) -> bool:

@@ -6,7 +6,7 @@ from uniconv_hf.agent.acts import Result
 from uniconv_hf.language.nouns import plural
 from uniconv_hf.query.english import listed, ranks_of
 from uniconv_hf.query.parts import gives_one, is_measure
-from uniconv_hf.query.tree import Aggregate, Count, Field, Term
+from uniconv_hf.query.tree import Aggregate, Count, Field, Share, Term
 from uniconv_hf.respond.describing import Writer
 from uniconv_hf.respond.sentence import Sentence
 
@@ -35,6 +35,8 @@ class ResultWords:
         is_by_one = question.groups == act.terms[:1] or (question.distinct and len(question.select) == 1)
         if is_whole and is_by_one and len(act.terms) == 2 and is_measure(act.terms[1]):
             return self._groups(*act.terms)
+        if len(act.values) == question.limit == 1 and (placed := self._placed()):
+            return placed
         items = [self._item(at) for at in range(len(act.values))]
         if act.rows and items[1:]:
             items = [f"({at}) {item}" for at, item in enumerate(items, 1)]
@@ -47,6 +49,9 @@ class ResultWords:
         parts = {"wishes": self._wishes, "matches": write.counted(self._matches - act.gaps)}
         if act.terms == (Count(act.domain),):
             return write.say("count_one" if self._matches == 1 else "count", **parts)
+        if isinstance(term, Share) and not act.terms[1:] and values[0] is not None:
+            number, wish = self._value(term, values[0]), self._english.filters([term.meeting])
+            return write.say("share", number=write.verbatim(number), wish=write.verbatim(wish), **parts)
         is_lone = not act.terms[1:] and isinstance(term, Aggregate) and term.statistic != "distinct_count"
         if is_lone and isinstance(term, Aggregate) and isinstance(term.of, Field) and term.of.table == act.domain:
             label = write.label(term.of.column)
@@ -60,6 +65,27 @@ class ResultWords:
             for term, value in zip(act.terms, values, strict=True)
         ]
         return write.say("figures", figures=listed(figures), **parts)
+
+    def _placed(self) -> Sentence | None:
+        """The one row or group at a place in an order, if that order is all that chose it."""
+        act, question, write, ranks = self._act, self._question, self._write, ranks_of(self._question)
+        if (
+            len(ranks) != 1
+            or question.having
+            or question.per
+            or ranks[0].term not in act.terms
+            or len({*act.terms}) < 2
+        ):
+            return None
+        [rank] = ranks
+        return write.say(
+            "placed",
+            matches=write.counted(self._matches),
+            wishes=self._wishes,
+            name=write.verbatim(self._item(0, without=rank.term)),
+            extreme=write.verbatim(self._english.placed(rank, question.offset)),
+            value=write.verbatim(self._value(rank.term, act.values[0][act.terms.index(rank.term)])),
+        )
 
     def _groups(self, key: Term, measure: Term) -> Sentence:
         act, write, label = self._act, self._write, self._write.verbatim(self._english.term(key))
@@ -80,10 +106,10 @@ class ResultWords:
     def _more(self, told: int) -> list[str]:
         return [f"{self._write.verbatim(f'{self._act.count - told:,}')} more"] * (self._act.count > told)
 
-    def _item(self, at: int) -> str:
+    def _item(self, at: int, without: Term | None = None) -> str:
         """A row's name, or else its first value, and then its other values with their labels."""
         act, spec = self._act, self._spec
-        cells = list(dict(zip(act.terms, act.values[at], strict=True)).items())
+        cells = [cell for cell in dict(zip(act.terms, act.values[at], strict=True)).items() if cell[0] != without]
         if act.rows:
             naming = [Field(act.domain, column) for column in spec.title or [str(spec.key)]]
             lead, cells = spec.name_of(act.rows[at]), [cell for cell in cells if cell[0] not in naming]

@@ -18,6 +18,8 @@ from uniconv_hf.understand.layout import Layout
 
 _LEAST_DOUBT = 1e-3
 _MOST_COUNTED = 3
+_DENYING = {"isnt", "no", "not", "lacks", "notin", "empty", "zero", "drop", "any", "<=", ">="}
+_DENIALS = set("not no non never neither without except excluding isnt arent dont doesnt didnt havent hasnt".split())
 
 
 def confidence(features: Mapping[str, float], weights: Mapping[str, float]) -> float:
@@ -39,6 +41,8 @@ def features_of(ranked: Sequence[Hypothesis], layout: Layout, value_chances: np.
     is_left = ~is_pointed & ~found[:, places].any(1)
     columns = [node for node in nodes if isinstance(node, Field) and node not in layout.earlier]
     wishes = (*program.wishes, *program.inner_wishes)
+    keys, said = {word.key for word in layout.words}, {token for token in tokens if isinstance(token, str)}
+    has_options = not said.isdisjoint({"or", "also", "<=", ">="}) or any(wish.values[1:] for wish in wishes)
     counts = {
         "cells left": (~is_pointed & (found == Candidate.CELL).any(1) & is_left).sum(),
         "numbers left": (is_number & ~is_pointed).sum(),
@@ -50,6 +54,8 @@ def features_of(ranked: Sequence[Hypothesis], layout: Layout, value_chances: np.
     }
     return {name: float(min(count, _MOST_COUNTED)) for name, count in counts.items()} | {
         "bias": 1.0,
+        "or left": "or" in keys and not has_options,
+        "denial left": not keys.isdisjoint(_DENIALS) and said.isdisjoint(_DENYING),
         "support": _logit(best.support),
         "own chance": _logit(best.chance),
         "rival": ranked[1].support if ranked[1:] else 0.0,
