@@ -1,6 +1,6 @@
 """How often the agent finds the right rows of a table that it has never seen. docs/results.md has the method.
 
-    python benchmarks/tables.py --data FOLDER [--split validation] [--only PART] [--failures] [--reader FOLDER]
+    python benchmarks/tables.py --data FOLDER [--split validation] [--only PART] [--every N] [--failures] [--reader FOLDER]
 
 FOLDER holds table-questions/ and table-conversations/ for the test split, and sgd.zip for validation.
 """
@@ -10,6 +10,7 @@ import json
 import logging
 import re
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
@@ -92,6 +93,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--split", choices=["validation", "test"], default="test")
     parser.add_argument("--only", choices=["questions", "conversations"])
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="Only every Nth case of each table.")
     parser.add_argument("--failures", action="store_true", help="Of the validation split alone.")
     parser.add_argument("--runtime", default="auto", help="auto, torch or onnx")
     parser.add_argument("--reader", help="Default: the packaged one.")
@@ -107,7 +109,8 @@ def main() -> None:
             searches = services(options.data / "sgd.zip", Path(folder), SEARCHES_A_SERVICE)
             parts = {"questions": own(), "conversations": searches}
         for part in [options.only] if options.only else parts:
-            scores = {s.file.stem: score(s, base, reader, options.failures) for s in parts[part] if s.cases}
+            suites = [replace(suite, cases=suite.cases[:: options.every]) for suite in parts[part] if suite.cases]
+            scores = {suite.file.stem: score(suite, base, reader, options.failures) for suite in suites}
             total = {name: sum(one[name] for one in scores.values()) for name in ("cases", *COUNTED)}
             total["mean"] = round(fmean(one["accuracy"] for one in scores.values()), 1)
             print(json.dumps({part: total | {name: one["accuracy"] for name, one in scores.items()}}))
