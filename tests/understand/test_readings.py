@@ -7,6 +7,7 @@ import pytest
 from uniconv_hf.data.parsing.notation import tokens_of
 from uniconv_hf.query.program import read_program
 from uniconv_hf.understand.beams import Written
+from uniconv_hf.understand.quantities import Said
 
 LOWEST, HIGHEST = (f"new @gardener order {way} .fee limit one" for way in ("asc", "desc"))
 
@@ -59,6 +60,11 @@ def ids(turn):
 )
 def test_words_are_read_by_their_columns_kind(say, words, filters, found):
     assert ids(say(f"gardeners {words}", f"new @gardener where {filters}")) == found
+
+
+@pytest.mark.parametrize("text", ["12", "12 million", "$12 million", "12000k"])
+def test_an_amount_is_put_in_a_columns_multiple(text):
+    assert Said(text, "over ", "", None).amount("million $") == 12
 
 
 def test_an_opposite_is_not_taken_for_a_synonym(say):

@@ -47,8 +47,7 @@ class Literals:
         while isinstance(of, tree.Aggregate | tree.Arithmetic):
             of = of.of if isinstance(of, tree.Aggregate) else of.left
         slot = self._catalogue[of].slot if isinstance(of, Field) else None
-        measure = Said.of(value, self._message, self._today).measure
-        if measure is None or (number := measure.to(slot.unit if slot else "")) is None:
+        if (number := Said.of(value, self._message, self._today).amount(slot.unit if slot else "")) is None:
             raise Invalid(f"{value.text!r} is no number")
         return number
 

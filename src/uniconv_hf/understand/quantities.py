@@ -6,7 +6,7 @@ from datetime import date
 
 from uniconv_hf.language import grammar
 from uniconv_hf.language.dates import WEEKDAYS, Period, month_of, said_period
-from uniconv_hf.language.measures import Measure, plain_number, said_measure
+from uniconv_hf.language.measures import MULTIPLES, Measure, plain_number, said_measure
 from uniconv_hf.models.parser.inputs import Trait
 from uniconv_hf.query.program import Value
 from uniconv_hf.query.tree import Condition, Operator
@@ -19,6 +19,7 @@ _ROUGHLY = re.compile(r"(?i)\b(?:around|(?<!what )(?<!how )about|roughly|approxi
 _ROUGH_SHARE, _LEAST_ROUGH_SPREAD = 0.15, 30
 _OLDEST = 500
 """A smaller number in a column of years is an age."""
+_MULTIPLE = re.compile(rf"(?i)\dk\b|{'|'.join(MULTIPLES)}")
 _TIMES = {"once": 1, "single": 1, "twice": 2, "thrice": 3}
 _PARTS_OF_A_WEEK = {"weekday": WEEKDAYS[:5], "weekend": WEEKDAYS[5:]}
 _TURNED: dict[Operator, Operator] = {"at_least": "at_most", "more_than": "less_than"}
@@ -57,6 +58,13 @@ class Said:
             return Measure(places[0] + 1) if places[0] >= 0 else None
         return found
 
+    def amount(self, unit: str) -> float | None:
+        """In a column of millions, "10 million" is 10."""
+        measure, scale = self.measure, MULTIPLES.get(unit.partition(" ")[0])
+        if measure and scale and not measure.unit and _MULTIPLE.search(self.text + "".join(self.after.split()[:1])):
+            return measure.number / scale
+        return measure and measure.to(unit)
+
 
 def third(cells: Cells, is_low: bool) -> Conditions:
     """Little is the lowest third of a column's rows, and much the highest."""
@@ -72,7 +80,7 @@ def number(said: Said, operator: Operator, node: Node, cells: Cells) -> Conditio
     name, ranks = cells.pair[1], cells.sorted_ranks
     if Trait.YEARS in node.traits and (years := _years(said, operator, name)):
         return years
-    if (measure := said.measure) is None or (amount := measure.to(cells.slot.unit)) is None:
+    if (amount := said.amount(cells.slot.unit)) is None:
         return None
     is_before_thousands = re.match(r"(?i) ?(?:and|to|-|–) ?\W?[\d.]+ ?(?:k|grand|thousand)\b", said.after)
     if is_before_thousands and len(ranks) and 0 < 100 * amount < ranks[-1]:  # "Between 5 and 10k"
