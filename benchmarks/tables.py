@@ -1,6 +1,6 @@
 """How often the agent finds the right rows of a table that it has never seen. docs/results.md has the method.
 
-    python benchmarks/tables.py --data FOLDER [--split validation] [--only PART] [--every N] [--failures] [--reader FOLDER]
+    python benchmarks/tables.py --data FOLDER [--split validation] [--only PART] [--every N] [--failures]
 
 FOLDER holds table-questions/ and table-conversations/ for the test split, and sgd.zip for validation.
 """
