@@ -103,7 +103,7 @@ class Desk:
         self.policy, self.offered = Policy(self.database, WORDS), offered_domains(self.database)
         self.requests, self.result, self.reply, self.domain = [], Booking("REF1"), "", "restaurant"
         self.cancel = self.handoff = self.today = None
-        self.contact = ()
+        self.contact, self.plans, self.now, self.look, self.free = (), {}, None, None, None
         self.untrained = self.database.schema.domains.keys() - multiwoz_schema().domains.keys() if untrained else ()
         self.domain = self.offered[0] if untrained else self.domain
 
@@ -116,8 +116,17 @@ class Desk:
     def decide(self, *moves):
         """The situation in focus, before anything is said."""
         self._consider(moves)
-        terms = Terms(self.confirm, self.contact, self.today, bool(self.cancel), bool(self.handoff))
-        clerk = Clerk(self.book, self.cancel, self.handoff, self.record.id)
+        terms = Terms(
+            self.confirm,
+            self.contact,
+            self.today,
+            bool(self.cancel),
+            bool(self.handoff),
+            self.now,
+            bool(self.look),
+            bool(self.free),
+        )
+        clerk = Clerk(self.book, self.cancel, self.handoff, self.record.id, look=self.look, free=self.free)
         deciding, result = conclude(self.situations, self.record, terms), None
         try:
             while True:
@@ -149,7 +158,15 @@ class Desk:
         moves = [replace(move, span=(0, 1)) for own in moves for move in (own if isinstance(own, list) else [own])]
         self.domain = next((move.domain for move in reversed(moves) if move.domain), self.domain)
         self.situations = consider(
-            self.record, self.domain, moves, self.database, self.offered, self.untrained, self.today, bool(self.cancel)
+            self.record,
+            self.domain,
+            moves,
+            self.database,
+            self.offered,
+            self.untrained,
+            self.today,
+            bool(self.cancel),
+            self.plans,
         )
         self.focus = self.situations[-1]
 

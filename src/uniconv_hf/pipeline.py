@@ -43,7 +43,9 @@ class DialoguePipeline(Pipeline):
         **options: Any,
     ) -> None:
         own = {
-            name: options.pop(name) for name in ("today", "cancel", "handoff", "contact", "wording") if name in options
+            name: options.pop(name)
+            for name in ("today", "now", "cancel", "ledger", "free", "handoff", "contact", "wording")
+            if name in options
         }
         for name in ("local_files_only", "trust_remote_code"):  # `pipeline()` has used these already.
             options.pop(name, None)

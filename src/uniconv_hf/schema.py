@@ -25,6 +25,7 @@ REFERENCE = "ref"
 NAMED_KINDS = ("name", "place")
 NO_LINK = "none"
 """As a slot's `refers_to`, it keeps a link from being inferred."""
+UNLIMITED = "unlimited"
 COUNT = "choice"
 """The placeholder for the number of matching rows."""
 
@@ -105,6 +106,30 @@ class Slot(_Record):
         return self.tracked and self.filter != "none"
 
 
+class Availability(_Record):
+    """What a booking takes up. Whatever is left out is inferred, and `none` keeps a field from being so."""
+
+    lasts: str | None = None
+    """A column, a detail such as hours or nights, or a length such as "90 min"."""
+    needs: str | None = None
+    """A column of people or things, of which a booking takes one."""
+    hours: str | None = None
+    """A table of opening hours."""
+    closed: list[str] | None = None
+    """Tables of closed dates, and of people's leave."""
+    capacity: str | None = None
+    """How many bookings a row takes at once: a number, a column, or `unlimited`."""
+    places: str | None = None
+    """A column of places, which parties share."""
+    fits: str | None = None
+    """A column with the largest party."""
+
+    @field_validator("closed", mode="before")
+    @classmethod
+    def _listed(cls, tables: object) -> object:
+        return ([] if tables == NO_LINK else [tables]) if isinstance(tables, str) else tables
+
+
 class Domain(_Record):
     slots: dict[str, Slot]
     key: str | None = None
@@ -119,6 +144,7 @@ class Domain(_Record):
     """The slots needed before a row is offered. `a|b` is met by either."""
     booking: list[str] | None = None
     """The slots that a booking needs, or None where nothing can be booked."""
+    availability: Availability | None = None
     buckets: list[int] = Field(default=[1, 2, 3, 4, 5], min_length=5, max_length=5)
     """The lower bounds of the database pointer's buckets, after the one for no match."""
     hidden: bool | None = None

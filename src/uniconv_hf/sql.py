@@ -122,13 +122,26 @@ class Postgres:
         cursor = self._connection.execute(f"{statement} LIMIT {limit}")
         return [column.name for column in cursor.description], cursor.fetchall()
 
-    def prepare(self, part: str, version: int, tables: Sequence[str], must_exist: bool = False) -> None:
-        """Makes our tables for a part of the product, once, however many servers start together."""
+    def prepare(
+        self,
+        part: str,
+        version: int,
+        tables: Sequence[str],
+        must_exist: bool = False,
+        upgrade: Callable[[Run], None] = lambda _: None,
+    ) -> None:
+        """Makes our tables for a part of the product, once, however many servers start together.
+
+        `upgrade` brings them to `version`, from `tables` or from an earlier version.
+        """
 
         def work(run: Run) -> int:
             run("SELECT pg_advisory_xact_lock(0, hashtext(?))", OWN_SCHEMA)
             has_formats = run("SELECT to_regclass('formats')")[0][0]
             if has_formats and (known := run("SELECT version FROM formats WHERE part = ?", part)):
+                if known[0][0] < version:
+                    upgrade(run)
+                    run("UPDATE formats SET version = ? WHERE part = ?", version, part)
                 return known[0][0]
             if must_exist:
                 raise UniConvError(f"{shown(self._url)} has no {part}; give the URL that --{part} named.")
@@ -138,6 +151,7 @@ class Postgres:
             run("INSERT INTO formats VALUES (?, ?)", part, version)
             for statement in tables:
                 run(statement)
+            upgrade(run)
             return version
 
         if (found := self.transact(work)) > version:

@@ -1,5 +1,6 @@
 """A booking's whole life, judged by the ledger."""
 
+from dataclasses import replace
 from datetime import date
 
 import pytest
@@ -20,11 +21,12 @@ class Office(Desk):
     def __init__(self, file):
         super().__init__()
         self.ledger, self.today, self.faults = Ledger(file), MONDAY, {}
+        self.is_atomic = False
         self.cancel = lambda request: self._call("cancel", request)
 
     def book(self, request):
         self.requests.append(request)
-        return self._call("book", request)
+        return self._call("book", request if self.is_atomic else replace(request, replaces=None))
 
     def _call(self, name, request):
         fault = self.faults.pop(name, None)
@@ -130,6 +132,13 @@ def test_the_other_one_takes_the_first_ones_place(office):
     office.say(Select(is_other=True), Book())
     office.say(Affirm())
     assert office.live == [("Dune", "2027-01-08", "19:00")]
+
+
+def test_a_change_in_the_ledger_is_whole_even_if_the_cancel_callback_fails(booked):
+    booked.is_atomic, booked.faults = True, {"cancel": OSError()}
+    booked.say(EIGHT, Change())
+    assert "I have cancelled" in booked.say(Affirm())
+    assert (booked.live, len(booked.record.standing)) == ([("Alba", "2027-01-08", "20:00")], 1)
 
 
 def test_a_change_back_is_a_new_booking(booked):

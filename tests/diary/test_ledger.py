@@ -51,7 +51,7 @@ def test_in_its_csv_a_name_stays_text(ledger, capsys):
 
 
 @pytest.mark.parametrize(
-    ("script", "named"), [("PRAGMA user_version = 2", "version 2"), ("PRAGMA application_id = 0", "another")]
+    ("script", "named"), [("PRAGMA user_version = 3", "version 3"), ("PRAGMA application_id = 0", "another")]
 )
 def test_a_file_that_is_not_ours_to_use_is_refused(ledger, script, named):
     with closing(sqlite3.connect(ledger.path)) as connection:

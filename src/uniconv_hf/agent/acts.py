@@ -9,6 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from uniconv_hf.agent.booked import Booked
 from uniconv_hf.agent.moves import Fault, StoredMove
 from uniconv_hf.dialogue import Row
+from uniconv_hf.diary.holds import Hold
+from uniconv_hf.diary.plan import Obstacle
 from uniconv_hf.query.tree import Condition, Filter, Order, Query, Term
 
 
@@ -147,6 +149,7 @@ class Propose(_Act):
     date: datetime.date | None = None
     contact: dict[str, str] = {}
     replaces: Booked | None = None
+    hold: Hold | None = None
 
 
 class Confirm(_Act):
@@ -160,6 +163,44 @@ class Confirm(_Act):
     has_earlier: bool = False
     date: datetime.date | None = None
     contact: dict[str, str] = {}
+    hold: Hold | None = None
+
+
+class Unavailable(_Act):
+    """Says why a wish for a time cannot be met."""
+
+    kind: Literal["Unavailable"] = "Unavailable"
+    obstacle: Obstacle
+    who: str = ""
+    """The person or the row that was asked for, if there was just one."""
+    what: str = ""
+    when: str = ""
+    hours: list[str] = []
+    """The opening hours of that day."""
+    number: int = 0
+    """The largest party that fits, or the places that are left."""
+
+
+class Opening(BaseModel):
+    row: Row | None
+    """None while the customer has yet to say what it is for."""
+    start: datetime.datetime | None
+    is_timed: bool
+    person: str = ""
+
+
+Why = Literal["free", "next", "instead", "unchecked"]
+
+
+class Openings(_Act):
+    """Offers times to choose among. They are `unchecked` if the sheets allow them and no diary can be seen."""
+
+    kind: Literal["Openings"] = "Openings"
+    openings: list[Opening]
+    choices: list[str]
+    """Each in English."""
+    why: Why
+    are_all: bool = False
 
 
 class Failure(_Act):
@@ -226,7 +267,7 @@ Reason = Literal[
     "off_topic", "no_table", "no_booking", "no_cancel", "no_change", "no_person", "no_undo", "no_other", "no_such_row",
     "too_few", "no_further", "not_booked", "no_availability", "declined", "cleared", "capabilities", "afresh",
     "no_more", "no_such_booking", "kept", "handoff_failed", "needs_reference", "none_booked", "may_stand",
-    "one_at_a_time", "gone", "beyond", "too_large", "cannot_run", "rephrase",
+    "one_at_a_time", "gone", "beyond", "too_large", "cannot_run", "rephrase", "is_free", "may_be_free", "just_taken",
 ]  # fmt: skip
 
 
@@ -248,12 +289,12 @@ class Prompt(_Act):
     how: Literal["open", "more", "goodbye", "change", "person"] = "more"
 
 
-Question = Propose | Request | AskContact | Which | ProposeCancel | Choose
+Question = Propose | Request | AskContact | Which | ProposeCancel | Choose | Openings
 """A reply has at most one of these."""
 
 Act = Annotated[
     Offer | Listing | Comparison | Inform | Differs | Request | Invite | Propose | Confirm | Failure | NoMatch
     | NotKnown | NotUnderstood | Notice | Prompt | Summary | Gloss | Choose | Result
-    | AskContact | Which | ProposeCancel | Standing | Handed,
+    | AskContact | Which | ProposeCancel | Standing | Handed | Unavailable | Openings,
     Field(discriminator="kind"),
 ]  # fmt: skip

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from copy import copy, deepcopy
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import date, datetime, time
 from inspect import signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -13,12 +13,13 @@ from uniconv_hf.agent.booking import (
     Cancel,
     Confirmation,
     Handoff,
+    IsFree,
     confirmation,
     contact_fields,
     demo_booking,
     demo_cancel,
 )
-from uniconv_hf.agent.clerk import Clerk
+from uniconv_hf.agent.clerk import Clerk, Look, nothing_taken
 from uniconv_hf.agent.conversation import Conversation
 from uniconv_hf.agent.draft import Draft, Understanding
 from uniconv_hf.agent.messages import as_text, refusal
@@ -27,11 +28,15 @@ from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.agent.replying import Answers, Candidates, Replier
 from uniconv_hf.agent.saved import save_tables, saved_tables
 from uniconv_hf.agent.scope import offered_domains, tracked_schema
+from uniconv_hf.agent.settling import settle_unknown
 from uniconv_hf.agent.turn import AgentTurn, AttendedTurn
 from uniconv_hf.agent.withholding import without_withheld
 from uniconv_hf.decide.decision import consider, note_overruled, remember_observed
 from uniconv_hf.decide.effects import Terms
 from uniconv_hf.dialogue import State, flatten
+from uniconv_hf.diary.inference import plans_of
+from uniconv_hf.diary.ledger import Ledger
+from uniconv_hf.diary.plan import Plan
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.models.folder import READER, pretrained_path
 from uniconv_hf.models.search import Search, generation_options
@@ -51,6 +56,7 @@ if TYPE_CHECKING:
     from uniconv_hf.models.processor import UniConvProcessor
 
 Today = Callable[[], date] | date | None
+Now = Callable[[], datetime] | datetime | None
 
 
 class Agent:
@@ -70,9 +76,13 @@ class Agent:
         contact: Collection[str] | None = None,
         wording: Phrasebook | str | Path | None = None,
         audience: str | None = None,
+        ledger: Ledger | None = None,
+        now: Now = None,
+        free: IsFree | None = None,
     ) -> None:
         """`domains` narrows what it offers. Without `today`, a word like "tomorrow" fills no slot.
 
+        `now` gives the time of day as well, and a `ledger` takes the place of `book` and `cancel`.
         `model` may be another agent's `network`, which needs no processor.
         The reader defaults to the one that was saved with the model, and else to the packaged one.
         The `audience` is `owner` or `public`, and defaults to the database's.
@@ -81,6 +91,16 @@ class Agent:
         database = database.for_audience(audience) if audience else database
         self.network, self.database, self.confirm = as_network(model, processor), database, confirmation(confirm)
         self.today = (lambda: today) if isinstance(today, date) else today
+        self.now = (lambda: now) if isinstance(now, datetime) else now
+        if today == date.today:
+            clock = self.now = self.now or datetime.now
+            self.today = lambda: clock().date()
+        if ledger and (book or cancel):
+            raise UniConvError("A ledger books and cancels by itself; leave it out, or leave out book and cancel.")
+        book, cancel = (ledger.book, ledger.cancel) if ledger else (book, cancel)
+        owner = getattr(book, "__self__", None)
+        self.ledger, self.free = owner if isinstance(owner, Ledger) else None, free
+        self.look: Look | None = self.ledger.taken if self.ledger else None if book else nothing_taken
         self.book, self.handoff, self.contact = book or demo_booking(database.schema), handoff, contact_fields(contact)
         self.cancel = cancel or (None if book else demo_cancel)
         self.phrasebook, self._chosen, self._earlier = read_phrasebook(wording), domains, list[str]()
@@ -94,6 +114,18 @@ class Agent:
         self._known = tracked_schema(database, self.network.inputs.schema)
         self._listen = Listener(self.network, self.reader, database, self._known, self.domains)
         self._replier = Replier(self.network, database, self.phrasebook)
+        self._planned = database.revision, plans_of(database, self.network.inputs.schema)
+
+    def _plans(self) -> dict[str, Plan]:
+        """Rows that were added a moment ago count too."""
+        if self._planned[0] != self.database.revision:
+            self._planned = self.database.revision, plans_of(self.database, self.network.inputs.schema)
+        return self._planned[1]
+
+    def _moment(self, today: date | None) -> datetime | None:
+        """Midnight, where only the date is known."""
+        now = self.now().replace(tzinfo=None) if self.now else None
+        return now if today is None or (now and now.date() == today) else datetime.combine(today, time())
 
     @classmethod
     def from_pretrained(
@@ -276,6 +308,8 @@ class Agent:
         """
         records = [conversation.record.model_copy(deep=True) for conversation in conversations]
         for record in records:
+            if self.ledger:
+                settle_unknown(record, self.ledger)
             if record.acts is None and record.turns and record.domain:
                 record.acts = self._listen.observed(record.last_reply, record, record.domain, None)
         offered, caches = self.domains, [conversation.cache for conversation in conversations]
@@ -294,7 +328,15 @@ class Agent:
             plain = untrained | {meaning.domain} if meaning.is_untrained else untrained
             situations.append(
                 consider(
-                    record, meaning.domain, meaning.moves, self.database, offered, plain, today, self.cancel is not None
+                    record,
+                    meaning.domain,
+                    meaning.moves,
+                    self.database,
+                    offered,
+                    plain,
+                    today,
+                    self.cancel is not None,
+                    self._plans(),
                 )
             )
             situations[-1][-1].confidence = meaning.confidence
@@ -316,12 +358,21 @@ class Agent:
     def draft(self, understanding: Understanding, metadata: Sequence[Any] | None = None) -> list[Draft]:
         """Decides each turn up to its first effect. Nothing is called."""
         terms = Terms(
-            self.confirm, self.contact, understanding.today, self.cancel is not None, self.handoff is not None
+            self.confirm,
+            self.contact,
+            understanding.today,
+            self.cancel is not None,
+            self.handoff is not None,
+            self._moment(understanding.today),
+            self.look is not None,
+            self.free is not None,
         )
         drafts = []
         for row, chat in enumerate(understanding.conversations):
             turns, extra = [*chat.record.turns, (understanding.messages[row], "")], metadata[row] if metadata else None
-            clerk = Clerk(self.book, self.cancel, self.handoff, chat.record.id, turns, extra, chat.note)
+            clerk = Clerk(
+                self.book, self.cancel, self.handoff, chat.record.id, turns, extra, chat.note, self.look, self.free
+            )
             drafts.append(Draft(understanding, row, terms, clerk))
         return drafts
 

@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from uniconv_hf.dialogue import Row
+from uniconv_hf.diary.holds import Hold
 
 
 class Booked(BaseModel):
@@ -22,6 +23,7 @@ class Booked(BaseModel):
     contact: dict[str, str] = {}
     state: dict[str, str] = {}
     """The domain's part of the state when it was made, from which a change starts."""
+    hold: Hold | None = None
     status: Literal["booked", "unknown", "cancelled", "cancel_unknown"] = "booked"
     """The unknown ones had a callback that was started, and whose result did not come."""
 

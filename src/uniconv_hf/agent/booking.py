@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, cast, get_args
 
 from uniconv_hf.dialogue import Row
+from uniconv_hf.diary.holds import Limit
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.schema import Schema
 
@@ -31,6 +32,15 @@ class BookingRequest:
     """The reference of the booking that will be cancelled if this one is made."""
     name: str = ""
     """What replies call the row."""
+    start: datetime.datetime | None = None
+    """On the local clock, as `end` is. A stay, or a booking without a time, runs from midnight to midnight."""
+    end: datetime.datetime | None = None
+    resource: str | None = None
+    """Who or what it takes up: a person's name, or the row's. None where there is no diary, as in a directory."""
+    limit: Limit = field(default_factory=Limit)
+    """How much of the resource there is. By default it is booked once at a time."""
+    row_id: str = ""
+    """The row's identifier, or else the cells that tell it from others of its name."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +66,8 @@ class Booking:
     """Further values for the reply, by slot, such as a taxi's car and phone."""
     note: str = ""
     """A sentence that is added to the confirmation as it stands."""
+    has_replaced: bool = False
+    """The booking that the request `replaces` was cancelled in the same step."""
 
 
 class BookingRefused(Exception):
@@ -63,6 +75,7 @@ class BookingRefused(Exception):
 
 
 Book = Callable[[BookingRequest], Booking | None]
+IsFree = Callable[[BookingRequest], object]
 Cancel = Callable[[CancelRequest], object]
 Handoff = Callable[[HandoffRequest], str | None]
 Confirmation = Literal["doubtful", "always"]

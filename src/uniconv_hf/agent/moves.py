@@ -169,6 +169,36 @@ class When(Move):
 
 
 @dataclass(frozen=True)
+class Free(Move):
+    """Asks what is free to book."""
+
+    is_new: bool = True
+    """It owes nothing to the time that was last spoken of."""
+
+
+@dataclass(frozen=True)
+class Window(Move):
+    """A stretch in which any start would do, such as next week or the morning."""
+
+    days: tuple[str, str] | None = None
+    """The first and the last, as `YYYY-MM-DD`."""
+    earliest: str | None = None
+    latest: str | None = None
+    """The first time that is too late, as `HH:MM`."""
+
+    @property
+    def has_times(self) -> bool:
+        return bool(self.earliest or self.latest)
+
+
+@dataclass(frozen=True)
+class TakeUp(Move):
+    """Chooses among the openings that the last reply offered."""
+
+    position: int
+
+
+@dataclass(frozen=True)
 class Contact(Move):
     """A name, a phone number or an email, as it was typed."""
 
@@ -251,3 +281,4 @@ def _written(move: Move) -> Any:
 
 StoredMove = Annotated[Move, PlainValidator(_read), PlainSerializer(_written)]
 """A move of any kind in a record, which its `kind` brings back from JSON."""
+StoredWindow = Annotated[Window, PlainValidator(_read), PlainSerializer(_written)]

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from uniconv_hf.agent.acts import Act
 from uniconv_hf.agent.booked import Booked
+from uniconv_hf.agent.moves import StoredWindow
 from uniconv_hf.dialogue import Ages, Row, State
 from uniconv_hf.errors import UniConvError, first_problem
 from uniconv_hf.query.tree import Condition, Filter, Order, Query
@@ -83,6 +84,8 @@ class ConversationRecord(BaseModel):
     """The paths that those go by, where several join two tables."""
     question: Query | None = None
     """The whole query that the last turn about a table answered, or the likeliest reading of one in doubt."""
+    windows: dict[str, StoredWindow] = {}
+    """The stretch of time in which a domain's booking is wanted."""
 
     @field_validator("format_version")
     @classmethod
@@ -150,3 +153,4 @@ class ConversationRecord(BaseModel):
     def stop_booking(self, domain: str) -> None:
         self.wants_booking = [other for other in self.wants_booking if other != domain]
         self.changing.pop(domain, None)
+        self.windows.pop(domain, None)

@@ -14,6 +14,7 @@ from uniconv_hf.agent.acts import (
     NoMatch,
     NotKnown,
     Offer,
+    Openings,
     Prompt,
     Propose,
     ProposeCancel,
@@ -62,7 +63,7 @@ def report(
         awaiting=awaited(wording.acts),
         answer=told.answer if told else None,
         sql=told.sql if told else None,
-        choices=[choice for act in every(Choose, wording.acts) for choice in act.choices],
+        choices=[choice for act in wording.acts if isinstance(act, Choose | Openings) for choice in act.choices],
         confidence=focus.confidence,
     )
 
@@ -83,7 +84,7 @@ def awaited(acts: list[Act]) -> str | None:
                 return act.column
             case AskContact():
                 return act.field
-            case Choose():
+            case Choose() | Openings():
                 return "choice"
             case Which():
                 return "booking"

@@ -47,8 +47,7 @@ def load_agent(
     options |= {option: _callback(option, name) for option, name in names.items() if name is not None}
     options |= {"wording": read_phrasebook(wording), "audience": audience_of(audience)}
     if ledger:
-        opened = Ledger(ledger)
-        options |= {"book": opened.book, "cancel": opened.cancel}
+        options["ledger"] = Ledger(ledger)
     from uniconv_hf.agent.agent import Agent
     from uniconv_hf.models.folder import pretrained_path
     from uniconv_hf.runtime.loading import load_network

@@ -23,6 +23,7 @@ def init(
     ] = None,
 ) -> None:
     """Write the schema that is inferred from your tables, to correct and to add to."""
+    from uniconv_hf.diary.inference import likely_availability
     from uniconv_hf.schema import multiwoz_schema
     from uniconv_hf.tables import Database
     from uniconv_hf.tables.opening import table_paths
@@ -45,7 +46,10 @@ def init(
     folder.mkdir(parents=True, exist_ok=True)
     for own in copies:
         shutil.copyfile(own, folder / own.name)
-    file.write_text(schema_text(database, withheld), encoding="utf-8")
+    diaries = {
+        domain: likely_availability(database, domain) for domain in database.domains if database.has_rows(domain)
+    }
+    file.write_text(schema_text(database, withheld, diaries), encoding="utf-8")
     for domain in database.domains:
         kinds = [
             f"{name} ({slot.kind})"

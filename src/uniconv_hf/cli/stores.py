@@ -12,7 +12,7 @@ from uniconv_hf.sql import is_postgres, shown
 
 
 def migrate(
-    file: Annotated[Path, typer.Argument(help="A store or a ledger in SQLite. It is left as it is.")],
+    file: Annotated[Path, typer.Argument(help="A store or a ledger in SQLite. Its contents stay.")],
     url: Annotated[str, typer.Argument(envvar="UNICONV_STORE", help="The PostgreSQL database to copy it into.")],
 ) -> None:
     """Copy a store or a ledger into PostgreSQL. Running it again copies only what is missing."""

@@ -44,7 +44,7 @@ def test(
         audience=audience,
     )
     if today := trials.today:
-        agent.today = lambda: today
+        agent.today, agent.now = lambda: today, None
     if database is None:
         typer.echo("No `database` is given, so the model's own tables are tested.", err=True)
     failed = 0

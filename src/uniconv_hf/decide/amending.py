@@ -7,7 +7,7 @@ from uniconv_hf.agent.acts import Act, Confirm, Notice, ProposeCancel, Reason, S
 from uniconv_hf.agent.booked import Booked
 from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.record import ConversationRecord
-from uniconv_hf.decide.effects import CancelEffect, Deciding, Terms
+from uniconv_hf.decide.effects import CancelEffect, Deciding, Result, Terms
 from uniconv_hf.decide.situation import Situation
 
 MAX_TOLD = 5
@@ -20,7 +20,7 @@ def meant(move: m.OfBookings, bookings: Sequence[Booked]) -> list[Booked]:
 
 def confirmation(booked: Booked, is_new: bool = False, has_earlier: bool = False) -> Confirm:
     fields = booked.model_dump(include={"domain", "row", "details", "values", "note", "date", "contact"})
-    return Confirm(**fields, is_new=is_new, has_earlier=has_earlier)
+    return Confirm(**fields, hold=booked.hold, is_new=is_new, has_earlier=has_earlier)
 
 
 def recalled(booked: Booked) -> Act:
@@ -100,7 +100,8 @@ def note_replaced(situation: Situation, record: ConversationRecord) -> None:
     domain, moves, was_booking = situation.domain, situation.moves, situation.was_booking
     same_row = [b for b in record.standing if b.domain == domain and b.row and b.row == situation.row]
     has_details = situation.is_redated or not situation.details.keys().isdisjoint(situation.changed)
-    if len(same_row) == 1 and has_details and not (was_booking or has(m.Book, moves) or situation.booking):
+    is_further = has(m.Book | m.Free | m.Suppose, moves) or any(move.is_other for move in every(m.Select, moves))
+    if len(same_row) == 1 and has_details and not (was_booking or is_further or situation.booking):
         record.changing.setdefault(domain, same_row[0].key)
     replaced = record.booking(record.changing.get(domain, ""))
     is_withdrawn = has(m.Cancel, moves) or (was_booking and not situation.wants_booking) or situation.is_closing
@@ -163,10 +164,16 @@ def settle_cancellation(
     return True
 
 
-def withdraw(booked: Booked, record: ConversationRecord, is_replaced: bool = False) -> Deciding[Standing]:
-    """Has a booking cancelled, and gives the act that tells how it stands afterwards."""
+def withdraw(
+    booked: Booked, record: ConversationRecord, is_replaced: bool = False, is_gone: bool = False
+) -> Deciding[Standing]:
+    """Has a booking cancelled, and gives the act that tells how it stands afterwards.
+
+    One that `is_gone` went when its successor was booked, and the callback is still told.
+    """
     attempt = booked.model_copy(update={"status": "cancel_unknown"})
     result = yield CancelEffect(attempt, is_replaced)
+    result = Result("done") if is_gone else result
     cancelled = booked.model_copy(update={"status": "cancelled"})
     after = {"done": cancelled, "refused": booked, "unknown": attempt}[result.status]
     record.note_booking(after)

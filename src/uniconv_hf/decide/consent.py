@@ -11,6 +11,7 @@ from uniconv_hf.agent.acts import (
     Notice,
     NotKnown,
     Offer,
+    Openings,
     Prompt,
     Propose,
     Request,
@@ -26,6 +27,7 @@ from uniconv_hf.agent.moves import (
     Contact,
     Deny,
     Drop,
+    Free,
     Select,
     Status,
     Suppose,
@@ -38,6 +40,7 @@ from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.decide.amending import confirmation, give_up_change, recalled, tell_status, withdraw
 from uniconv_hf.decide.effects import BookEffect, Deciding, Terms
+from uniconv_hf.decide.scheduling import settle_time
 from uniconv_hf.decide.situation import Situation
 from uniconv_hf.language.dates import cell_date
 from uniconv_hf.schema import REFERENCE
@@ -86,17 +89,17 @@ def note_wish(situation: Situation, record: ConversationRecord) -> None:
 
 def _question(
     situation: Situation, record: ConversationRecord
-) -> Propose | Invite | Request | AskContact | Standing | None:
+) -> Propose | Invite | Request | AskContact | Standing | Openings | None:
     """The last reply's question about a booking in this domain."""
     for act in record.acts or ():
         is_of_booking = (
-            isinstance(act, Propose | AskContact)
+            isinstance(act, Propose | AskContact | Openings)
             or (isinstance(act, Standing) and act.booking.status == "unknown")
             or (isinstance(act, Invite) and not act.columns)
             or (isinstance(act, Request) and act.for_booking)
         )
         if is_of_booking and act.domain == situation.domain:
-            assert isinstance(act, Propose | Invite | Request | AskContact | Standing)
+            assert isinstance(act, Propose | Invite | Request | AskContact | Standing | Openings)
             return act
     return None
 
@@ -124,7 +127,7 @@ def has_consent(situation: Situation, record: ConversationRecord, terms: Terms) 
     if isinstance(question, Propose) and not has(BookMove, moves):
         return False  # "Yes, but at eight" agrees to something that has not been stated.
     attempt = record.same_booking(situation.domain, situation.row, situation.details, situation.date)
-    if attempt and attempt.contact == _contact(record, terms):
+    if attempt and not attempt.stands and attempt.contact == _contact(record, terms):
         return True  # It was agreed to before, and its result is not known.
     is_known = situation.spec.key is None or situation.is_offered or situation.is_picked
     is_first = not any(booked.domain == situation.domain for booked in record.bookings)
@@ -141,6 +144,8 @@ def _is_as_stated(proposal: Propose, situation: Situation, record: ConversationR
     """A proposal that was stored before there were dates has none."""
     is_same_day = proposal.date == situation.date or (proposal.date is None and not situation.is_redated)
     keys = [booked and booked.key for booked in (proposal.replaces, situation.replaces)]
+    if proposal.hold and proposal.hold != situation.hold:
+        return False
     stated = proposal.row, proposal.details, proposal.contact, keys[0]
     return is_same_day and stated == (situation.row, situation.details, _contact(record, terms), keys[1])
 
@@ -157,12 +162,16 @@ def settle_booking(situation: Situation, record: ConversationRecord, terms: Term
         give_up_change(situation, record, situation.replaces)
         situation.acts.insert(0, Notice(domain=domain, reason="no_change"))
         return
+    is_recontacted = situation.replaces and situation.replaces.contact != _contact(record, terms)
+    is_made = situation.booking and not (is_recontacted or has(Free, moves))
+    if not is_made and (yield from settle_time(situation, record, terms, _is_worth_proposing(situation))):
+        return
+    is_answered = has_notice(situation.acts, "is_free", "may_be_free", "no_availability")
     if spec.booking is None or situation.finds_nothing:
         if spec.booking is None and has(BookMove, moves) and not (situation.changed and not situation.is_untrained):
             situation.acts.append(Notice(domain=domain, reason="no_booking"))
         _tell_status(situation, record)
         return
-    is_recontacted = situation.replaces and situation.replaces.contact != _contact(record, terms)
     if situation.booking and not is_recontacted:
         _recall(situation, record, is_asked)
         return
@@ -171,16 +180,17 @@ def settle_booking(situation: Situation, record: ConversationRecord, terms: Term
     unmet = spec.unmet(spec.needs, situation.values) if situation.row is None else []
     unmet += situation.undecided + spec.unmet(spec.booking, situation.wishes)
     is_ready = not unmet and (situation.row is not None or spec.key is None)
+    is_ready &= situation.prospects is None or situation.hold is not None
     is_unread = any(move.column or move.fault for move in every(Unclear, moves))
     lacking = [field for field in terms.contact if field not in record.contact]
     if is_ready and not lacking and has_consent(situation, record, terms):
         yield from _book(situation, record, terms)
-    elif is_ready and not is_unread and _is_worth_proposing(situation):
+    elif is_ready and not is_unread and (is_answered or _is_worth_proposing(situation)):
         _propose(situation, record, terms, lacking)
     elif unmet and (situation.wants_booking or (spec.key is None and (situation.changed or situation.is_redated))):
         situation.missing = unmet
         _tell_status(situation, record)
-    elif has(Suppose, moves) and not situation.requested:
+    elif has(Suppose | Free, moves) and not (situation.requested or is_answered):
         situation.acts.append(Notice(domain=domain, reason="no_availability"))
     elif has(Status, moves):
         _tell_status(situation, record)
@@ -243,7 +253,7 @@ def _propose(situation: Situation, record: ConversationRecord, terms: Terms, lac
     domain, moves = situation.domain, situation.moves
     if situation.row and not situation.is_offered and not has(Offer, situation.acts):
         situation.acts.append(Offer(domain=domain, row=situation.row))
-    if has(Suppose, moves) and not situation.requested:
+    if has(Suppose | Free, moves) and not (situation.requested or situation.hold):
         situation.acts.append(Notice(domain=domain, reason="no_availability"))
     else:
         _tell_status(situation, record)
@@ -259,6 +269,7 @@ def _propose(situation: Situation, record: ConversationRecord, terms: Terms, lac
             date=situation.date,
             contact=_contact(record, terms),
             replaces=situation.replaces,
+            hold=situation.hold,
         )
     )
 
@@ -274,6 +285,7 @@ def _book(situation: Situation, record: ConversationRecord, terms: Terms) -> Dec
         date=situation.date or _rows_date(situation),
         contact=_contact(record, terms),
         state=dict(situation.values),
+        hold=situation.hold,
         status="unknown",
     )
     name = situation.spec.name_of(situation.row) if situation.row else ""
@@ -282,13 +294,13 @@ def _book(situation: Situation, record: ConversationRecord, terms: Terms) -> Dec
     situation.acts = [act for act in situation.acts if not isinstance(act, Offer)]
     if result.status == "refused":
         record.bookings = [booked for booked in record.bookings if booked.key != attempt.key]
-        situation.acts += [Failure(domain=domain, reason=result.text), *[Notice(reason="kept")] * bool(replaces)]
+        # Somebody may have taken the slot since it was looked at, in which case there are others to offer.
+        if not (situation.hold and (yield from _is_lost(situation, record, terms))):
+            situation.acts.append(Failure(domain=domain, reason=result.text))
+        situation.acts += [Notice(reason="kept")] * bool(replaces)
     elif result.status == "unknown":
         record.note_booking(attempt)
-        situation.acts += [
-            Standing(domain=domain, booking=attempt, is_new=True),
-            *[Notice(reason="kept")] * bool(replaces),
-        ]
+        situation.acts.append(Standing(domain=domain, booking=attempt, is_new=True))
     else:
         values = {slot: v for slot, v in result.values.items() if slot == REFERENCE or slot in situation.spec.slots}
         made = attempt.model_copy(update={"values": values, "note": result.text, "status": "booked"})
@@ -298,7 +310,19 @@ def _book(situation: Situation, record: ConversationRecord, terms: Terms) -> Dec
         if replaces and replaces.values.get(REFERENCE) == made.values[REFERENCE]:  # The callback changed it in place.
             record.bookings.remove(replaces)
         elif replaces:
-            situation.acts.append((yield from withdraw(replaces, record, is_replaced=True)))
+            situation.acts.append((yield from withdraw(replaces, record, True, result.has_replaced)))
+
+
+def _is_lost(situation: Situation, record: ConversationRecord, terms: Terms) -> Deciding[bool]:
+    """Looks again, and offers what is free now if the slot no longer is."""
+    tried = situation.row, situation.hold
+    if (yield from settle_time(situation, record, terms, is_pursued=True)):
+        return True
+    if (situation.row, situation.hold) == tried:
+        return False
+    situation.acts.append(Notice(domain=situation.domain, reason="just_taken"))
+    _propose(situation, record, terms, [])
+    return True
 
 
 def _slots(situation: Situation) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """The first and last steps of a decision: `consider` a message's moves, and `remember` what was said."""
 
 import logging
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from datetime import date
@@ -18,6 +18,7 @@ from uniconv_hf.agent.acts import (
     Propose,
     Reason,
     Result,
+    has_notice,
 )
 from uniconv_hf.agent.booked import Booked
 from uniconv_hf.agent.picking import every, has, last
@@ -29,11 +30,13 @@ from uniconv_hf.decide.computing import compute
 from uniconv_hf.decide.consent import note_wish
 from uniconv_hf.decide.details import settle_day, within_bounds
 from uniconv_hf.decide.halting import halt, halts
+from uniconv_hf.decide.prospects import is_with_another, note_prospects, restate
 from uniconv_hf.decide.rows import MAX_LISTED, choose_rows
 from uniconv_hf.decide.search import search
 from uniconv_hf.decide.situation import Situation
 from uniconv_hf.decide.telling import tell
 from uniconv_hf.dialogue import State, flatten, nest, next_ages
+from uniconv_hf.diary.plan import Plan
 from uniconv_hf.errors import QueryTooLarge, UniConvError
 from uniconv_hf.schema import REFERENCE
 from uniconv_hf.tables import Database
@@ -53,6 +56,7 @@ def consider(
     untrained: Container[str] = (),
     today: date | None = None,
     can_cancel: bool = False,
+    plans: Mapping[str, Plan] | None = None,
 ) -> list[Situation]:
     """Changes the searches in `record`, and calls nothing. The domain in focus comes last."""
     previous, situations = {name: dict(slots) for name, slots in record.state.items()}, []
@@ -76,7 +80,7 @@ def consider(
             situation.is_closing = all(isinstance(move, _ASIDES) for move in own) and situation.thanks
         else:
             try:
-                _consider(situation, record, database, today, can_cancel)
+                _consider(situation, record, database, today, can_cancel, (plans or {}).get(name))
             except UniConvError as error:
                 logger.info("A query was not answered: %s", error)
                 for field, value in before.items():
@@ -93,7 +97,12 @@ def consider(
 
 
 def _consider(
-    situation: Situation, record: ConversationRecord, database: Database, today: date | None, can_cancel: bool
+    situation: Situation,
+    record: ConversationRecord,
+    database: Database,
+    today: date | None,
+    can_cancel: bool,
+    plan: Plan | None,
 ) -> None:
     domain = situation.domain
     situation.was_booking, situation.was_changing = domain in record.wants_booking, domain in record.changing
@@ -107,6 +116,8 @@ def _consider(
             [Notice(domain=domain, reason="one_at_a_time")],
         )  # Whose details are which?
     _note_gone(situation, record, database)
+    if plan:
+        restate(situation, record, plan, database)
     situation.moves = within_bounds(situation, today)
     search(situation, record, database)
     if situation.spec.booking is not None:
@@ -125,8 +136,13 @@ def _consider(
         (browse if situation.is_untrained else choose_rows)(situation, record, database)
     if situation.row and not database.holds(domain, [], situation.row):  # It was picked among those shown earlier.
         _tell_gone(situation)
+    if situation.row and has_notice(situation.acts, "gone"):  # Its name alone would pass for the row that was told of.
+        situation.tells_apart = [column for column in situation.spec.shown if column in situation.row]
+    if plan:
+        note_prospects(situation, record, plan, database, today)
     same = record.same_booking(domain, situation.row, situation.details, situation.date)
-    situation.booking = same if same and same.stands else None
+    is_same = same and same.stands and not is_with_another(situation, same.hold.person if same.hold else "")
+    situation.booking = same if is_same else None
     answer(situation, record, database)
     if not is_computed:
         tell(situation, record, database)
@@ -180,7 +196,7 @@ def remember(record: ConversationRecord, situations: Sequence[Situation], acts: 
     record.acts = list(acts)
 
 
-_NAME_THE_ROW = ("Comparison", "Differs", "Propose", "Failure", "Standing", "Result")
+_NAME_THE_ROW = ("Comparison", "Differs", "Propose", "Failure", "Standing", "Result", "Unavailable", "Openings")
 
 
 def remember_observed(

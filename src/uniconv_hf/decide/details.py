@@ -30,11 +30,11 @@ def within_bounds(situation: Situation, today: date | None) -> list[Move]:
         if column == spec.day_slot and today and when is None and slot.filter == "none":
             meant = value if slot.kind == "date" else _next(value, today)
             when = When(str(meant), domain=move.domain, span=move.span) if meant else None
-        elif slot.filter == "none" and slot.kind in _LIMITS and not _is_within(value, *limits(slot)):
+        elif slot.filter == "none" and slot.kind in _LIMITS and not is_within(value, *limits(slot)):
             faults[column] = move, value, "out_of_bounds"
     if when and today:
         day = date.fromisoformat(when.date)
-        if not _is_within(str((day - today).days), *limits(spec.slots.get(spec.day_slot or ""))):
+        if not is_within(str((day - today).days), *limits(spec.slots.get(spec.day_slot or ""))):
             faults[spec.day_slot] = when, in_words(day), "past" if day < today else "out_of_bounds"
     kept = [
         move
@@ -48,7 +48,7 @@ def within_bounds(situation: Situation, today: date | None) -> list[Move]:
     return kept
 
 
-def _is_within(value: str, least: str, most: str) -> bool:
+def is_within(value: str, least: str, most: str) -> bool:
     if ":" not in least:
         return not value.lstrip("-").isdecimal() or int(least) <= int(value) <= int(most)
     return least <= value <= most if least <= most else value >= least or value <= most  # Open past midnight
@@ -79,6 +79,7 @@ def settle_day(situation: Situation, record: ConversationRecord, today: date | N
         day = None
     if day and today and day < today:  # The conversation has lasted past it.
         day = _next(value, today)
+        situation.moves += [When(str(day), is_sure=False, domain=domain)] if day else []
     if day:
         record.dates[domain] = day
     if day != before and name and when and name not in situation.changed:

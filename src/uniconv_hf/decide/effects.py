@@ -11,6 +11,8 @@ from typing import Literal, TypeVar
 
 from uniconv_hf.agent.booked import Booked
 from uniconv_hf.agent.booking import Confirmation
+from uniconv_hf.dialogue import Row
+from uniconv_hf.diary.holds import Hold, Taken
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,12 @@ class Terms:
     today: datetime.date | None = None
     can_cancel: bool = False
     can_hand_off: bool = False
+    now: datetime.datetime | None = None
+    """On the local clock. It is midnight where only the date is known."""
+    can_look: bool = False
+    """Whether the bookings that stand can be read."""
+    can_ask_free: bool = False
+    """Whether the builder has a diary of their own to ask."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +53,26 @@ class CancelEffect:
 
 
 @dataclass(frozen=True)
+class LookEffect:
+    """Reads the bookings that overlap a stretch of time."""
+
+    start: datetime.datetime | None
+    end: datetime.datetime | None
+
+
+@dataclass(frozen=True)
+class FreeEffect:
+    """Asks the builder's own diary whether a booking could be made. It is refused if not."""
+
+    domain: str
+    row: Row
+    name: str
+    slots: Mapping[str, str]
+    hold: Hold
+    replaces: str | None
+
+
+@dataclass(frozen=True)
 class HandoffEffect:
     """Passes the conversation to a person."""
 
@@ -56,8 +84,11 @@ class Result:
     """What the user is to be told: a note on what was done, or the reason for a refusal."""
     values: Mapping[str, str] = field(default_factory=dict)
     """A new booking's reference and further fields, by slot."""
+    has_replaced: bool = False
+    """The booking that a new one replaces was cancelled with it."""
+    taken: Sequence[Taken] = ()
 
 
-Effect = BookEffect | CancelEffect | HandoffEffect
+Effect = BookEffect | CancelEffect | HandoffEffect | LookEffect | FreeEffect
 Value = TypeVar("Value")
 Deciding = Generator[Effect, Result, Value]

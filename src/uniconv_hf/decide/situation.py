@@ -9,9 +9,30 @@ from uniconv_hf.agent.booked import Booked
 from uniconv_hf.agent.moves import Cancel, Close, Deny, HandOff, Move
 from uniconv_hf.agent.picking import every, has
 from uniconv_hf.dialogue import DONTCARE, Row
+from uniconv_hf.diary.holds import Hold
+from uniconv_hf.diary.plan import Option, Plan
 from uniconv_hf.query.tree import Answer, Condition, Query
 from uniconv_hf.schema import Domain
 from uniconv_hf.tables import Matches
+
+
+@dataclass(frozen=True)
+class Prospects:
+    """The rows and people that a booking could have, whatever the diary says of them."""
+
+    plan: Plan
+    wanted: list[Option]
+    """Those that meet every wish."""
+    others: list[Option]
+    """Those to offer if none of them can be had."""
+    is_fixed: bool
+    """The customer has settled on the row in hand, so no other is taken in its place."""
+    is_question: bool
+    """The message asks what is free."""
+    people: list[str]
+    """Those whom the customer has asked for, if anybody."""
+    day: datetime.date | None
+    """The one that a timetable was searched for."""
 
 
 @dataclass
@@ -72,6 +93,10 @@ class Situation:
     is_redated: bool = False
     replaces: Booked | None = None
     """The booking that the one in hand is a change of."""
+    prospects: Prospects | None = None
+    """Set where the table has a diary and the turn may be about a booking."""
+    hold: Hold | None = None
+    """What the booking in hand would take up, once that is known to be free."""
     is_closing: bool = False
     """The message only thanks or takes leave."""
     says_goodbye: bool = False

@@ -1,1 +1,1 @@
-"""What has been booked."""
+"""What can be booked, and what has been: opening hours, availability and the ledger."""

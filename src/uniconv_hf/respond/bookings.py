@@ -4,6 +4,8 @@ from uniconv_hf.agent import acts as a
 from uniconv_hf.agent.booked import Booked
 from uniconv_hf.decide.details import limits
 from uniconv_hf.decide.situation import Situation
+from uniconv_hf.diary.hours import days_in
+from uniconv_hf.diary.plan import is_whole_days
 from uniconv_hf.language.dates import in_words
 from uniconv_hf.query.english import listed
 from uniconv_hf.respond.describing import Writer
@@ -81,11 +83,29 @@ class BookingWords:
     def _earlier(self, booked: Booked) -> str:
         return self._write.verbatim(self.described(booked))
 
+    def _held(self, write: Writer, booking: a.Propose | a.Confirm | Booked, told: dict[str, str]) -> list[str]:
+        """What the diary settled and no detail says: which of its namesakes the row is, the person, and its time."""
+        hold, row, slots = booking.hold, booking.row or {}, write.slots
+        assert hold is not None
+        is_code = slots[str(write.schema.domains[write.domain].key)].kind == "code"
+        telling = [*hold.limit.apart, *(write.schema.domains[write.domain].shown if is_code else ())]
+        cells = [
+            c for c in dict.fromkeys(telling) if c in row and c not in told and slots[c].kind not in ("date", "time")
+        ]
+        cells = [c for c in cells if not (booking.date and days_in(row[c]))]
+        parts = [f"( {' , '.join(write.cell(column, row) for column in cells)} )"] if cells else []
+        parts += [f"with {write.verbatim(hold.person)}"] if hold.person else []
+        if hold.start and not is_whole_days(hold) and all(slots[slot].kind != "time" for slot in told):
+            parts.append(f"at {write.verbatim(f'{hold.start:%H:%M}')}")
+        return parts
+
     def _subject(self, write: Writer, booking: a.Propose | a.Confirm | Booked, otherwise: str) -> tuple[str, list[str]]:
         """A booking's row and every detail, and the slots that this tells."""
         spec, row = write.schema.domains[write.domain], booking.row or {}
         apart = self._situation.tells_apart if row == self._situation.row else []
         particulars = {slot: row[slot] for slot in (*spec.needs, *apart) if slot in row} | booking.details
+        if booking.hold and booking.hold.start:
+            particulars = {s: v for s, v in particulars.items() if s not in row or spec.slots[s].kind != "date"}
         day = in_words(booking.date) if booking.date else ""
         if day and spec.day_slot in particulars and spec.slots[spec.day_slot].kind != "date":
             particulars[spec.day_slot] = day
@@ -95,6 +115,7 @@ class BookingWords:
             if (slot.kind, slot.filter) == ("time", "at_least") and s in row and s not in particulars
         ]
         parts = [write.name(row) if row else otherwise, *(f"at {write.value(slot, row[slot])}" for slot in starts)]
+        parts += self._held(write, booking, particulars) if booking.hold else []
         parts += [
             write.phrases(particulars),
             f"on {write.verbatim(day)}" if day and spec.day_slot not in particulars else "",

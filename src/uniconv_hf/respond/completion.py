@@ -150,7 +150,9 @@ def plainly(situation: Situation, plain: Plain, may_ask: bool = True, is_focus: 
         and situation.row
         and is_new
         and is_searched
-        and not has(a.Offer | a.Comparison | a.Result | a.Differs | a.Confirm | a.Failure | a.Standing, acts)
+        and not has(
+            a.Unavailable | a.Offer | a.Comparison | a.Result | a.Differs | a.Confirm | a.Failure | a.Standing, acts
+        )
     ):
         acts.append(a.Offer(domain=situation.domain, row=situation.row))
     offer, matches = last(a.Offer, acts), situation.matches
@@ -176,7 +178,7 @@ def plainly(situation: Situation, plain: Plain, may_ask: bool = True, is_focus: 
         and (matches.count > 1 or not (situation.is_offered or situation.is_picked))
     ):
         acts.append(a.Listing(domain=situation.domain, count=matches.count))
-    if may_ask and not has(a.Question | a.Prompt | a.NoMatch | a.Failure | a.Standing | a.Handed, acts):
+    if may_ask and not has(a.Question | a.Prompt | a.NoMatch | a.Failure | a.Unavailable | a.Standing | a.Handed, acts):
         acts += _next_step(situation, acts)
     acts.sort(key=lambda act: _place(act, acts))
     sentences = [] if is_focus or not offer or situation.proposes else [plain.subject()]
@@ -185,7 +187,9 @@ def plainly(situation: Situation, plain: Plain, may_ask: bool = True, is_focus: 
             sentences += plain.words(act, situation.spec.key in _told(sentences))
     if may_ask and not has(a.Request, acts):
         sentences += [plain.loosen(act) for act in every(a.NoMatch, acts)] + [
-            plain.try_again() for _ in every(a.Failure, acts)
+            plain.try_again()
+            for act in acts
+            if isinstance(act, a.Failure | a.Unavailable) and not has(a.Openings, acts)
         ]
     return Reply(sentences, acts)
 
@@ -196,6 +200,7 @@ _ORDER = (
     "Gloss",
     "NoMatch",
     "Failure",
+    "Unavailable",
     "Confirm",
     "Standing",
     "Differs",

@@ -13,6 +13,7 @@ from uniconv_hf.query.english import listed
 from uniconv_hf.query.tree import Query
 from uniconv_hf.respond.bookings import BookingWords
 from uniconv_hf.respond.describing import Writer
+from uniconv_hf.respond.openings import openings, unavailable
 from uniconv_hf.respond.phrasebook import standard, with_parts
 from uniconv_hf.respond.results import ResultWords
 from uniconv_hf.respond.sentence import Sentence
@@ -72,6 +73,10 @@ class Plain:
                 return self._confirmation(act)
             case a.AskContact() | a.Which() | a.ProposeCancel() | a.Standing() | a.Handed():
                 return self._bookings.words(act)
+            case a.Unavailable():
+                return unavailable(act, self._write)
+            case a.Openings():
+                return openings(act, self._write)
             case a.Failure():
                 return self._failure(act)
             case a.NoMatch():

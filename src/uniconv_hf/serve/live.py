@@ -16,6 +16,8 @@ class LiveAgent:
         for name in _CALLBACKS:
             if callback := getattr(agent, name):
                 setattr(self.agent, name, metrics.counted(name, within(callback_seconds, callback)))
+        if agent.free:
+            self.agent.free = within(callback_seconds, agent.free)
 
     def refresh(self) -> None:
         with self._refreshing:

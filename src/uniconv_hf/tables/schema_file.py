@@ -1,11 +1,11 @@
 """Writes a database's schema as commented YAML, for its builder to correct."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
 import yaml
 
-from uniconv_hf.schema import FORMAT_VERSION, REFERENCE
+from uniconv_hf.schema import FORMAT_VERSION, REFERENCE, Availability
 from uniconv_hf.tables.audience import Withheld
 from uniconv_hf.tables.database import Database
 from uniconv_hf.tables.folder import domain_of
@@ -38,13 +38,17 @@ _FIELDS = ("unit", "decimal", "dates", "values", "words", "synonyms", "refers_to
 _EXAMPLES, _EXAMPLE_CHARACTERS = 3, 24
 
 
-def schema_text(database: Database, withheld: Sequence[Withheld] = ()) -> str:
-    """What is `withheld` from visitors gets a comment with the line that publishes it."""
-    lines = [line for domain in database.domains for line in _domain(database, domain, withheld)]
+def schema_text(
+    database: Database, withheld: Sequence[Withheld] = (), diaries: Mapping[str, Availability] | None = None
+) -> str:
+    """What is `withheld` from visitors gets a comment with the line that publishes it, and so do the `diaries`."""
+    lines = [
+        line for domain in database.domains for line in _domain(database, domain, withheld, (diaries or {}).get(domain))
+    ]
     return "\n".join([_PREAMBLE, *lines]) + "\n"
 
 
-def _domain(database: Database, domain: str, withheld: Sequence[Withheld]) -> Iterator[str]:
+def _domain(database: Database, domain: str, withheld: Sequence[Withheld], diary: Availability | None) -> Iterator[str]:
     reasons = {own.slot: own.reason for own in withheld if own.domain == domain}
     spec = database.schema.domains[domain]
     yield f"  {_flow(domain)}:"
@@ -59,6 +63,9 @@ def _domain(database: Database, domain: str, withheld: Sequence[Withheld]) -> It
     if spec.booking is None:
         yield "    # To take bookings, say what one needs: a date, a time, or a number of people, nights or tickets."
         yield "    # booking: [booking_date, booking_time]"
+        fields = diary.model_dump(exclude_none=True, exclude={"capacity"}) if diary else {}
+        if fields.keys() - {"hours", "closed"}:
+            yield f"    # availability: {_flow({name: own for name, own in fields.items() if own})}"
     else:
         yield f"    booking: {_flow(spec.booking)}  # What a booking needs."
     yield "    slots:"

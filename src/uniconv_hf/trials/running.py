@@ -9,6 +9,7 @@ from itertools import count
 from uniconv_hf.agent.agent import Agent
 from uniconv_hf.agent.booked import Booked
 from uniconv_hf.agent.booking import Booking
+from uniconv_hf.agent.clerk import nothing_taken
 from uniconv_hf.agent.turn import AgentTurn
 from uniconv_hf.dialogue import Row
 from uniconv_hf.language.text import plain_name
@@ -35,6 +36,7 @@ def run(trial: Trial, agent: Agent) -> list[Exchange]:
         lambda _: None,
         lambda _: None,
     )
+    agent.ledger, agent.look, agent.free = None, nothing_taken, None
     chat = agent.conversation()
     for step in trial.turns:
         turn = chat.say(step.say)

@@ -1,6 +1,6 @@
 """Which of the readings on offer a message picks: by its number, by a yes, or by words that only it has."""
 
-from uniconv_hf.agent.acts import Choose
+from uniconv_hf.agent.acts import Choose, Openings
 from uniconv_hf.language.function_words import FUNCTION_WORDS
 from uniconv_hf.language.grammar import parse_positions
 from uniconv_hf.language.text import stem, value_keys
@@ -11,7 +11,7 @@ _AROUND_A_CHOICE = FUNCTION_WORDS | {"number", "option", "choice", "mean", "mean
 _AGREEING = {Intent.YES, Intent.THANKS, Intent.CHAT, Intent.PICK}
 
 
-def chosen(message: str, reading: Reading, offer: Choose) -> int | None:
+def chosen(message: str, reading: Reading, offer: Choose | Openings) -> int | None:
     keys, count = value_keys(message), len(offer.choices)
     if not {"no", "not", "neither", "none"}.isdisjoint(keys):
         return None

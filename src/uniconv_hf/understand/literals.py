@@ -1,5 +1,6 @@
 """Reads the words that a program points at as values of their columns, each by its column's kind."""
 
+import re
 from dataclasses import replace
 from datetime import date
 from functools import cache
@@ -21,6 +22,7 @@ from uniconv_hf.understand.reader import Reader
 from uniconv_hf.understand.values import Fit
 
 _USUAL_PARTY = 30
+_OF_TIME = re.compile(r"(?i)hour|hr|min")
 _SETS: tuple[Operator, ...] = ("in", "not_in", "has_words", "lacks_words")
 
 
@@ -116,6 +118,8 @@ class Literals:
                 if wish.values[0].span
                 else grammar.parse_count(said.text)
             )
+            if count and "hour" in wish.field.column and _OF_TIME.search(self._message, start, end + len(" minutes")):
+                count = None if count % 60 else count // 60  # An amount of time is read in minutes.
             value, is_sure = count, is_sure and (count or 0) <= _USUAL_PARTY
         elif node.kind == Kind.TIME:
             value = grammar.parse_clock(said.text, self._message, slot.earliest or "05:00")

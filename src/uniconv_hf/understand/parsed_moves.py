@@ -20,6 +20,7 @@ from uniconv_hf.understand.parser import Parsed
 from uniconv_hf.understand.reader import Reading, clauses_of
 from uniconv_hf.understand.requests import agreement, implied_request, stated_request, with_leftovers_doubted
 from uniconv_hf.understand.scene import Heard
+from uniconv_hf.understand.vacancies import booked_domain, taken_up, with_times
 
 _WORTH_OFFERING = 0.04
 _SURE_ENOUGH_TO_BOOK = 0.8
@@ -34,15 +35,20 @@ def parse_of(parsed: Parsed, schema: Schema, domain: str, sure_from: float) -> P
     if (offer := last(Choose, record.acts)) and (at := chosen(message, heard.reading, offer)) is not None:
         picked = [replace(move, span=(0, len(message))) for move in offer.readings[at]]
         return Parse(offer.queries[at].domain, picked, is_untrained=True)
+    if choice := taken_up(heard):
+        return Parse(choice.domain, [choice], is_untrained=True)
     domain = best.query.domain if best and best.query else domain
     others = [*_of_clauses(heard, best, domain), *heard.contacts]
+    if is_free := (best is not None and best.program.kind == "free") or has(m.Book | m.Suppose, others):
+        domain = booked_domain(domain, schema, heard)
     if best is None or best.query is None:
         moves = _without_query(best, heard, others) + others
-    elif parsed.confidence < sure_from and not (has(_OF_BOOKINGS, others) or record.is_booking(domain)):
+    elif parsed.confidence < sure_from and not (is_free or has(_OF_BOOKINGS, others) or record.is_booking(domain)):
         doubt = _doubt(parsed.hypotheses, heard, schema)
         return Parse(domain, [doubt], is_untrained=True, confidence=parsed.confidence)
     else:
-        moves = _of_program(best, heard, schema) + others
+        moves = with_times(_of_program(best, heard, schema), best.program, best.query.domain, domain, schema, heard)
+        moves += others
     moves = with_dates([replace(move, domain=domain) for move in moves], domain, schema, heard)
     moves = with_leftovers_doubted(moves + implied_request(moves, domain, schema.domains[domain], heard), heard)
     if best is None or best.support < _SURE_ENOUGH_TO_BOOK:
