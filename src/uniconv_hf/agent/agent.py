@@ -47,6 +47,7 @@ from uniconv_hf.runtime.loading import as_network, load_network
 from uniconv_hf.runtime.network import Network
 from uniconv_hf.tables import Database
 from uniconv_hf.tables.audience import NothingLeft
+from uniconv_hf.understand.clocks import on_the_local_clock
 from uniconv_hf.understand.hearing import Hearing
 from uniconv_hf.understand.listening import Listener
 from uniconv_hf.understand.reader import Reader
@@ -316,6 +317,11 @@ class Agent:
         today = _as_date(self.today()) if self.today else None
         hearing = Hearing(records, messages, offered, today, self.contact, caches, states, maps, may_ask)
         tracked, meanings = self._listen(hearing)
+        zone = self.now().tzinfo if self.now else None
+        for row, (meaning, message) in enumerate(zip(meanings, messages, strict=True)):
+            spec = self.database.schema.domains[meaning.domain]
+            local = on_the_local_clock(meaning.moves, message, records[row], meaning.domain, spec, zone)
+            meanings[row] = replace(meaning, moves=local)
         for row, given in enumerate(meant):
             if given:
                 meanings[row] = replace(meanings[row], domain=given[-1].domain, moves=list(given), confidence=1.0)

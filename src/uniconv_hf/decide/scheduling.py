@@ -49,7 +49,10 @@ class _Wish:
 
 def settle_time(situation: Situation, record: ConversationRecord, terms: Terms, is_pursued: bool) -> Deciding[bool]:
     """Whether that is the whole reply. If not, a booking that can be had has its `hold`."""
-    prospects = situation.prospects
+    prospects, offer = situation.prospects, last(a.Openings, record.acts)
+    if offer and offer.domain == situation.domain and {type(move) for move in situation.moves} == {m.Affirm}:
+        situation.acts.append(offer)  # A yes picks none of several.
+        return True
     if prospects is None:
         return is_pursued and _refuse_the_past(situation, terms)
     is_unread = any(move.column or move.fault for move in every(m.Unclear, situation.moves))
@@ -171,9 +174,15 @@ class _Scheduler:
 
     def _within_the_wish(self) -> Deciding[list[Vacancy]]:
         """Times that are spread over one day, or else the first ones."""
-        wish = self.wish
+        wish, stated = self.wish, self.plan.availability
+        times = wish.times if wish.time is None else (wish.time, wish.time + 1)
+        if self.wanted[1:] and not (stated.needs or stated.fits):  # Each room or car is offered at its first time.
+            found: list[Vacancy] = []
+            for option in self.wanted:
+                if len(found) < MAX_OFFERED:
+                    found += yield from self._coming([option], self._days(wish.days), 1, times)
+            return sorted(found, key=lambda one: one.start)
         if wish.day is None:
-            times = wish.times if wish.time is None else (wish.time, wish.time + 1)
             count = MAX_OFFERED if wish.days else MAX_NEAREST
             return (yield from self._coming(self.wanted, self._days(wish.days), count, times))
         for times in self._first_the_usual(wish.times):

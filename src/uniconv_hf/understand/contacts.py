@@ -9,6 +9,7 @@ from uniconv_hf.agent.moves import Contact
 from uniconv_hf.agent.picking import has, last
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.language.date_grammar import date_phrases
+from uniconv_hf.language.text import value_keys
 from uniconv_hf.models.reader.processor import Question
 from uniconv_hf.reading import CONTACT_COLUMN, Intent, Role
 from uniconv_hf.understand.reader import Reading, Span
@@ -17,6 +18,7 @@ MAX_NAME_CHARACTERS = 100
 _EMAIL = re.compile(r"(?<![\w.+'-])[\w.+'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
 _PHONE = re.compile(r"(?<![\w:/£$€-])(?:\+ ?|\()?\d(?:[ ().-]{0,3}\d){6,14}(?![\d:/]| ?[ap]m\b)")
 _GROUP_OF_A_COUNT = re.compile(r"[ .]+\d\d?$")
+_ANSWERS = frozenset("yes yeah yep yup no nope sure ok okay fine please thanks great correct".split())
 _ANSWERING = frozenset({Intent.BOOK, Intent.CHAT, Intent.OTHER, Intent.FIND})
 
 
@@ -57,6 +59,7 @@ def without_contact(
         or Intent.BOOK in reading.intents
     )
     is_open &= request is None or is_asked or "name" not in record.contact
+    names = [(start, end) for start, end in names if _may_be_a_name(message, start, end)]
     names = names if is_open else []  # In a search, a name that is already known is not replaced by a venue's.
     taken = [*cells, *((s.start, s.end) for s in spans if s not in named and s.role != Role.THING)]
     names = [_widened(message, _first_name(message, start, taken), end) for start, end in names]
@@ -72,6 +75,12 @@ def without_contact(
     labels = replace(reading.labels, columns=reading.labels.columns[:, :-1])
     spans = [replace(span, columns=span.columns[:-1], clause=clauses[span.clause]) for span in spans]
     return replace(reading, clauses=list(clauses.values()), spans=spans, labels=labels), found
+
+
+def _may_be_a_name(message: str, start: int, end: int) -> bool:
+    """An answer to another question is none, and nor is the street after a house's number."""
+    is_a_street = re.search(r"(?:^|, ?)\d{1,4}[a-z]? $", message[:start]) and " " in message[start:].strip()
+    return not (is_a_street or set(value_keys(message[start:end])) <= _ANSWERS)
 
 
 def _first_name(message: str, start: int, taken: Sequence[tuple[int, int]]) -> int:
