@@ -89,6 +89,7 @@ def restore(booked: Booked, record: ConversationRecord, with_row: bool = True) -
             memory.pop(domain, None)
     elif booked.details:
         record.state[domain] = record.state.get(domain, {}) | booked.details
+    record.contact = booked.contact | record.contact
     if booked.row:
         record.offers[domain] = dict(booked.row)
     if booked.date:

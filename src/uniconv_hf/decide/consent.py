@@ -239,7 +239,8 @@ def _is_worth_proposing(situation: Situation) -> bool:
         or has(Contact, situation.moves)
         or not situation.details.keys().isdisjoint(situation.changed)
     )
-    is_pursued = situation.wants_booking and not all(isinstance(move, Deny | Undo | Drop) for move in situation.moves)
+    is_put_off = situation.moves and all(isinstance(move, Deny | Undo | Drop) for move in situation.moves)
+    is_pursued = situation.wants_booking and not is_put_off
     return is_pursued or is_new or bool(has(Status, situation.moves) or has(Suppose, situation.moves))
 
 

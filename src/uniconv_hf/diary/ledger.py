@@ -140,6 +140,14 @@ class Ledger:
         statement = f"SELECT {_COLUMNS} FROM bookings WHERE key = ?"
         return next(map(_entry, self._transact(lambda run: run(statement, idempotency_key), writes=False)), None)
 
+    def check(self) -> None:
+        """Writes, and so raises if a booking could not be written."""
+        if self._shared:
+            statement = "UPDATE formats SET version = version WHERE part = 'ledger'"
+            self._shared.transact(lambda run: run(statement), waits=False)
+        else:
+            self._transact(lambda run: run(f"PRAGMA user_version = {_format(run)[1]}"))
+
     def take(self, other: "Ledger") -> tuple[int, int]:
         """Copies another's entries. Gives how many were new, and how many were here already."""
         rows = other._rows()

@@ -140,13 +140,13 @@ def _monitoring_routes(dispatcher: Dispatcher) -> APIRouter:
     @router.get("/webhooks/rest/")
     @router.get("/webhooks/rest", include_in_schema=False)
     async def health() -> dict[str, str]:
-        """503 unless the worker answers, and can write to the store."""
+        """503 unless the worker answers, and can write to the store and the ledger."""
         try:
             await asyncio.wait_for(asyncio.wrap_future(dispatcher.probe()), HEALTH_SECONDS)
         except TimeoutError:
             raise Overloaded(503, f"No worker has reached the store within {HEALTH_SECONDS:g} seconds.") from None
         except Overloaded:
-            raise Overloaded(503, "The store cannot be written.") from None
+            raise Overloaded(503, "The store or the ledger cannot be written.") from None
         return {"status": "ok"}
 
     @router.get("/metrics")

@@ -103,10 +103,12 @@ class Dispatcher:
         return self._submit(Job(sender, chore=erase))
 
     def probe(self) -> Future[bool]:
-        """Has the worker write to the store, ahead of the messages. Those who ask meanwhile share the result."""
+        """Has the worker write to the store and the ledger, ahead of messages. Those who ask meanwhile share it."""
 
         def check() -> bool:
             self.store.check()
+            if self.agent.ledger:
+                self.agent.ledger.check()
             return True
 
         with self._changed:

@@ -14,6 +14,7 @@ from pydantic import BaseModel, Field
 
 from uniconv_hf.agent.messages import MAX_MESSAGE_CHARACTERS
 from uniconv_hf.agent.record import ConversationRecord
+from uniconv_hf.agent.reporting import awaited
 from uniconv_hf.agent.withholding import without_withheld
 from uniconv_hf.serve.conversations import StoredConversation
 from uniconv_hf.serve.dispatcher import Dispatcher
@@ -33,6 +34,8 @@ class PageMessage(BaseModel):
     """The domain and the column of a wish."""
     after: int | None = None
     """For a button: how many turns the page showed."""
+    seen: int | None = None
+    """The same for a typed message, which is held to it only while a yes would book or cancel."""
 
 
 class _Visitors:
@@ -95,7 +98,11 @@ def mount_page(app: FastAPI, dispatcher: Dispatcher) -> None:
             _, record = await asyncio.to_thread(stored, sender, 0)
             text, move = removal(*body.remove, record, dispatcher.agent.database)
             moves = [move]
-        await asyncio.wrap_future(dispatcher.say(sender, text, message_id=body.id, moves=moves, after=body.after))
+        after = body.after
+        if after is None and body.seen is not None:
+            _, record = await asyncio.to_thread(stored, sender, 0)
+            after = body.seen if awaited(record.acts or []) == "confirmation" else None
+        await asyncio.wrap_future(dispatcher.say(sender, text, message_id=body.id, moves=moves, after=after))
         return await asyncio.to_thread(current, sender)
 
     app.include_router(router)

@@ -59,10 +59,10 @@ def without_contact(
         or Intent.BOOK in reading.intents
     )
     is_open &= request is None or is_asked or "name" not in record.contact
-    names = [(start, end) for start, end in names if _may_be_a_name(message, start, end)]
     names = names if is_open else []  # In a search, a name that is already known is not replaced by a venue's.
     taken = [*cells, *((s.start, s.end) for s in spans if s not in named and s.role != Role.THING)]
     names = [_widened(message, _first_name(message, start, taken), end) for start, end in names]
+    names = [(start, end) for start, end in names if _may_be_a_name(message, start, end)]
     if names and names[-1][1] - names[-1][0] <= MAX_NAME_CHARACTERS:
         found.append(Contact("name", " ".join(message[slice(*names[-1])].split()), span=names[-1]))
     spans = [s for s in spans if s not in named and not any(_overlap(contact, s.start, s.end) for contact in found)]
@@ -79,7 +79,7 @@ def without_contact(
 
 def _may_be_a_name(message: str, start: int, end: int) -> bool:
     """An answer to another question is none, and nor is the street after a house's number."""
-    is_a_street = re.search(r"(?:^|, ?)\d{1,4}[a-z]? $", message[:start]) and " " in message[start:].strip()
+    is_a_street = re.search(r"(?:^|, ?)\d{1,4}[a-z]? $", message[:start]) and " " in message[start:end]
     return not (is_a_street or set(value_keys(message[start:end])) <= _ANSWERS)
 
 

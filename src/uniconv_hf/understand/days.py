@@ -26,6 +26,8 @@ _TWO_READINGS = re.compile(
     r"(?i)\bnext (?!week|year)|after next|day (?:in|of) |\bweek\b(?<!next week)|^(?:0?\d|1[0-2])[/.-](?:0?\d|1[0-2])\b"
 )
 _QUALIFIED = re.compile(r"(?i)\b(?:one after|following|week|fortnight|month|year|every)\b")
+_SHORT_YEAR = re.compile(r"(?i) ['’]?(\d\d)(?=$|[,.!?](?!\d)| (?:at|for|from|please|with)\b)")
+_YEARS_AHEAD = 5
 _REMEMBERED_TURNS = 3
 _AFTER_A_CUT = 0.2
 """How much the reader's column still counts for the part that was cut off."""
@@ -151,6 +153,9 @@ def _moves(phrases: list[_Phrase], spec: Domain, heard: Heard, today: date) -> l
     if is_stay and month and not has_month and (end := day_of(final.text, today)):  # "From the 3rd to the 6th of May"
         day = next((d for back in range(1, 32) if day_of(said.text, d := end - timedelta(back)) == d), day)
     where: Where = {"domain": said.domain, "span": (said.start, said.end)}
+    year = _SHORT_YEAR.match(message, said.end) if month else None
+    if year and 0 <= 2000 + int(year[1]) - today.year <= _YEARS_AHEAD:
+        day = day_of(f"{said.text} 20{year[1]}", today)
     if day is None:
         readings = _readings(said.text, today)
         return [

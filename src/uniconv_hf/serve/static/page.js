@@ -172,7 +172,7 @@ function press(message) {
 
 find("form").onsubmit = event => {
   event.preventDefault();
-  if (box.value.trim()) send({ text: box.value });
+  if (box.value.trim()) send({ text: box.value, seen: (view?.turn_count ?? 0) + outbox.length });
   box.value = keep("sessionStorage", "draft", "");
 };
 box.oninput = () => keep("sessionStorage", "draft", box.value);
