@@ -24,8 +24,11 @@ TOLD = "Alba for 1 person at 19:00 on Friday 8 January 2027 (reference r1)"
 AREA = Field("restaurant", "area")
 AREAS = Query("restaurant", (THAI,), select=(AREA,), distinct=True)
 WORDINGS = [
-    (a.Unavailable(domain="restaurant", obstacle="closed", when="on Monday"), "we are closed on Monday"),
-    (a.Openings(domain="restaurant", openings=[], choices=["9:00", "9:30"], why="instead"), "(1) 9:00; (2) 9:30"),
+    (a.Unavailable(domain="restaurant", obstacle="closed", when="on Monday"), "Sorry, we are closed on Monday."),
+    (
+        a.Openings(domain="restaurant", openings=[], choices=["9:00", "9:30"], why="instead"),
+        "I can offer: (1) 9:00; (2) 9:30. Which would you like?",
+    ),
     (a.Offer(row=ALBA), "I have found Alba."),
     (a.Offer(row=ALBA, order=PRICE), "Alba has the lowest price range (cheap)."),
     (a.Listing(count=1), "There is 1 match."),
