@@ -52,6 +52,14 @@ def test_hours_are_not_read_as_minutes(tmp_path, agent):
     assert rooms.live == [("Oak", "06 09:00", "06 12:00")]
 
 
+def test_a_weekday_that_a_row_lists_is_the_bookings_day(tmp_path, agent):
+    sheet = "Name,Subject,Days\nMara,Maths,Monday; Wednesday\nJoe,Physics,Tuesday; Friday\nKim,Art,Wednesday; Friday\n"
+    tutors = Business(tmp_path, "tutors", tutors_csv=sheet, schema_yaml="domains: {tutor: {booking: [date, time]}}")
+    for day in ("Wednesday", "Friday"):
+        talk(on(tutors, agent), f"Book Mara on {day} at 11am", "yes")
+    assert tutors.live == [("Mara", "06 11:00", "06 12:00")]
+
+
 def test_a_year_of_two_digits_is_not_this_one(salon, agent):
     assert "5 March 2028" in talk(on(salon, agent), "Book a clipper cut on 5 March 28 at 3pm").reply
 

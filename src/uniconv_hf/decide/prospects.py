@@ -86,6 +86,9 @@ def note_prospects(
         situation.is_offered = opening.row == record.offers.get(plan.domain)
     if situation.row and plan.date_column:
         situation.date = plan.date_of(situation.row)
+    if plan.is_timetabled:  # A booking states its own time, and the sheet's count of places is not what is left.
+        stale = (plan.time_column, plan.end_column, plan.status_column, plan.availability.places)
+        situation.tells_apart = [column for column in situation.tells_apart if column not in stale]
     is_question = _asks_what_is_free(situation, plan)
     if situation.query is None or situation.matches is None:
         return

@@ -39,16 +39,17 @@ def parse_of(parsed: Parsed, schema: Schema, domain: str, sure_from: float) -> P
         return Parse(choice.domain, [choice], is_untrained=True)
     domain = best.query.domain if best and best.query else domain
     others = [*_of_clauses(heard, best, domain), *heard.contacts]
-    if is_free := (best is not None and best.program.kind == "free") or has(m.Book | m.Suppose, others):
+    if is_timed := (best is not None and best.program.kind == "free") or has(m.Book | m.Suppose, others):
         domain = booked_domain(domain, schema, heard)
     if best is None or best.query is None:
         moves = _without_query(best, heard, others) + others
-    elif parsed.confidence < sure_from and not (is_free or has(_OF_BOOKINGS, others) or record.is_booking(domain)):
+    elif parsed.confidence < sure_from and not (is_timed or has(_OF_BOOKINGS, others) or record.is_booking(domain)):
         doubt = _doubt(parsed.hypotheses, heard, schema)
         return Parse(domain, [doubt], is_untrained=True, confidence=parsed.confidence)
     else:
-        moves = with_times(_of_program(best, heard, schema), best.program, best.query.domain, domain, schema, heard)
-        moves += others
+        is_timed |= has(m.Change, others) or record.is_booking(domain)
+        moves = _of_program(best, heard, schema)
+        moves = with_times(moves, best.program, best.query.domain, domain, schema, heard, is_timed) + others
     moves = with_dates([replace(move, domain=domain) for move in moves], domain, schema, heard)
     moves = with_leftovers_doubted(moves + implied_request(moves, domain, schema.domains[domain], heard), heard)
     if best is None or best.support < _SURE_ENOUGH_TO_BOOK:

@@ -13,7 +13,7 @@ from uniconv_hf.agent.acts import Openings
 from uniconv_hf.agent.picking import every, last
 from uniconv_hf.language import grammar
 from uniconv_hf.language.date_grammar import date_phrases
-from uniconv_hf.language.dates import said_period, weekday_of
+from uniconv_hf.language.dates import WEEKDAYS, said_period
 from uniconv_hf.language.text import CLOCK
 from uniconv_hf.language.times import parse_time, rewrite_times
 from uniconv_hf.query.program import Program
@@ -23,6 +23,7 @@ from uniconv_hf.understand.choices import chosen
 from uniconv_hf.understand.scene import Heard
 
 _LOWER, _UPPER = (">", ">="), ("<", "<=")
+_SHORT_DAYS = frozenset("mon tue tues wed thu thur thurs fri sat sun".split())
 _BOUNDS = re.compile(r"(?i)\b(?:after|before|by|from|until)\b")
 
 
@@ -51,7 +52,7 @@ def booked_domain(domain: str, schema: Schema, heard: Heard) -> str:
 
 
 def with_times(
-    moves: Sequence[m.Move], program: Program, source: str, domain: str, schema: Schema, heard: Heard
+    moves: Sequence[m.Move], program: Program, source: str, domain: str, schema: Schema, heard: Heard, is_booking: bool
 ) -> list[m.Move]:
     """`moves` are of the `source` table, and come out as those of the bookable `domain`."""
     spec, whole = schema.domains[domain], (0, len(heard.message))
@@ -60,7 +61,7 @@ def with_times(
     kept = [own for move in moves if (own := _put_to(move, source, spec, schema) if source != domain else move)]
     day = spec.day_slot if spec.day_slot and spec.slots[spec.day_slot].filter == "none" else None
     time = next((name for name, slot in spec.slots.items() if slot.kind == "time" and slot.filter == "none"), None)
-    kept = [_as_a_day(move, day, heard) for move in kept] if day else kept
+    kept = [_as_a_day(move, day, heard) for move in kept] if day and is_booking else kept
     window = m.Window()
     for wish in program.wishes if source == domain else ():
         text, value = " ".join(v.text for v in wish.values), next((c.values for c in wish.conditions), ("",))
@@ -76,7 +77,11 @@ def with_times(
         kept, is_timed = [*kept, m.Constrain(Condition(time, "in", (at,)), is_sure=False, span=whole)], True
     said = " ".join(value.text for wish in program.wishes if _is_of_time(wish.field, schema) for value in wish.values)
     has_clock = any(slot.kind == "time" for slot in spec.slots.values())
-    if has_clock and not (is_timed or CLOCK.search(rewrite_times(said))) and (part := _part_of_day(heard.message)):
+    if (
+        has_clock
+        and not (is_timed or CLOCK.search(rewrite_times(said)))
+        and (part := _part_of_day(heard.message, program, schema))
+    ):
         window = replace(window, earliest=part[0], latest=part[1])
     spent = {time if window.has_times else "", day if window.days else ""}
     kept = [move for move in kept if _column_of(move) not in spent]
@@ -89,7 +94,12 @@ def with_times(
     return kept
 
 
-def _part_of_day(message: str) -> tuple[str | None, str | None] | None:
+def _part_of_day(message: str, program: Program, schema: Schema) -> tuple[str | None, str | None] | None:
+    """Not that of a greeting, or of a cell such as Afternoon Tea."""
+    for wish in program.wishes:
+        cells = " ".join(value for condition in wish.conditions for value in condition.values)
+        if not _is_of_time(wish.field, schema) and not wish.is_absent and grammar.part_of_day(cells):
+            return None
     return grammar.part_of_day(re.sub(r"(?i)\b(?:good|not(?: in)?(?: the)?) \w+|^\w+[,!]", "", message))
 
 
@@ -123,12 +133,13 @@ def _put_to(move: m.Move, source: str, spec: Domain, schema: Schema) -> m.Move |
 
 
 def _is_of_weekdays(condition: Condition) -> bool:
-    return condition.operator == "in" and all(weekday_of(value) is not None for value in condition.values)
+    return condition.operator == "in" and all(value in WEEKDAYS or value in _SHORT_DAYS for value in condition.values)
 
 
 def _as_a_day(move: m.Move, day: str, heard: Heard) -> m.Move:
-    """A weekday in a wish of another table is the booking's day, which `with_dates` then reads from its words."""
-    if isinstance(move, m.Narrow) and isinstance(move.filter, Where) and _is_of_weekdays(move.filter.condition):
+    """A weekday that was put to somebody's working days is the booking's day, which `with_dates` reads from its words."""
+    wish = move.filter if isinstance(move, m.Narrow) else move
+    if isinstance(wish, Where | m.Constrain) and wish.condition.column != day and _is_of_weekdays(wish.condition):
         found = next(iter(date_phrases(heard.message)), None)
         return m.Unclear(found[0], "value", day, span=found.span()) if found else move
     return move
