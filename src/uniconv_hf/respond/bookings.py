@@ -90,7 +90,9 @@ class BookingWords:
         is_code = slots[str(write.schema.domains[write.domain].key)].kind == "code"
         telling = [*hold.limit.apart, *(write.schema.domains[write.domain].shown if is_code else ())]
         cells = [
-            c for c in dict.fromkeys(telling) if c in row and c not in told and slots[c].kind not in ("date", "time")
+            c
+            for c in dict.fromkeys(telling)
+            if c in row and c in slots and c not in told and slots[c].kind not in ("date", "time")
         ]
         cells = [c for c in cells if not (booking.date and days_in(row[c]))]
         parts = [f"( {' , '.join(write.cell(column, row) for column in cells)} )"] if cells else []

@@ -137,7 +137,7 @@ def _is_of_weekdays(condition: Condition) -> bool:
 
 
 def _as_a_day(move: m.Move, day: str, heard: Heard) -> m.Move:
-    """A weekday that was put to somebody's working days is the booking's day, which `with_dates` reads from its words."""
+    """A weekday that was put to somebody's working days is the booking's day, which `with_dates` then reads."""
     wish = move.filter if isinstance(move, m.Narrow) else move
     if isinstance(wish, Where | m.Constrain) and wish.condition.column != day and _is_of_weekdays(wish.condition):
         found = next(iter(date_phrases(heard.message)), None)
