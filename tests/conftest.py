@@ -1,6 +1,7 @@
 import io
 import os
 import shutil
+import time
 from pathlib import Path
 
 import pytest
@@ -23,6 +24,15 @@ def pytest_collection_modifyitems(items):
 def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("UNICONV_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def early_morning():
+    """A zone in which the day has just begun, so that "Friday at 7pm" has not passed when tests run on a Friday."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TZ", f"AAA{time.gmtime().tm_hour:+}")
+        getattr(time, "tzset", lambda: None)()
         yield
 
 

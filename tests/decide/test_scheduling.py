@@ -7,7 +7,21 @@ from businesses import NOW, Business
 from desk import Desk, wish
 
 from uniconv_hf.agent.acts import Openings, Propose, Unavailable
-from uniconv_hf.agent.moves import Affirm, Book, Cancel, Change, Deny, Free, Narrow, Suppose, TakeUp, Window
+from uniconv_hf.agent.moves import (
+    Affirm,
+    Ask,
+    Book,
+    Cancel,
+    Change,
+    Deny,
+    Free,
+    Narrow,
+    Search,
+    Select,
+    Suppose,
+    TakeUp,
+    Window,
+)
 from uniconv_hf.agent.settling import settle_unknown
 from uniconv_hf.query.tree import Condition, Where
 
@@ -229,6 +243,17 @@ def test_a_row_that_changed_under_its_name_is_stated_anew(tmp_path, left, told):
     desk.database, desk.plans = dealer.database, dealer.plans
     assert told in desk.say(Affirm()).partition("Shall I book")[2]
     assert dealer.live == []
+
+
+@pytest.mark.parametrize(("left", "is_told"), [("Fiesta,Red,£6900,4 m", True), ("Fiesta,Blue,£6900,4 m", False)])
+def test_a_listed_row_is_still_asked_about_after_an_edit(tmp_path, left, is_told):
+    dealer = Business(tmp_path, "cars")
+    desk = dealer.customer()
+    desk.say(Search())
+    dealer.write({"cars.csv": f"Model,Colour,Price,Length\n{left}\nGolf,Black,£8000,5 m\n"})
+    desk.database, desk.plans = dealer.database, dealer.plans
+    reply = desk.say(Select(0), Ask("price"))
+    assert ("has changed" in reply, "£6900" in reply) == (True, is_told)
 
 
 def test_a_builders_own_diary_is_asked_and_nothing_is_called_free_without_one(salon):

@@ -23,6 +23,7 @@ from uniconv_hf.agent.acts import (
 from uniconv_hf.agent.booked import Booked
 from uniconv_hf.agent.picking import every, has, last
 from uniconv_hf.agent.record import ConversationRecord
+from uniconv_hf.decide import matching
 from uniconv_hf.decide.amending import begin_change, note_replaced
 from uniconv_hf.decide.answers import answer, note_unclear
 from uniconv_hf.decide.browsing import browse, note_namesakes
@@ -135,7 +136,9 @@ def _consider(
     elif situation.query:
         (browse if situation.is_untrained else choose_rows)(situation, record, database)
     if situation.row and not database.holds(domain, [], situation.row):  # It was picked among those shown earlier.
+        edited = matching.as_edited(database, domain, situation.row)
         _tell_gone(situation)
+        situation.row, situation.is_offered = edited, False
     if situation.row and has_notice(situation.acts, "gone"):  # Its name alone would pass for the row that was told of.
         situation.tells_apart = [column for column in situation.spec.shown if column in situation.row]
     if plan:

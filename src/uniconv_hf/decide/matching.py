@@ -39,6 +39,15 @@ def holds(database: Database, query: Query, row: Row) -> bool:
     return database.holds(query.domain, [*query.conditions, *query.filters], row)
 
 
+def as_edited(database: Database, domain: str, row: Row) -> Row | None:
+    """What a row has become, if only its figures, notes or status have changed and no namesake could be it."""
+    spec = database.schema.domains[domain]
+    steady = [n for n, slot in spec.slots.items() if slot.kind not in ("number", "count", "prose") and n != "status"]
+    named = _namesakes(database, Query(domain), row.get(str(spec.key), ""))
+    alike = [other for other in named if all(other.get(name) == row.get(name) for name in steady)]
+    return alike[0] if len(alike) == 1 else None
+
+
 def _namesakes(database: Database, query: Query, name: str) -> list[Row]:
     named = Condition(str(database.schema.domains[query.domain].key), "in", (name,))
     return database.search(replace(query, conditions=(*query.conditions, named)), _MAX_NAMESAKES).rows
