@@ -6,9 +6,14 @@ from pathlib import Path
 from uniconv_hf.errors import UniConvError
 
 
-def cache_folder() -> Path:
+def cache_path() -> Path:
+    """It may not exist yet."""
     default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "uniconv-hf"
-    folder = Path(os.environ.get("UNICONV_CACHE") or default).expanduser()
+    return Path(os.environ.get("UNICONV_CACHE") or default).expanduser()
+
+
+def cache_folder() -> Path:
+    folder = cache_path()
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -148,6 +148,8 @@ def test_conversations_are_read_and_erased_from_afar_only_with_a_token(agent, pl
         for path in ("/conversations/ann", "/conversations?id=ann"):
             assert (own.get(path).status_code, own.delete(path).status_code) == (status, status)
         assert own.post(WEBHOOK, json={"sender": "bob", "message": "Hello"}).status_code == 200
+        restarted = own.post(WEBHOOK, json={"sender": "bob", "message": "/restart"})
+        assert restarted.status_code == (403 if status == 403 else 200)
 
 
 @pytest.mark.packaged

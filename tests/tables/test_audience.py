@@ -3,6 +3,7 @@
 import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -204,6 +205,60 @@ def test_a_file_that_is_gone_or_broken_does_not_hold_back_what_is_hidden(tmp_pat
     assert (columns(latest(public)), bool(public.source.problem)) == ({"car": "model price", "van": "model"}, True)
 
 
+@pytest.mark.parametrize(
+    ("name", "text"), [("vans.csv", 'Model,Load\n"Box,900\n'), ("vans.csv", "Model,Load\nBox"), ("schema.yaml", "[")]
+)
+def test_what_a_workbook_hides_goes_while_another_file_is_broken(tmp_path, name, text):
+    workbook(file := tmp_path / "cars.xlsx", Sheet1=CARS)
+    (tmp_path / "vans.csv").write_text("Model,Load\nBox,900\n")
+    public = Database.open(tmp_path, audience="public")
+    (tmp_path / name).write_text(text)
+    workbook(file, ["C", 3], Sheet1=CARS)
+    assert latest(public).rows("car") == [{"model": "Rio", "price": "4500"}]
+    assert (columns(latest(public)), bool(public.source.problem)) == ({"car": "model price", "van": "model load"}, True)
+    assert latest(public).rows("van") == [{"model": "Box", "load": "900"}]
+
+
+def test_a_column_goes_even_if_its_own_workbook_is_refused(tmp_path):
+    workbook(file := tmp_path / "cars.xlsx", Sheet1=CARS)
+    (tmp_path / "schema.yaml").write_text("domains: {car: {slots: {password: {hidden: true}}}}")
+    public = Database.open(tmp_path, audience="public")
+    workbook(file, ["C"], Sheet1=CARS.replace("Password", "Word"))
+    assert (columns(latest(public)), bool(public.source.problem)) == ({"car": "model price"}, True)
+
+
+@pytest.mark.parametrize("name", ["stock for the printer", "flyer"])
+def test_a_workbook_that_is_saved_as_text_does_not_show_what_it_hides(tmp_path, name):
+    workbook(tmp_path / "stock.xlsx", ["C", 3], Sheet1=CARS)
+    (tmp_path / f"{name}.csv").write_text(CARS)
+    (tmp_path / "stock of vans.csv").write_text("Model,Price,Colour\nBox,900,white\n")
+    public = Database.open(tmp_path, audience="public")
+    assert sorted(row["model"] for domain in public.domains for row in public.rows(domain)) == ["Box", "Rio"]
+
+
+def test_visitors_are_not_served_again_without_the_schema_that_hid_something(shop):
+    (file := shop / "schema.yaml").write_text(HIDING)
+    Database.open(shop, audience="public")
+    file.rename(shop / "schema.old")
+    assert Database.open(shop).has_cells("car", "colour")
+    with pytest.raises(UniConvError, match=r"schema\.yaml, which hid some of it") as refusal:
+        Database.open(shop, audience="public")
+    Path(str(refusal.value).rpartition("delete ")[2].removesuffix(".")).unlink()
+    assert Database.open(shop, audience="public").has_cells("car", "colour")
+    for text in (HIDING, HIDING.replace("true", "false")):
+        file.write_text(text)
+        Database.open(shop, audience="public")
+    file.unlink()
+    assert Database.open(shop, audience="public").has_cells("car", "colour")
+
+
+def test_visitors_get_no_messages_and_no_codes_that_can_be_spent(tmp_path):
+    (tmp_path / "contact_messages.csv").write_text("From,Body\nAnn Ogle,My parcel is late\n")
+    (tmp_path / "gift_cards.csv").write_text("Design,Code\nHolly,GC-1234\n")
+    (tmp_path / "offers.csv").write_text("Name,Product code,Voucher code\nSpring,P12,STAFF50\n")
+    assert columns(Database.open(tmp_path, audience="public")) == {"gift_card": "design", "offer": "name product_code"}
+
+
 def test_a_column_that_is_unhidden_or_a_sheet_that_is_added_stays_from_visitors(tmp_path):
     workbook(file := tmp_path / "cars.xlsx", ["C"], Sheet1=CARS)
     public = Database.open(file, audience="public")
@@ -211,7 +266,8 @@ def test_a_column_that_is_unhidden_or_a_sheet_that_is_added_stays_from_visitors(
     assert (columns(latest(public)), latest(public).rows("car")[0]["price"]) == ({"car": "model price"}, "4700")
 
 
-def test_a_programs_database_gives_visitors_its_goods_alone(place, tmp_path):
+@pytest.fixture
+def run(place):
     def run(script):
         if "://" in place:
             execute(place, script)
@@ -219,6 +275,27 @@ def test_a_programs_database_gives_visitors_its_goods_alone(place, tmp_path):
         with closing(sqlite3.connect(place)) as connection:
             connection.executescript(script)
 
+    return run
+
+
+def test_a_view_of_what_is_withheld_is_withheld_under_any_name(place, run, tmp_path):
+    run(f"""{SHOP}
+        CREATE VIEW arrivals AS SELECT name FROM users;
+        CREATE VIEW bargains AS SELECT name, price - unit_cost AS gap FROM products;
+        CREATE VIEW aces AS SELECT name FROM bargains WHERE gap > 2;
+        CREATE VIEW tallies AS SELECT 'all' AS name, count(*) AS size FROM users;
+        CREATE VIEW caps AS SELECT name, price FROM products;
+        CREATE VIEW doubles AS SELECT room FROM hotels WHERE beds = 2;
+    """)
+    assert len(Database.open(place).domains) == 9
+    assert Database.open(place, audience="public").domains == ["cap", "double", "hotel", "product"]
+    (file := tmp_path / "own.yaml").write_text("domains: {bargain: {hidden: false}}")
+    assert "bargain" in Database.open(place, schema_file=file, audience="public").domains
+    file.write_text("domains: {bargain: {}, cap: {}, double: {}, hotel: {hidden: true}}")
+    assert Database.open(place, schema_file=file, audience="public").domains == ["cap"]
+
+
+def test_a_programs_database_gives_visitors_its_goods_alone(place, run, tmp_path):
     run(SHOP)
     public = Database.open(place, audience="public")
     assert columns(public) == {"hotel": "room beds", "product": "name price"}

@@ -20,7 +20,7 @@ from uniconv_hf.agent.messages import MAX_MESSAGE_CHARACTERS
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.serve.conversations import StoredConversation
 from uniconv_hf.serve.dispatcher import CALLBACK_SECONDS, Dispatcher
-from uniconv_hf.serve.guard import Cors, Guard
+from uniconv_hf.serve.guard import IS_STRANGER, NEEDS_TOKEN, Cors, Guard
 from uniconv_hf.serve.jobs import MAX_SENDER_CHARACTERS, RESTART, STORAGE_ERRORS, Overloaded, told
 from uniconv_hf.serve.page import mount_page
 from uniconv_hf.serve.store import open_store
@@ -99,9 +99,11 @@ def _conversation_routes(dispatcher: Dispatcher) -> APIRouter:
     register_url_convertor("any_text", _AnyText())
 
     @router.post("/webhooks/rest/webhook", response_model_exclude_unset=True)
-    async def say(body: UserMessage, details: bool = False) -> list[BotMessage]:
+    async def say(body: UserMessage, request: Request, details: bool = False) -> list[BotMessage]:
         """One turn, with any `details` in `custom`. `/restart` erases the conversation, and gets no reply."""
         if body.message.strip().lower() in RESTART:
+            if request.scope[IS_STRANGER]:
+                raise HTTPException(403, NEEDS_TOKEN)
             await asyncio.wrap_future(dispatcher.erase(body.sender))
             return []
         answered = dispatcher.say(body.sender, body.message, body.metadata, message_id=body.message_id)

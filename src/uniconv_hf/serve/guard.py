@@ -13,6 +13,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_BODY_BYTES = 64 << 10
 PAGE = "/chat"
+IS_STRANGER = "uniconv.is_stranger"
+"""In a request's scope: whether it may come from beyond loopback, and no token vouches for it."""
+NEEDS_TOKEN = "Beyond loopback, conversations are read and erased only with a token; set --token."
 _OPEN = ("/health",)
 _CONVERSATIONS = "/conversations/"
 _FORWARDED = ("forwarded", "x-forwarded-for", "x-real-ip")
@@ -43,12 +46,9 @@ class Guard:
         if self._token is not None and not is_open and not self._is_authorised(headers):
             reason = {"detail": "Send the token as `Authorization: Bearer TOKEN`, or as the password in a browser."}
             return await JSONResponse(reason, 401, {"WWW-Authenticate": 'Basic realm="uniconv"'})(scope, receive, send)
-        is_private = self._token is None and f"{path.removeprefix(scope.get('root_path', ''))}/".startswith(
-            _CONVERSATIONS
-        )
-        if is_private and (self._is_exposed or _is_from_afar(scope, headers)):
-            reason = {"detail": "Beyond loopback, conversations are read and erased only with a token; set --token."}
-            return await JSONResponse(reason, 403)(scope, receive, send)
+        scope[IS_STRANGER] = self._token is None and (self._is_exposed or _is_from_afar(scope, headers))
+        if scope[IS_STRANGER] and f"{path.removeprefix(scope.get('root_path', ''))}/".startswith(_CONVERSATIONS):
+            return await JSONResponse({"detail": NEEDS_TOKEN}, 403)(scope, receive, send)
         is_whole, is_too_large = False, int(headers.get("content-length", 0)) > MAX_BODY_BYTES
         while not (is_whole or is_too_large):
             if (part := await receive())["type"] == "http.disconnect":

@@ -32,6 +32,7 @@ class Reason(StrEnum):
     FIGURE = "the business's own"
     PERSONAL = "about private people"
     COPY = "a copy of another table"
+    VIEW = "a view of what is withheld"
     NEW = "new since the start"
 
 
@@ -119,14 +120,20 @@ class Gate:
     def is_copy(self, sheet: Sheet, others: Sequence[Sheet], is_wary: bool) -> bool:
         """It stays one when the original goes, as that does for a moment whenever Excel saves it.
 
-        To the wary, so is a table with another's columns whose name only adds a date or a word such as "final".
+        To the wary, so is a table with another's columns whose name only adds a date or a word such as "final". With
+        its rows too, the name may add anything, and a text file that was saved from a workbook may have any.
         """
         name = identifier(sheet.name)
-        for other in (other for other in others if other is not sheet and len(other.name) < len(sheet.name)):
+        for other in (other for other in others if other is not sheet):
             own, shared = identifier(other.name), _identifiers(sheet.columns) & _identifiers(other.columns)
-            is_marked = identifier(_COPY_MARKS.sub("", sheet.name)) == own
-            is_alike = own in name and noun_of(sheet.name) == noun_of(other.name)
-            if 2 * len(shared) > len(other.columns) and (is_marked or (is_wary and is_alike)):
+            if 2 * len(shared) <= len(other.columns):
+                continue
+            is_longer = len(other.name) < len(sheet.name)
+            is_marked = is_longer and identifier(_COPY_MARKS.sub("", sheet.name)) == own
+            is_alike = is_longer and own in name and noun_of(sheet.name) == noun_of(other.name)
+            unhides = bool(sheet.separator) and not other.hidden.isdisjoint(sheet.cells.keys() - sheet.hidden)
+            is_derived = (is_longer and own in name) or (unhides and (name == own or name not in own))
+            if is_marked or (is_wary and (is_alike or (is_derived and _repeats(sheet, other)))):
                 self._copies.add(sheet.place or sheet.name)
         return (sheet.place or sheet.name) in self._copies
 
@@ -142,6 +149,21 @@ class Gate:
         if choices.listed is not None and not choices.listed:
             return Reason.UNLISTED
         return self._private(sheet, choices) or (Reason.NEW if self.is_new(sheet) else None)
+
+    def view(self, sheet: Sheet, choices: Choices, kept_back: Mapping[str, Collection[str] | None]) -> Reason | None:
+        """A view may rename or work on what it reads, so it goes whole if any of that is withheld.
+
+        `kept_back` has the withheld headers of each table that was judged, or None for all of it. Any other is judged
+        by its names.
+        """
+
+        def is_withheld(table: str, column: str) -> bool:
+            if table not in kept_back:
+                return bool(self.by_name(table)) or sensitive.is_called_confidential(column)
+            return (headers := kept_back[table]) is None or column in headers
+
+        is_judged = self.is_public and choices.table is None
+        return Reason.VIEW if is_judged and any(is_withheld(*read) for read in sheet.reads) else None
 
     def recognised(self, sheet: Sheet) -> dict[str, Reason]:
         """By header, the columns that are withheld unless a schema says otherwise."""
@@ -232,6 +254,15 @@ def without(sheet: Sheet, headers: Collection[str]) -> Sheet:
         return sheet
     cells = {header: cells for header, cells in sheet.cells.items() if header not in headers}
     return replace(sheet, cells=cells, hidden=sheet.hidden.difference(headers)).without_empty_rows()
+
+
+def _repeats(sheet: Sheet, other: Sheet) -> bool:
+    """Whether it has all of another's columns, and most of the same cells in the first two that are shown."""
+    shown = [header for header in other.columns if header not in other.hidden]
+    if not {*shown} <= sheet.cells.keys():
+        return False
+    pairs = (({*sheet.cells[header].distinct[1:]}, {*other.cells[header].distinct[1:]}) for header in shown[:2])
+    return all(2 * len(own & theirs) > min(len(own), len(theirs)) for own, theirs in pairs)
 
 
 def _identifiers(headers: Collection[str]) -> frozenset[str]:

@@ -25,6 +25,8 @@ from uniconv_hf.tables.table import tidy_form
 
 logger = logging.getLogger(__name__)
 
+_UNCHOSEN = (Reason.UNLISTED, Reason.NEW)
+"""These say nothing of the cells, so a view of them may be public."""
 _PRICE_STEPS = {
     "cheap": "£ $ € budget inexpensive low affordable",
     "moderate": "££ $$ €€ mid midrange medium average moderatelypriced",
@@ -61,7 +63,14 @@ def fit(
     uses_trained, trained_slots, passed = not (sheets or unread), set[Field](), []
     named = _named(recognised, trained, stated, gate)
     _check_hidden_tables(named, unread, stated)
-    for name, sheet in named.items():
+    kept_back: dict[str, Collection[str] | None] = {
+        table: None
+        for sheet in sheets
+        for table, _ in sheet.reads
+        if any(domain_of(table, [own.domain]) for own in unread)
+    }
+    for name, sheet in sorted(named.items(), key=lambda item: len(item[1].reads)):  # A view follows what it reads.
+        kept_back[sheet.name] = None
         base = trained if name in trained.domains and _fits(sheet, name, trained) else None
         own: Fields = {"slots": {}, **stated.domains.get(name, {})}
         if own.get("hidden"):
@@ -69,10 +78,13 @@ def fit(
             continue
         headers = _headers(sheet, name, base, own["slots"], stated.place)
         choices = _choices(sheet, name, headers, base, stated)
-        if reason := gate.table(sheet, choices):
+        if reason := gate.table(sheet, choices) or gate.view(sheet, choices, kept_back):
+            if reason in _UNCHOSEN:
+                del kept_back[sheet.name]
             withheld.append(Withheld(name, None, reason, "" if domain_of(sheet.name, [name]) else sheet.name))
             continue
         cut = gate.columns(sheet, recognised[sheet], choices)
+        kept_back[sheet.name] = [header for header, reason in cut.items() if reason not in _UNCHOSEN]
         gone = {slot: cut[header] for slot, header in headers.items() if header in cut}
         withheld += [Withheld(name, slot, reason) for slot, reason in gone.items()]
         key = own.get("key") or (base.domains[name].key if base else None)
@@ -90,6 +102,8 @@ def fit(
         raise NothingLeft(withheld)
     if sheets and not tables:
         raise NoRows(f"{sheets[0].place or 'The database'} has no rows to answer from; give a table with some.")
+    tables = {name: tables[name] for name in named if name in tables}
+    domains = {name: domains[name] for name in tables}
     _unlink(domains, withheld)
     add_links(domains, tables, trained_slots)
     schema = _schema(domains, trained, uses_trained, stated)

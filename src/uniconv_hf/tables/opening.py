@@ -1,7 +1,7 @@
 """Reads the tables at a path or a URL for an audience, under the schema.yaml that speaks of them, again and again."""
 
 import logging
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from uniconv_hf.tables.fitting import Fitted, fit, fits_domain
 from uniconv_hf.tables.folder import domain_of
 from uniconv_hf.tables.headers import noun_of
 from uniconv_hf.tables.postgres import PostgresTables
+from uniconv_hf.tables.schema_mark import check_schema_mark
 from uniconv_hf.tables.sheet import NoRows, Sheet
 from uniconv_hf.tables.sheets import DATABASES, SUFFIXES, WORKBOOKS, holds_table, read_sheets
 from uniconv_hf.tables.sqlite_file import column_names, read_sqlite_sheets, table_names
@@ -42,6 +43,8 @@ class Opener:
         self._unread: list[Withheld] = []
         self._whole: list[str] = []
         """The workbooks, databases and tables of the last reading that cannot have been cut short."""
+        self._last: list[Sheet] = []
+        """The tables of the last reading that succeeded, as their files had them."""
 
     def read(self) -> Fitted:
         place, self._unread, self._whole = self.place, [], []
@@ -50,6 +53,15 @@ class Opener:
             raise UniConvError(f"No folder of tables at {str(place)!r}, and no file; give a table or a folder of them.")
         sheets = self._folder(place) if isinstance(place, Path) else self._server(place)
         self._whole += [sheet.place for sheet in sheets if len(sheet)]
+        fitted = fit(sheets, self._trained, self._stated, self._gate, self._unread)
+        self._last = sheets
+        return fitted
+
+    def read_with(self, workbooks: Mapping[Path, list[Sheet]]) -> Fitted:
+        """The last good tables, but for those of some workbooks."""
+        places = tuple(f"{file}, " for file in workbooks)
+        sheets = [sheet for sheet in self._last if not sheet.place.startswith(places)]
+        sheets += [sheet for own in workbooks.values() for sheet in own]
         return fit(sheets, self._trained, self._stated, self._gate, self._unread)
 
     def is_cut_short(self, place: str) -> bool:
@@ -76,7 +88,10 @@ class Opener:
             self._trained, self._stated = read_stated(files[0], self._model)
             self._file = files[0]
         elif self._file:
-            logger.warning("%s is missing. What it said stays in force until a restart, and no longer.", self._file)
+            logger.warning("%s is missing. What it said stays in force; put it back before a restart.", self._file)
+        if self._gate.is_public and not isinstance(self._given, Schema):
+            place = str(self.place.resolve()) if isinstance(self.place, Path) else self.place.place
+            check_schema_mark(place, self._file, self._stated.is_complete or bool(self.hidden))
 
     @property
     def _known(self) -> list[str]:

@@ -44,6 +44,20 @@ FROM pg_constraint k CROSS JOIN unnest(k.conkey, k.confkey) AS part(own, target)
 WHERE k.contype = 'f' AND k.conrelid = ?::text::regclass
 ORDER BY k.oid
 """
+_READS = """
+WITH RECURSIVE reads(relation, number) AS (
+    SELECT ?::text::regclass::oid, -1
+    UNION
+    SELECT refobjid, refobjsubid FROM reads
+        JOIN pg_rewrite ON ev_class = relation AND ev_type = '1'
+        JOIN pg_depend ON classid = 'pg_rewrite'::regclass AND objid = pg_rewrite.oid
+    WHERE refclassid = 'pg_class'::regclass AND refobjid <> relation
+)
+SELECT relname, coalesce(attname, '') FROM reads JOIN pg_class ON pg_class.oid = relation
+    LEFT JOIN pg_attribute ON attrelid = relation AND attnum = number
+WHERE number >= 0
+"""
+"""The tables and columns that a view reads, also through other views."""
 
 
 class PostgresTables:
@@ -74,7 +88,8 @@ class PostgresTables:
             found = Sheet.of_records(name, place, _records(place, columns, rows))
             self._sound.add(name)
             keys = tuple(ForeignKey(*key) for key in run(_FOREIGN_KEYS, quoted))
-            return replace(found.without_empty_rows(), foreign_keys=keys)
+            reads = frozenset((table, column) for table, column in run(_READS, quoted))
+            return replace(found.without_empty_rows(), foreign_keys=keys, reads=reads)
 
         def read(run: Run) -> list[Sheet]:
             sheets = []

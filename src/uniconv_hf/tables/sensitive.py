@@ -83,6 +83,7 @@ _PRICE = _has(_any("prices? retail rrp msrp sell selling sells asking fees? char
 _NOT_FOR_CUSTOMERS = re.compile(
     r"(?i)^\W*(?:internal|confidential|private|staff only)\s*[:\]-]|\b(?:do not|don['’]?t) (?:tell|disclose)\b"
 )
+_REDEEMED = _is(r"(?:.* )?" + _any("gift_card gift_certificate voucher coupon discount promo") + "(?: code)?")
 _OWN_BOOKS = _is(
     _any("supplier expense purchase payroll payslip salary wage pay cost costing margin profit budget ledger sale")
     + "|.* (?:supplier|expense|payroll|salary|wage|costing|margin)|(?:internal|private|confidential)(?: .*)?"
@@ -96,7 +97,7 @@ _PROGRAMS_OWN = _is(
 _PRIVATE = _any(
     "customer client order booking reservation user member membership patient subscriber guest student pupil tenant "
     "donor donation applicant attendee payment invoice transaction refund enquiry inquiry sign_up waiting wait_list "
-    "mailing buyer shipment complaint rsvp"
+    "mailing buyer shipment complaint rsvp message submission support_ticket contact_form"
 )
 _PRIVATE_TABLE = _is(
     rf"(?:.* )?{_PRIVATE}",
@@ -111,7 +112,7 @@ _PARTY_COLUMN = _has(
     "(?:booked|ordered|bought|reserved|placed|hired|rented|borrowed|paid) by|(?:sold|let|rented|lent|shipped) to",
     "(?:order|invoice|booking|reservation|tracking) ?(?:id|number|no|ref|reference)|order date|^conversation$",
 )
-_BARE_PARTY = _is(_PARTY, "borrower")
+_BARE_PARTY = _is(_PARTY, "borrower", "sender")
 _THIRD_PARTY = _has(rf"(?:owner|landlord|seller|consignor|parent|guardian|keeper) (?:s )?{_DETAIL}", "^landlord$")
 _PERSONAL = _has(
     r"(?:home|personal|private) (?:address|phone|number|tel\w*|mobile|e ?mail|post ?code)",
@@ -247,6 +248,8 @@ def is_own_figure(column: Column, sheet: Sheet) -> bool:
         return any(_PRICE(header) and not _FIGURE(header) for header in headers)
     if words.startswith("vendor"):  # In a web shop's export, which has handles, it is the brand.
         return "handle" not in headers and column.header != sheet.columns[0] and any(map(_PRICE, headers))
+    if _has("code")(words) and any(map(_REDEEMED, [words, *_nouns(sheet)])):  # Whoever knows one can spend it.
+        return True
     if _RATE(words) and any(map(_has("staff|employee|crew|team|rota"), _nouns(sheet))):
         return True
     return any(map(_NOT_FOR_CUSTOMERS.search, column.sample(_SEARCHED)))
@@ -275,6 +278,12 @@ def is_called_private(name: str) -> bool:
 def is_called_internal(name: str) -> bool:
     """The books of a business, or a program's own table."""
     return bool(_OWN_BOOKS(_noun(name)) or _PROGRAMS_OWN(_noun(name)))
+
+
+def is_called_confidential(header: str) -> bool:
+    """Of a column whose cells and neighbours are not known."""
+    words = " ".join(words_of(header))
+    return any(is_called(words) for is_called in (_SECRET, _FIGURE, _PAY, _COST, _PARTY_COLUMN, _PERSONAL))
 
 
 def holds_private_people(sheet: Sheet, unread: Collection[str]) -> bool:

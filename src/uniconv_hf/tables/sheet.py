@@ -58,6 +58,8 @@ class Sheet:
     other_name: str = ""
     """That of a workbook's only sheet, where `name` is the file's."""
     foreign_keys: tuple[ForeignKey, ...] = ()
+    reads: frozenset[tuple[str, str]] = frozenset()
+    """Of a database's view: each table and column that it reads. The column is empty where it only counts rows."""
     hidden: frozenset[str] = frozenset()
     """The headers of the columns that are hidden in a workbook, or that only number the rows."""
     units: Mapping[str, str] = field(default_factory=dict)

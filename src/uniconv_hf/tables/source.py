@@ -15,8 +15,8 @@ from uniconv_hf.tables.audience import Withheld
 from uniconv_hf.tables.fitting import Fitted
 from uniconv_hf.tables.opening import Opener, table_paths
 from uniconv_hf.tables.postgres import PostgresTables
-from uniconv_hf.tables.sheet import NoRows
-from uniconv_hf.tables.sheets import DATABASES
+from uniconv_hf.tables.sheet import NoRows, Origin, Sheet
+from uniconv_hf.tables.sheets import DATABASES, WORKBOOKS, read_sheets
 from uniconv_hf.tables.sqlite_file import is_own_file
 
 logger = logging.getLogger(__name__)
@@ -57,6 +57,7 @@ class Source(Generic[Loaded]):
         self._opener, self._place, self._load, self._lock = opener, opener.place, load, threading.Lock()
         self._places: dict[str, str] = {}
         """Where each domain's table was last found."""
+        self._origins: dict[str, Origin] = {}
         self.problem: str | None = None
         """Why the tables in use are not the latest."""
         self._good = self._files()
@@ -80,15 +81,45 @@ class Source(Generic[Loaded]):
             return self.database
 
     def _hide(self) -> None:
-        """What the schema now hides goes even from the last good tables."""
+        """What the schema or a workbook now hides goes even from the last good tables."""
         with suppress(UniConvError, OSError):
             self._opener.read_schema()
-            self.database = self.database.without(self._opener.hidden)
-            self.database.source = self
+        workbooks = self._changed_workbooks()
+        with suppress(UniConvError):
+            self.database = self.database.without([*self._opener.hidden, *self._hidden_in(workbooks)])
+        with suppress(UniConvError):  # Rows cannot be followed into a workbook that is itself at fault.
+            if places := tuple(f"{file}, " for file in workbooks):
+                others = [domain for domain, place in self._places.items() if not place.startswith(places)]
+                self.database = self.database.with_rows_of(self._load(self._opener.read_with(workbooks)), others)
+        self.database.source = self
+
+    def _changed_workbooks(self) -> dict[Path, list[Sheet]]:
+        """Those in use that can be read."""
+        found = {}
+        with suppress(OSError):
+            for file, now in self._files().items():
+                is_used = any(place.startswith(f"{file}, ") for place in self._places.values())
+                if file.suffix.lower() in WORKBOOKS and is_used and now != self._good.get(file):
+                    with suppress(UniConvError):
+                        found[file] = read_sheets(file)
+        return found
+
+    def _hidden_in(self, workbooks: dict[Path, list[Sheet]]) -> list[tuple[str, str | None]]:
+        hidden = {sheet.place: sheet.hidden for sheets in workbooks.values() for sheet in sheets}
+        slots = self.database.schema.pairs
+        return [
+            (domain, slot)
+            for domain, origin in self._origins.items()
+            for slot, header in origin.headers.items()
+            if header in hidden.get(self._places[domain], ())
+            and (domain, slot) in slots
+            and self.database.schema.slot(domain, slot).hidden is not False
+        ]
 
     def _read(self) -> Loaded:
         fitted = self._opener.read()
         self._places |= {domain: sheet.place for domain, sheet in fitted.sheets.items()}
+        self._origins |= {domain: sheet.origin for domain, sheet in fitted.sheets.items() if sheet.origin}
         return self._load(fitted)
 
     def _refresh(self) -> None:

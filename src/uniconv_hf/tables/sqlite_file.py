@@ -118,7 +118,30 @@ def read_sqlite_sheets(file: Path, is_wanted: Callable[[str], bool]) -> list[She
     tables = read_sqlite(file, is_wanted).items()
     sheets = [Sheet.of_records(name, f"{file}, table {name!r}", rows).without_empty_rows() for name, rows in tables]
     with _connected(file) as connection:
-        return [replace(sheet, foreign_keys=_foreign_keys(connection, sheet.name)) for sheet in sheets]
+        return [
+            replace(sheet, foreign_keys=_foreign_keys(connection, sheet.name), reads=_reads(connection, sheet.name))
+            for sheet in sheets
+        ]
+
+
+def _reads(connection: sqlite3.Connection, view: str) -> frozenset[tuple[str, str]]:
+    """SQLite asks leave for each column as it compiles a statement, also through other views."""
+    found = set()
+
+    def note(action: int, table: str | None, column: str | None, *_: str | None) -> int:
+        if action == sqlite3.SQLITE_READ and table and table != view:
+            found.add((table, column or ""))
+        return sqlite3.SQLITE_OK
+
+    connection.set_authorizer(note)
+    connection.execute(f"EXPLAIN {_selection(view)}").fetchall()
+    connection.set_authorizer(None)
+    return frozenset(found)
+
+
+def _selection(table: str) -> str:
+    quoted = table.replace('"', '""')  # A table's name cannot be a parameter.
+    return f'SELECT * FROM "{quoted}"'
 
 
 def _foreign_keys(connection: sqlite3.Connection, table: str) -> tuple[ForeignKey, ...]:
@@ -134,8 +157,7 @@ def _foreign_keys(connection: sqlite3.Connection, table: str) -> tuple[ForeignKe
 
 
 def _rows(connection: sqlite3.Connection, table: str, file: Path) -> list[dict[str, object]]:
-    quoted = table.replace('"', '""')  # A table's name cannot be a parameter.
-    cursor = connection.execute(f'SELECT * FROM "{quoted}"')
+    cursor = connection.execute(_selection(table))
     rows, columns = cursor.fetchmany(MAX_ROWS + 1), [column for column, *_ in cursor.description]
     if len(rows) > MAX_ROWS:
         raise UniConvError(f"{table} in {file} is over the limit of {MAX_ROWS:,} rows; give a view of fewer.")
