@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 
@@ -78,6 +79,22 @@ def test_only_public_tables_are_uploaded_unasked(small_archive, tmp_path):
     ]
     assert sum("model.safetensors" in files for files in models.values()) == 5
     assert json.loads(repositories["datasets", "user/data"]["uniconv.json"])["tables"] == {}
+
+
+def test_what_trainer_saves_and_may_upload_has_only_public_tables(make_model, small_database, tmp_path):
+    from transformers import Trainer, TrainingArguments
+
+    model, processor = make_model()
+    model.save_pretrained(own := tmp_path / "own", processor=processor)
+    small_database.save(own / "tables")
+    model = type(model).from_pretrained(own)
+    trainer = Trainer(model, TrainingArguments(str(tmp_path / "run"), use_cpu=True, report_to=[]))
+    trainer.save_model()
+    model.save_pretrained(tmp_path / "kept")
+    shutil.rmtree(own / "tables")
+    shutil.copytree(pretrained_path() / "tables", own / "tables")
+    trainer.save_model(str(tmp_path / "town"))
+    assert [(tmp_path / name / "tables").exists() for name in ("run", "kept", "town")] == [False, True, True]
 
 
 def test_multiwozs_tables_are_public_as_read_and_as_saved(multiwoz, tmp_path):

@@ -125,6 +125,22 @@ def test_a_mark_that_nothing_settles_is_refused_until_the_schema_does(plots, tmp
     assert told(Database.open(tmp_path), "rent") == [1200, 750]
 
 
+@pytest.mark.parametrize(
+    ("fields", "cells"),
+    [
+        ("kind: number", ["1.200", "750"]),
+        ("kind: date", ["14/03/67", "30/01/01"]),
+        ("kind: date, dates: day_first", ["14/03/67", "30/01/01"]),
+        ("kind: date", ["03/04/2027", "07/07/2027"]),
+    ],
+)
+def test_a_stated_kind_still_opens_and_its_doubtful_cells_are_told_as_written(plots, tmp_path, caplog, fields, cells):
+    (tmp_path / "schema.yaml").write_text(f"domains: {{plot: {{slots: {{term: {{{fields}}}}}}}}}")
+    database = plots(Term=cells)
+    assert (told(database, "term"), database.is_ordered("plot", "term")) == (cells, False)
+    assert f"line 2, has '{cells[0]}' for Term" in caplog.text
+
+
 def test_a_year_of_two_digits_gets_its_century_from_the_header_or_is_refused(plots):
     assert told(plots(Born=["14/03/67", "30/01/01"]), "born") == ["1967-03-14", "2001-01-30"]
     assert told(plots(Expires=["14/03/67", "30/01/31"]), "expires") == ["2067-03-14", "2031-01-30"]

@@ -104,9 +104,13 @@ class BaseModel(PreTrainedModel):
     def save_pretrained(  # type: ignore[override]
         self, save_directory: str | Path, *args: Any, push_to_hub: bool = False, processor: Any = None, **kwargs: Any
     ) -> None:
-        """`push_to_hub` uploads the whole model, where `transformers` would send only the files that it wrote."""
+        """`push_to_hub` uploads the whole model, where `transformers` would send only the files that it wrote.
+
+        `Trainer`, which alone always passes `state_dict`, may upload all that it saves. So it gets only public tables.
+        """
         repo_id = kwargs.pop("repo_id", None) or Path(save_directory).resolve().name
         push_options = {name: kwargs.pop(name) for name in _PUSH_OPTIONS if name in kwargs}
+        with_tables = push_options.get("with_tables") or "state_dict" not in kwargs
         # A copy of each, as cuDNN keeps a GRU's weights in one buffer, which safetensors would take for tied ones.
         is_checkpoint = re.fullmatch(r"checkpoint-\d+", Path(save_directory).name)  # `Trainer` resumes from these.
         dtype = (
@@ -116,7 +120,7 @@ class BaseModel(PreTrainedModel):
             name: weight.to("cpu", dtype if weight.is_floating_point() else None, copy=True)
             for name, weight in (kwargs.get("state_dict") or self.state_dict()).items()
         }
-        self._copy_companions(Path(save_directory))
+        self._copy_companions(Path(save_directory), with_tables)
         super().save_pretrained(save_directory, *args, **kwargs)
         options, file = getattr(self, "generation_config", None), Path(save_directory) / GENERATION_CONFIG_NAME
         if options and (options != GenerationConfig() or file.exists()):
@@ -165,11 +169,15 @@ class BaseModel(PreTrainedModel):
         """An empty mapping to collect attention maps in, if the call or else the config asks for them."""
         return {} if (self.config.output_attentions if wanted is None else wanted) else None
 
-    def _copy_companions(self, target: Path) -> None:
+    def _copy_companions(self, target: Path, with_tables: bool) -> None:
         source = self.source_folder
         if source is None or (target.exists() and target.resolve() == source.resolve()):
             return
         tables = [] if (target / files.TABLES).exists() else sorted(source.glob(f"{files.TABLES}/*"))
+        if tables and not with_tables:
+            from uniconv_hf.models.uploading import folder_may_go_up
+
+            tables = tables if folder_may_go_up(source / files.TABLES) else []
         for file in (*(source / name for name in (*files.PROCESSOR_FILES, files.SCHEMA, *files.READER_FILES)), *tables):
             if file.is_file():
                 (target / file.relative_to(source)).parent.mkdir(parents=True, exist_ok=True)

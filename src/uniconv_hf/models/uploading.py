@@ -38,7 +38,7 @@ def upload(
 ) -> str:
     """Uploads a model's files in one commit, and returns its address. `options` are `upload_folder`'s."""
     if "allow_patterns" not in options:
-        tables = [f"{TABLES}/*"] if with_tables or _folder_may_go_up(folder / TABLES) else []
+        tables = [f"{TABLES}/*"] if with_tables or folder_may_go_up(folder / TABLES) else []
         options["allow_patterns"] = [*MODEL_FILES, *tables, *READER_FILES]
     # Earlier weights go too, as a single file would be loaded in place of newer shards.
     options.setdefault("delete_patterns", [f"{TABLES}/*", *READER_FILES, CURVES, "model*.safetensors*"])
@@ -63,7 +63,7 @@ def may_go_up(tables: Mapping[str, Sequence[Row]]) -> bool:
     return is_public
 
 
-def _folder_may_go_up(folder: Path) -> bool:
+def folder_may_go_up(folder: Path) -> bool:
     files = [file for file in folder.rglob("*") if file != folder / SCHEMA]
     try:
         tables = read_tables(folder, multiwoz_schema())

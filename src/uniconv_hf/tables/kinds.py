@@ -1,6 +1,7 @@
 """Infers a column's slot from its header and its cells.
 
 Where a cell has two readings, as `1.200` and `14/03/55` have, and nothing in the table settles it, it is refused.
+A schema that states the column's kind must go on opening, so there the column is text, and nothing is compared.
 """
 
 import logging
@@ -10,7 +11,7 @@ from collections.abc import Callable, Collection
 from datetime import date
 from functools import cached_property
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 from uniconv_hf.errors import UniConvError
 from uniconv_hf.language.amounts import SCALES
@@ -71,6 +72,15 @@ _ENDS = {
 }
 
 
+class _Doubt(NamedTuple):
+    """A cell with two readings."""
+
+    cell: str
+    problem: str
+    may_refuse: bool = True
+    """Whether its table may be refused for it. Any diary of a month's first twelve days has dates like 03/04/2027."""
+
+
 def _sample(cells: Cells) -> dict[str, int]:
     places = range(1, len(cells.distinct), len(cells.distinct) // _SAMPLED + 1)
     return {cells.distinct[at]: int(cells.counts[at]) for at in places}
@@ -128,12 +138,18 @@ class Profile:
         """What is `stated` of the column holds, and the rest is inferred."""
         kind = stated.get("kind", self.kind)
         found: Fields = {"kind": kind, "label": self.label}
+        if doubt := self._doubt(kind, stated):
+            if doubt.may_refuse and "kind" not in stated:
+                where = self.sheet.where(self.cells.first_row(doubt.cell))
+                raise UniConvError(f"{where} has {doubt.cell!r} for {self.header}, {doubt.problem}")
+            self.warn(doubt.cell, f"{doubt.problem} Until then the column is text, and is not compared.")
+            return found | stated | {"kind": "category", "filter": "equal"}
         if kind == "boolean":
             found["label"] = re.sub(r"^(?:has|is) ", "", self.label)
         elif kind == "number":
             found |= self._number_fields(stated)
         elif kind == "date" and not stated.get("dates"):
-            found |= self._date_fields(is_stated="kind" in stated)
+            found |= self._date_fields()
         elif kind in ("category", "list"):
             found |= self._steps(kind)
         if self._end and kind in ("place", "time"):
@@ -228,8 +244,6 @@ class Profile:
         found: Fields = {"unit": unit_of(unit) or unit} if unit else {}
         if "decimal" not in stated and self._notation == "comma":
             found["decimal"] = "comma"
-        elif "decimal" not in stated and self._notation is None:
-            self._object_to_notation(is_stated="kind" in stated)
         read = with_point if (found | stated).get("decimal") == "comma" else str
         if unread := [cell for cell in self.sample if number_in(read(cell), found.get("unit", "")) is None]:
             self.warn(unread[0], f"which is no number{f' in {unit}' * bool(unit)}; no comparison finds such a row.")
@@ -244,44 +258,42 @@ class Profile:
         is_round = spans[1:] and all(cell[-1] in "05" for cell in spans)
         return "h" if self.unit == CLOCK_FORMAT or "h:mm" in self.header.lower() or is_round else ""
 
-    def _object_to_notation(self, is_stated: bool) -> None:
-        """A schema that calls the column a number has chosen the default, which is a decimal point."""
-        cell = next(filter(_EITHER_NOTATION.fullmatch, self.sample))
-        if is_stated:
-            self.warn(cell, "which is read with a decimal point; if that is wrong, set `decimal: comma`.")
-            return
-        mark = "." if "." in cell else ","
-        raise self._refusal(
-            cell,
-            f"where the {mark!r} may mark thousands or decimals; write thousands without it, or give the column "
-            "`decimal: point` or `decimal: comma` in schema.yaml.",
-        )
-
-    def _refusal(self, cell: str, problem: str) -> UniConvError:
-        return UniConvError(f"{self.sheet.where(self.cells.first_row(cell))} has {cell!r} for {self.header}, {problem}")
-
-    def _check_centuries(self) -> None:
-        if PAST_WORDS.isdisjoint(self.words) and _FUTURE_WORDS.isdisjoint(self.words):
+    def _doubt(self, kind: str, stated: Fields) -> _Doubt | None:
+        if kind == "number" and "decimal" not in stated and self._notation is None:
+            cell = next(filter(_EITHER_NOTATION.fullmatch, self.sample))
+            return _Doubt(
+                cell,
+                f"where the {'.' if '.' in cell else ','!r} may mark thousands or decimals; write thousands without "
+                "it, or give the column `decimal: point` or `decimal: comma` in schema.yaml.",
+            )
+        if kind != "date":
+            return None
+        words = {*(stated.get("label") or self.label).split()}
+        if words.isdisjoint(PAST_WORDS) and _FUTURE_WORDS.isdisjoint([*words, *self.words]):
             for cell in filter(lacks_century, self.cells.distinct):
                 year = int((cell_date(cell, True) or cell_date(cell, False) or "0")[:4])
                 if year > date.today().year + NEAR_YEARS:
-                    raise self._refusal(cell, f"which may be in {year - 100} or {year}; write years with four digits.")
+                    return _Doubt(cell, f"which may be in {year - 100} or {year}; write years with four digits.")
+        is_settled = stated.get("dates") or self._date_order
+        if not is_settled and (unsure := next((cell for cell in self._short_dates if not cell_date(cell)), None)):
+            fix = "set `kind: date` and `dates: day_first` or `month_first` in schema.yaml"
+            return _Doubt(unsure, f"where the day or the month may come first; {fix}.", may_refuse=False)
+        return None
 
-    def _date_fields(self, is_stated: bool) -> Fields:
-        """Where no cell shows whether the day or the month comes first, the column stays text."""
+    @cached_property
+    def _short_dates(self) -> list[str]:
+        return [cell for cell in self.cells.distinct if re.match(r"\d\d?[-/.]\d\d?[-/.]", cell)]
+
+    @cached_property
+    def _date_order(self) -> str | None:
+        dates = self._short_dates
+        only_day, only_month = (sum(not cell_date(cell, not first) for cell in dates) for first in (True, False))
+        return None if only_day == only_month else "day_first" if only_day > only_month else "month_first"
+
+    def _date_fields(self) -> Fields:
         if endless := next((cell for cell in _ENDLESS if cell in self.cells.distinct), None):
             self.warn(endless, "which is no day; no comparison finds such a row.")
-        if not is_stated:
-            self._check_centuries()
-        dates = [cell for cell in self.cells.distinct if re.match(r"\d\d?[-/.]\d\d?[-/.]", cell)]
-        only_day, only_month = (sum(not cell_date(cell, not first) for cell in dates) for first in (True, False))
-        if only_day != only_month:
-            return {"dates": "day_first" if only_day > only_month else "month_first"}
-        if unsure := next((cell for cell in dates if not cell_date(cell)), None):
-            fix = "set `kind: date` and `dates: day_first` or `month_first` in schema.yaml"
-            self.warn(unsure, f"where the day or the month may come first, so it is not read as a date; {fix}.")
-            return {} if is_stated else {"kind": "category"}
-        return {}
+        return {"dates": self._date_order} if self._date_order else {}
 
     @property
     def _is_list(self) -> bool:
