@@ -257,12 +257,12 @@ def without(sheet: Sheet, headers: Collection[str]) -> Sheet:
 
 
 def _repeats(sheet: Sheet, other: Sheet) -> bool:
-    """Whether it has all of another's columns, and most of the same cells in the first two that are shown."""
+    """Whether it has all of another's columns, and shares half the cells of the first two that are shown."""
     shown = [header for header in other.columns if header not in other.hidden]
     if not {*shown} <= sheet.cells.keys():
         return False
     pairs = (({*sheet.cells[header].distinct[1:]}, {*other.cells[header].distinct[1:]}) for header in shown[:2])
-    return all(2 * len(own & theirs) > min(len(own), len(theirs)) for own, theirs in pairs)
+    return all(2 * len(own & theirs) >= max(min(len(own), len(theirs)), 1) for own, theirs in pairs)
 
 
 def _identifiers(headers: Collection[str]) -> frozenset[str]:
