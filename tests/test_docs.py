@@ -33,7 +33,7 @@ def test_a_pages_examples_run(page, uniconv, small_archive, tmp_path, monkeypatc
     """Servers start and uploads are accepted here; tests/serve and tests/ecosystem give them real traffic."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("uniconv_hf.data.loading.locate", lambda s: small_archive if s == "multiwoz21" else Path(s))
-    monkeypatch.setattr("uniconv_hf.models.uploading.upload", lambda folder, *_, **__: folder)
+    monkeypatch.setattr("uniconv_hf.uploading.upload", lambda folder, *_, **__: folder)
     monkeypatch.setattr("uvicorn.Server.run", lambda *_: None)
     for setting in ("datasets.config.HF_DATASETS_CACHE", "evaluate.config.HF_METRICS_CACHE"):
         monkeypatch.setattr(setting, tmp_path / "cache")

@@ -10,9 +10,9 @@ from loopback_hub import loopback_hub
 from pages import ROOT
 
 from uniconv_hf import Database, pretrained_path
-from uniconv_hf.models.uploading import may_go_up
 from uniconv_hf.tables.folder import read_tables
 from uniconv_hf.training.card import CITATION
+from uniconv_hf.uploading import may_go_up
 
 ROUND_TRIPS = """
 import contextlib, json, sys

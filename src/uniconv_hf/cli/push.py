@@ -20,7 +20,7 @@ def push(
     from uniconv_hf.data.prepared import MANIFEST, read_prepared
     from uniconv_hf.models.architectures import load
     from uniconv_hf.models.folder import model_folder
-    from uniconv_hf.models.uploading import may_go_up, upload
+    from uniconv_hf.uploading import may_go_up, upload
 
     if not ((path := Path(folder).expanduser()) / MANIFEST).is_file():
         load(path := model_folder(folder, "config.json"))  # Nothing damaged is uploaded.

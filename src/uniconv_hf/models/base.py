@@ -141,7 +141,7 @@ class BaseModel(PreTrainedModel):
             return self._upload(Path(scratch), repo_id, **options)
 
     def _upload(self, folder: Path, repo_id: str, tags: str | Sequence[str] | None = None, **options: Any) -> str:
-        from uniconv_hf.models.uploading import upload  # It loads the tables' engine, which a model does not need.
+        from uniconv_hf.uploading import upload  # It loads the tables' engine, which a model does not need.
 
         if not (folder / "processor_config.json").exists():
             raise UniConvError("This model was not loaded from a whole folder; pass its processor= as well.")
@@ -175,7 +175,7 @@ class BaseModel(PreTrainedModel):
             return
         tables = [] if (target / files.TABLES).exists() else sorted(source.glob(f"{files.TABLES}/*"))
         if tables and not with_tables:
-            from uniconv_hf.models.uploading import folder_may_go_up
+            from uniconv_hf.uploading import folder_may_go_up
 
             tables = tables if folder_may_go_up(source / files.TABLES) else []
         for file in (*(source / name for name in (*files.PROCESSOR_FILES, files.SCHEMA, *files.READER_FILES)), *tables):
@@ -223,7 +223,7 @@ class BaseProcessor:
 
     def push_to_hub(self, repo_id: str, **options: Any) -> str:
         """Uploads the vocabularies, and leaves the repository's other files as they are."""
-        from uniconv_hf.models.uploading import upload
+        from uniconv_hf.uploading import upload
 
         with tempfile.TemporaryDirectory() as scratch:
             self.save_pretrained(scratch)

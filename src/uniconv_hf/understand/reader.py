@@ -139,9 +139,9 @@ class Reader:
 
     def read(self, message: str, words: list[Word], question: Question) -> Reading:
         inputs = self.processor([question], self.embed)
-        tokens = {name: array[0] for name, array in inputs.items() if name != "columns"}
+        columns, tokens = inputs.pop("columns"), {name: array[0] for name, array in inputs.items()}
         tokens |= self.network.step("read", tokens)
-        found = self.network.step("label", inputs | vars(inputs["columns"]) | {"tokens": tokens["tokens"]})
+        found = self.network.step("label", inputs | vars(columns) | {"tokens": tokens["tokens"]})
         seen = words[: int(tokens["token_words"].max()) + 1]
         roles, intents = (np.exp(_log_softmax(found[f"{name}_logits"][0])) for name in ("role", "intent"))
         labels, clauses = Labels(seen, roles, found["column_logits"][0], intents, tokens), clauses_of(seen, intents)
