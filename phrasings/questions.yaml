@@ -17,7 +17,7 @@
 shares:
   {question: 43, dated: 6, paired: 2.5, linked: 6.5, borrowed: 5, cannot: 3.5,
    changed: 5, narrowed: 4.5, about_them: 6, varied: 4.5, widened: 1.2, borrowed_next: 1.3, unrelated: 13,
-   avoiding: 2.5, joined: 7, ends: 3}
+   avoiding: 2.5, joined: 7, ends: 3, bounded: 4, greeting: 1, after_best: 3}
 
 identifier: '(^| )(id|no|number|code|ref)$|[a-z]{2}(?<!pa)(?<! a)(?<!val)(?<!br)id$'
 
@@ -1362,7 +1362,7 @@ rules:
     1.5 => where or ( ... )
       (<show>|) $things (that|who) are <single> or (have|with) <single_had>
       (<show>|) $things with <single_had> or (with|||that have) <single_had2>
-    1 => where or ( $plain is V1 $sort is V2 )
+    2.5 => where or ( $plain is V1 $sort is V2 )
       (a|I want a|) [$plain] ($thing|one) or a [$sort]
       [$plain] $things or [$sort.values]
     1 => select count $table where or ( ... )
@@ -1384,6 +1384,36 @@ rules:
       (what's the|which is the|the|) cheapest (<one>|<one>|<adj>|<adj> <placed>) (<tail>||)
     1 => where $price little ...
       (a|I need a|any|) (cheap|cheap|budget|low cost) (<adj> $thing|$thing <tail>|<adj> one)
+  # One column is both bounded and ordered, or summed.
+  bounded: |
+    4 => where ... $price < V1 order asc $price limit one
+      (the|what's the|which is the|) cheapest (<one>|<adj>|<adj> one) (under|below|for less than) [$price.full]
+    3 => where <adj> $price < V1 <tails> order asc $price limit one
+      (the|what's the|) cheapest <adj> ($thing|one|) (under|below) [$price.full] <tails>
+    1 => where ... $price < V1 order desc $price limit one
+      (the|what's the|) (most expensive|dearest) <one> (under|below) [$price.full]
+    2 => where <bound $scale> order asc $scale limit one
+      (the|what's the|) $scale.least $thing with (a|) $scale <bound $scale>
+    2 => where <bound $scale> order desc $scale limit one
+      (the|what's the|) $scale.most $thing with (a|) $scale <bound $scale>
+    1 => select mean $num where <bound $num>
+      <work> average $num of (the|) $things with (a|) $num <bound $num>
+    1 => where <bound $num> order asc $num
+      $things with (a|) $num <bound $num>, (lowest $num first|sorted by $num)
+  greeting: |
+    1 => none
+      (hello|hi|hey|hiya|hello there|hi there|good morning|good afternoon|good evening|morning|hey there|howdy|yo)
+      (hello,|hi,|) (what can you do|who are you|are you a bot|how does this work|is anyone there|help)
+      (thanks|thank you|cheers|great, thanks|ok thanks|bye|that's all|goodbye)
+  after_best: |
+    3 => where <maybe> order <est> limit one >> where ... order <est>
+      (any|are there any|got any) (<adj>|<adj> ones|<placed>|<adj> <placed>|with <having>)
+    1 => where <filters> order asc $price limit one >> where $recency > V1 order asc $price
+      any (newer|more recent) than [$recency.year]
+    3 => where <filters> order <est> >> select count $table where ...
+      how many (are <adj>|are <being>|have <having>)
+    2 => where <filters> order <est> limit one >> select count $table where ...
+      how many (are <adj>|are <being>|have <having>)
   # The same item of a list, wanted and unwanted.
   avoiding: |
     5 => where $held isnt V1 ...

@@ -34,7 +34,7 @@ _PARTS_A_DRAW = 48
 
 @dataclass(frozen=True)
 class ParserSettings:
-    steps: int = 3500
+    steps: int = 3700
     batch_size: int = 48
     part_size: int = 12
     learning_rate: float = 2e-3

@@ -16,8 +16,9 @@ from uniconv_hf.data.parsing.sampling.grammar import Expansion, Wording, read_ru
 from uniconv_hf.data.parsing.written import written_examples
 from uniconv_hf.data.reading.phrasings import read_phrasings
 from uniconv_hf.data.typing_noise import typo
+from uniconv_hf.query.program import WITHOUT_QUERY
 from uniconv_hf.query.tree import Query
-from uniconv_hf.reading import Context
+from uniconv_hf.reading import Context, Intent
 
 _CLAUSES = "compare select where check group having order limit place per pick drop any unknown topic".split()
 _VALUE = re.compile(r"⟦(\d+)⟧")
@@ -87,6 +88,8 @@ def _example(kind: str, expansion: Expansion, subject: Subject, rng: Random) -> 
     example = Example(
         subject.database, message, _VALUE.sub(lambda found: values[int(found[1])], program), previous, context
     )
+    if program == "none":
+        return replace(example, clauses=((0, frozenset((Intent.HELP, Intent.THANKS, Intent.BYE))),))
     return _after_another(example, subject) if kind == "unrelated" else example
 
 
@@ -114,7 +117,7 @@ def _is_search(query: Query | None) -> bool:
 
 
 def _program(meaning: str, scope: str, subject: Subject) -> str:
-    if meaning == "cannot":
+    if meaning in WITHOUT_QUERY:
         return meaning
     clauses: dict[str, list[str]] = {}
     clause, depth = "", 0
