@@ -14,7 +14,7 @@ from uniconv_hf.query import tree as t
 from uniconv_hf.schema import Schema
 
 CELLS = {
-    "number": ["0", "1", "2", "2.0", "3.5", "-4"],
+    "number": ["0", "1", "2", "2.00", "3.5", "-4"],
     "date": ["2025-12-31", "2026-01-01", "2026-01-20", "2026-03-02"],
     "category": ["red", "Red", "dark red", "blue", "Green"],
     "list": ["cat", "cat; dog", "Dog; newt", "newt; cat; dog"],

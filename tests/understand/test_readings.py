@@ -3,7 +3,9 @@
 import math
 
 import pytest
+from pages import ROOT
 
+from uniconv_hf import Agent, Database
 from uniconv_hf.data.parsing.notation import tokens_of
 from uniconv_hf.query.program import read_program
 from uniconv_hf.understand.beams import Written
@@ -15,11 +17,11 @@ LOWEST, HIGHEST = (f"new @gardener order {way} .fee limit one" for way in ("asc"
 @pytest.fixture
 def say(allotments, monkeypatch):
     """Says a message, for which the parser writes one program, or several with their chances."""
-    chat = allotments.conversation()
+    usual = allotments.conversation()
     monkeypatch.setitem(allotments.reader.network.config, "confidence_weights", {"support": 1.0})
     monkeypatch.setitem(allotments.reader.network.config, "sure_from", 0.7)
 
-    def say(message, programs):
+    def say(message, programs, chat=usual):
         def search(network, begun, relations, layout, values):
             chances = {programs: 0.99} if isinstance(programs, str) else programs
             written = {tuple(tokens_of(program, message)): chance for program, chance in chances.items()}
@@ -67,6 +69,30 @@ def test_an_amount_is_put_in_a_columns_multiple(text):
     assert Said(text, "over ", "", None).amount("million $") == 12
 
 
+@pytest.mark.parametrize(
+    ("allergen", "dishes"),
+    [
+        ("nuts", "Pie Bisque"),
+        ("peanuts", "Salad Pie Bisque"),
+        ("shellfish", "Satay Salad Tart Pie"),
+        ("dairy", "Satay Tart"),
+    ],
+)
+def test_an_allergen_is_excluded_under_any_of_its_names(agent, say, allergen, dishes):
+    menu = {"Satay": "peanuts, soy", "Salad": "almonds, cheese", "Tart": "nuts, gluten", "Pie": "fish, milk"}
+    menu |= {"Bisque": "prawns, milk", "Soup": ""}
+    rows = [{"name": name, "allergens": cell} for name, cell in menu.items()]
+    chat = Agent(agent.network, None, Database({"dish": rows})).conversation()
+    turn = say(f"dishes without {allergen}", f"new @dish where .allergens isnt [{allergen}]", chat)
+    assert " ".join(row["name"] for row in turn.matches) == dishes
+
+
+def test_a_place_past_the_first_page_counts_on(agent, say):
+    chat = Agent(agent.network, None, Database.open(ROOT / "examples" / "cars.csv")).conversation()
+    listed = say("any cars?", "new @car", chat)
+    assert say("the 11th one", "same @car pick [11th]", chat).offered == listed.matches[10]
+
+
 def test_an_opposite_is_not_taken_for_a_synonym(say):
     turn = say("garlic-free plots", "new @gardener where .grows is [garlic-free]")
     assert turn.unclear or not turn.matches
@@ -75,6 +101,12 @@ def test_an_opposite_is_not_taken_for_a_synonym(say):
 def test_readings_with_one_answer_are_sure_together(say):
     turn = say("who pays least?", {LOWEST: 0.5, "new @gardener order asc .plot_size_m2 limit one": 0.45})
     assert (turn.awaiting, turn.offered["id"], turn.confidence) == (None, "G3", pytest.approx(0.95))
+
+
+def test_a_list_and_its_first_row_agree_where_the_order_was_given_before(say):
+    say("who pays least?", LOWEST)
+    listed = "same @gardener where .town is [Bridgnorth] order asc .fee"
+    assert ids(say("any in Bridgnorth?", {listed: 0.5, f"{listed} limit one": 0.45})) == "G5 G2"
 
 
 def test_readings_that_both_find_nothing_do_not_agree(say):

@@ -115,9 +115,10 @@ def _choose(
 
 
 def _pick(situation: Situation, position: int, shown: list[Row], database: Database) -> None:
-    """A place past the one row that was offered counts on through the matches."""
+    """A place past the one row that was offered, or past a list's first page, counts on through the matches."""
     assert situation.matches is not None and situation.query is not None
     is_listed = bool(shown[1:]) or (len(shown) == 1 and position == 0)
+    is_listed &= position < len(shown) or shown != situation.matches.rows[: len(shown)]
     count = len(shown) if is_listed else situation.matches.count
     if not -count <= position < count:
         situation.acts.append(Notice(domain=situation.domain, reason="no_such_row"))

@@ -52,7 +52,7 @@ def match(text: str, node: Node, table: Node, reader: Reader) -> Matched | None:
         return None
     if short := _abbreviated(text, node, reader) or _on_scale(text, cells):
         return Matched(short, Fit.SLIP)
-    return _by_meaning(" ".join(own) or text, cells, reader)
+    return _by_meaning(" ".join(own) or text, cells, reader, is_name=text.istitle())
 
 
 def _spelt(text: str, cells: Cells) -> Matched | None:
@@ -108,7 +108,7 @@ def _on_scale(text: str, cells: Cells) -> tuple[str, ...]:
     return tuple(cell for cell in cells.items if identifier(cell) in third)
 
 
-def _by_meaning(text: str, cells: Cells, reader: Reader) -> Matched | None:
+def _by_meaning(text: str, cells: Cells, reader: Reader, is_name: bool) -> Matched | None:
     """Another town, make or colour is near to all of a column's cells, where a synonym is near only to its own."""
     known = list(cells.spellings.values())
     vectors = reader.embed([text.lower(), *(cell.lower() for cell in known)])
@@ -119,7 +119,7 @@ def _by_meaning(text: str, cells: Cells, reader: Reader) -> Matched | None:
         return None
     if nearness >= _SAME_MEANING and lead >= _CLEAR_LEAD:
         return Matched((known[best],), Fit.MEANING)
-    is_a_sibling = (others @ (said - cell)).sum() > 0
+    is_a_sibling = is_name or (others @ (said - cell)).sum() > 0
     return None if is_a_sibling and nearness < _NEARLY_THE_SAME else Matched((known[best],), Fit.GUESS)
 
 

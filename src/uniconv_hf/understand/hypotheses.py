@@ -133,8 +133,18 @@ def _gives(one: Hypothesis, other: Hypothesis) -> bool:
         return False
     if one.columns is None or other.columns is None or one.is_empty or other.is_empty:
         return _search(one.query) == _search(other.query)
+    if _goes_on(one) and _goes_on(other):
+        return _search(one.query) == _search(other.query)
     own, others = ([{str(value) for value in values} for values in columns] for columns in (one.columns, other.columns))
     return len(own) - len(others) <= _SPARE_COLUMNS and all(values in own for values in others)
+
+
+def _goes_on(one: Hypothesis) -> bool:
+    """After "the cheapest", a further wish may list the matches in that order or name the first, to the same end."""
+    query, before = one.query, one.carried
+    if query is None or before is None or query.select or before.select or not is_plain(query):
+        return False
+    return order_of(query) is not None and order_of(query) == order_of(before) and query.limit in (None, 1)
 
 
 def _search(query: Query | None) -> object:

@@ -6,6 +6,7 @@ from datetime import date
 from functools import cache
 
 from uniconv_hf.language import grammar
+from uniconv_hf.language.allergens import may_hold
 from uniconv_hf.language.amounts import SCALES
 from uniconv_hf.language.dates import said_period
 from uniconv_hf.language.text import identifier, value_keys
@@ -91,6 +92,10 @@ class Literals:
             is_step = node.cells.has_scale and found and found.fit > Fit.GUESS
             step = (Condition(name, operator, (found.values[0].lower(),)),) if found and is_step else ()
             return replace(wish, conditions=step)
+        if node.cells.slot.kind == "list" and (kin := [cell for cell in node.cells.items if may_hold(cell, said.text)]):
+            spelt = found.values if found and found.fit > Fit.MEANING and not found.by_words else ()
+            values = tuple(dict.fromkeys(cell.lower() for cell in (*spelt, *kin)))
+            return replace(wish, conditions=(Condition(name, operator, values),))
         is_absent = found is None or found.fit == Fit.GUESS
         if (found and found.by_words) or node.cells.slot.kind == "prose":
             operator = "has_words" if operator == "in" else "lacks_words"

@@ -30,8 +30,10 @@ _OF_BOOKINGS = m.Book | m.Suppose | m.OfBookings | m.Contact
 
 def parse_of(parsed: Parsed, schema: Schema, domain: str, sure_from: float) -> Parse:
     """`domain` is the one in focus so far."""
-    heard = replace(parsed.heard, reading=_with_tables_in_view(parsed.heard.reading, parsed.seeking))
-    message, record, best = heard.message, heard.record, next(iter(parsed.hypotheses), None)
+    heard, best = parsed.heard, next(iter(parsed.hypotheses), None)
+    if not (best and best.program.kind == "none"):
+        heard = replace(heard, reading=_with_tables_in_view(heard.reading, parsed.seeking))
+    message, record = heard.message, heard.record
     if (offer := last(Choose, record.acts)) and (at := chosen(message, heard.reading, offer)) is not None:
         picked = [replace(move, span=(0, len(message))) for move in offer.readings[at]]
         return Parse(offer.queries[at].domain, picked, is_untrained=True)
