@@ -138,6 +138,12 @@ def test_what_no_query_gives_is_not_answered(say, programs):
     assert (turn.answer, bool(turn.unclear)) == (None, True)
 
 
+@pytest.mark.parametrize("message", ["Hello", "Thanks.", "what's my reference number?"])
+def test_a_program_that_states_nothing_leaves_the_message_to_the_reader(say, message):
+    turn = say(message, {"new @gardener": 0.5, "none": 0.45})
+    assert (turn.awaiting, "Ada" in turn.reply, turn.unclear) == (None, False, [])
+
+
 def test_a_wish_without_a_column_is_flagged(say):
     turn = say("Ludlow gardeners with a pond", "new @gardener where .town is [Ludlow] unknown [pond]")
     assert (ids(turn), bool(turn.unclear), '"pond"' in turn.reply) == ("G1 G3 G6", True, True)

@@ -57,7 +57,8 @@ class Hypothesis:
         wishes = [wish.conditions or wish.field for wish in program.wishes if searched.isdisjoint(wish.conditions)]
         checks = [wish.conditions for wish in program.checks]
         kind = "rows" if program.query else program.kind
-        return kind, wishes, checks, program.compares, program.picks, bool(program.unknown), bool(program.topics)
+        compares = program.compares and not (program.query and program.query.ranks)
+        return kind, wishes, checks, compares, program.picks, bool(program.unknown), bool(program.topics)
 
 
 def hypotheses_of(
@@ -101,7 +102,8 @@ def _run(written: Written, previous: Query | None, catalogue: Catalogue, databas
         return [Hypothesis(written, query, carried, chance)]
     try:
         paths = database.readings(query)
-        results = [_columns(replace(own, select=tuple(asked)), database) for own in paths]
+        limit = 1 if program.compares and query.ranks else query.limit  # "Which is cheaper?" is answered by one row.
+        results = [_columns(replace(own, select=tuple(asked), limit=limit), database) for own in paths]
     except QueryTooLarge:
         return [Hypothesis(written, query, carried, chance)]
     except UniConvError:

@@ -8,7 +8,8 @@ import numpy as np
 from uniconv_hf.agent import moves as m
 from uniconv_hf.agent.acts import Choose
 from uniconv_hf.agent.picking import has, last
-from uniconv_hf.query.program import Value
+from uniconv_hf.query.program import Program, Value
+from uniconv_hf.query.tree import Query
 from uniconv_hf.reading import SEEKING, Intent
 from uniconv_hf.schema import Schema
 from uniconv_hf.understand.choices import chosen
@@ -31,6 +32,8 @@ _OF_BOOKINGS = m.Book | m.Suppose | m.OfBookings | m.Contact
 def parse_of(parsed: Parsed, schema: Schema, domain: str, sure_from: float) -> Parse:
     """`domain` is the one in focus so far."""
     heard, best = parsed.heard, next(iter(parsed.hypotheses), None)
+    if best and _states_nothing(best.program) and heard.reading.intents.isdisjoint(SEEKING):
+        best = Hypothesis(replace(best.written, program=Program("none")), None, None, best.chance, support=best.support)
     if not (best and best.program.kind == "none"):
         heard = replace(heard, reading=_with_tables_in_view(heard.reading, parsed.seeking))
     message, record = heard.message, heard.record
@@ -59,6 +62,12 @@ def parse_of(parsed: Parsed, schema: Schema, domain: str, sure_from: float) -> P
     confidence = parsed.confidence if best is None or best.query else best.support
     moves.sort(key=lambda move: (not isinstance(move, m.Search), move.span or (-1, -1)))
     return Parse(domain, moves, heard.reading, is_untrained=True, confidence=confidence)
+
+
+def _states_nothing(program: Program) -> bool:
+    """Whether it only names a table. The reader then knows better whether rows are sought at all."""
+    bare = Program("rows", program.scope, program.query and Query(program.query.domain))
+    return replace(program, unknown=(), topics=()) == bare
 
 
 def _with_tables_in_view(reading: Reading, seeking: np.ndarray) -> Reading:
