@@ -5,9 +5,9 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-import openpyxl
 import pytest
 from postgres_server import execute
+from workbooks import workbook
 
 from uniconv_hf import Agent, Database, UniConvError
 from uniconv_hf.tables import source
@@ -41,20 +41,6 @@ def columns(database):
 
 def latest(database):
     return database.source.latest()
-
-
-def workbook(file, hidden=(), **sheets):
-    """`hidden` are letters of columns, numbers of rows, and titles of sheets."""
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for title, text in sheets.items():
-        sheet = book.create_sheet(title)
-        for line in text.splitlines():
-            sheet.append(line.split(","))
-        sheet.sheet_state = "hidden" if title in hidden else "visible"
-        for part in set(hidden).difference(sheets):
-            (sheet.row_dimensions if isinstance(part, int) else sheet.column_dimensions)[part].hidden = True
-    book.save(file)
 
 
 def test_the_owner_lacks_only_secrets_and_visitors_figures_and_people_too(shop):

@@ -4,7 +4,6 @@ What is withheld is cut out of the sheets, so no kind, key, link, count or messa
 what was public at the first reading, or what the schema publishes: a gate remembers that from one reading to the next.
 """
 
-import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -14,14 +13,9 @@ from uniconv_hf.errors import UniConvError
 from uniconv_hf.language.text import identifier
 from uniconv_hf.schema import Schema
 from uniconv_hf.tables import sensitive
-from uniconv_hf.tables.headers import noun_of
 from uniconv_hf.tables.sheet import NoRows, Sheet
 
 Audience = Literal["owner", "public"]
-_COPY_MARKS = re.compile(
-    r"(?i)^(?:copy|backup) (?:\(\d+\) )?of |\(\d+\)|\([^()]*(?:conflict|autosaved|recovered)[^()]*\)"
-    r"|(?<=[\W_])(?:copy|kopie|copie|copia|backup|bak|old|orig|original)(?: \d+)?(?=[\W_]*(?:\(\d+\))?$)"
-)
 
 
 class Reason(StrEnum):
@@ -32,6 +26,7 @@ class Reason(StrEnum):
     FIGURE = "the business's own"
     PERSONAL = "about private people"
     COPY = "a copy of another table"
+    TWIN = "it shows what is hidden in a table with the same rows"
     VIEW = "a view of what is withheld"
     NEW = "new since the start"
 
@@ -46,6 +41,8 @@ class Withheld:
     reason: Reason
     table: str = ""
     """The source's name for the table, where the domain's does not lead to it."""
+    twin: str = ""
+    """The table that it is a copy of, or that hides what it shows."""
 
     @property
     def name(self) -> str:
@@ -61,7 +58,8 @@ class Withheld:
         return f"To publish it, add this line to schema.yaml: domains: {{{self.domain}: {{{', '.join(own)}}}}}"
 
     def __str__(self) -> str:
-        return f"Withheld: {self.name} ({self.reason}). {self.remedy}"
+        why = f"{self.reason}: {self.twin}" if self.twin else self.reason
+        return f"Withheld: {self.name} ({why}). {self.remedy}"
 
 
 class NothingLeft(NoRows):
@@ -96,7 +94,8 @@ class Gate:
         """The places of the tables that the first reading gave."""
         self._passed: dict[str, tuple[str, str, frozenset[str]]] = {}
         """By its place, each table's two names and its columns' identifiers when it first passed."""
-        self._copies: set[str] = set()
+        self.copies: dict[str, Withheld] = {}
+        """By place. A copy stays one when its original goes, as that does for a moment whenever Excel saves it."""
 
     def remember(self, passed: Sequence[Sheet]) -> None:
         """Call it with the tables of a reading that succeeded, without their withheld columns."""
@@ -116,26 +115,6 @@ class Gate:
     def is_unused(self, file: str) -> bool:
         """Whether visitors have been served without any table of a file."""
         return self.is_public and self._first is not None and not any(own.startswith(file) for own in self._passed)
-
-    def is_copy(self, sheet: Sheet, others: Sequence[Sheet], is_wary: bool) -> bool:
-        """It stays one when the original goes, as that does for a moment whenever Excel saves it.
-
-        To the wary, so is a table with another's columns whose name only adds a date or a word such as "final". With
-        its rows too, the name may add anything, and a text file that was saved from a workbook may have any.
-        """
-        name = identifier(sheet.name)
-        for other in (other for other in others if other is not sheet):
-            own, shared = identifier(other.name), _identifiers(sheet.columns) & _identifiers(other.columns)
-            if 2 * len(shared) <= len(other.columns):
-                continue
-            is_longer = len(other.name) < len(sheet.name)
-            is_marked = is_longer and identifier(_COPY_MARKS.sub("", sheet.name)) == own
-            is_alike = is_longer and own in name and noun_of(sheet.name) == noun_of(other.name)
-            unhides = bool(sheet.separator) and not other.hidden.isdisjoint(sheet.cells.keys() - sheet.hidden)
-            is_derived = (is_longer and own in name) or (unhides and (name == own or name not in own))
-            if is_marked or (is_wary and (is_alike or (is_derived and _repeats(sheet, other)))):
-                self._copies.add(sheet.place or sheet.name)
-        return (sheet.place or sheet.name) in self._copies
 
     def by_name(self, name: str) -> Reason | None:
         """Why a table need not even be read."""
@@ -254,15 +233,6 @@ def without(sheet: Sheet, headers: Collection[str]) -> Sheet:
         return sheet
     cells = {header: cells for header, cells in sheet.cells.items() if header not in headers}
     return replace(sheet, cells=cells, hidden=sheet.hidden.difference(headers)).without_empty_rows()
-
-
-def _repeats(sheet: Sheet, other: Sheet) -> bool:
-    """Whether it has all of another's columns, and shares half the cells of the first two that are shown."""
-    shown = [header for header in other.columns if header not in other.hidden]
-    if not {*shown} <= sheet.cells.keys():
-        return False
-    pairs = (({*sheet.cells[header].distinct[1:]}, {*other.cells[header].distinct[1:]}) for header in shown[:2])
-    return all(2 * len(own & theirs) >= max(min(len(own), len(theirs)), 1) for own, theirs in pairs)
 
 
 def _identifiers(headers: Collection[str]) -> frozenset[str]:

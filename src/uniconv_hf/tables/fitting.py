@@ -22,6 +22,7 @@ from uniconv_hf.tables.links import add_links
 from uniconv_hf.tables.sheet import NoRows, Origin, Sheet
 from uniconv_hf.tables.stated import Stated
 from uniconv_hf.tables.table import tidy_form
+from uniconv_hf.tables.twins import Candidate, are_namesakes, full_name, is_marked, plain_copies, showing_more
 
 logger = logging.getLogger(__name__)
 
@@ -49,15 +50,22 @@ def fit(
     stated: Stated | None = None,
     gate: Gate | None = None,
     unread: Sequence[Withheld] = (),
+    hidden: Sequence[Sheet] = (),
 ) -> Fitted:
-    """Only what passes the gate is inferred from. `unread` are the tables that were withheld by their names alone."""
+    """Only what passes the gate is inferred from. `unread` are the tables that were withheld by their names alone.
+
+    `hidden` are those of them that were read after all, only to know their copies.
+    """
     stated, gate, withheld = stated or Stated(), gate or Gate(), list(unread)
-    sheets = [gate.as_first_named(sheet) for sheet in sheets]
-    listed = {identifier(str(own.get("table", name))) for name, own in stated.domains.items()}
-    is_wary = gate.is_public or stated.is_complete
-    copies = [s for s in sheets if identifier(s.name) not in listed and gate.is_copy(s, sheets, is_wary)]
-    withheld += [Withheld(plain_name(copy.name), None, Reason.COPY, copy.name) for copy in copies]
-    recognised = {sheet: gate.recognised(sheet) for sheet in sheets if sheet not in copies}
+    tabled = {identifier(str(own["table"])) for own in stated.domains.values() if "table" in own}
+    sheets = [
+        replace(sheet, name=full_name(sheet)) if identifier(full_name(sheet)) in tabled else gate.as_first_named(sheet)
+        for sheet in sheets
+    ]
+    recognised = {sheet: gate.recognised(sheet) for sheet in sheets}
+    copies = _copies(recognised, hidden, trained, stated, gate)
+    withheld += copies.values()
+    recognised = {sheet: cut for sheet, cut in recognised.items() if sheet not in copies}
     domains: dict[str, Fields] = {}
     tables: dict[str, Sheet] = {}
     uses_trained, trained_slots, passed = not (sheets or unread), set[Field](), []
@@ -69,6 +77,7 @@ def fit(
         for table, _ in sheet.reads
         if any(domain_of(table, [own.domain]) for own in unread)
     }
+    kept_back |= {copy.name: None for copy, own in copies.items() if own.reason == Reason.TWIN}
     for name, sheet in sorted(named.items(), key=lambda item: len(item[1].reads)):  # A view follows what it reads.
         kept_back[sheet.name] = None
         base = trained if name in trained.domains and _fits(sheet, name, trained) else None
@@ -78,7 +87,10 @@ def fit(
             continue
         headers = _headers(sheet, name, base, own["slots"], stated.place)
         choices = _choices(sheet, name, headers, base, stated)
-        if reason := gate.table(sheet, choices) or gate.view(sheet, choices, kept_back):
+        reason = gate.table(sheet, choices)
+        if reason in (None, Reason.NEW):  # A view that never passed is not new for that.
+            reason = gate.view(sheet, choices, kept_back) or reason
+        if reason:
             if reason in _UNCHOSEN:
                 del kept_back[sheet.name]
             withheld.append(Withheld(name, None, reason, "" if domain_of(sheet.name, [name]) else sheet.name))
@@ -124,8 +136,75 @@ def _schema(domains: Mapping[str, Fields], trained: Schema, uses_trained: bool, 
         raise UniConvError(f"{stated.place}: {first_problem(error)}") from None
 
 
+def _copies(
+    recognised: Mapping[Sheet, Mapping[str, Reason]],
+    hidden: Sequence[Sheet],
+    trained: Schema,
+    stated: Stated,
+    gate: Gate,
+) -> dict[Sheet, Withheld]:
+    """They go before the domains are given out, so that none of them can take one."""
+    domains = {sheet: name for name, sheet in _named(recognised, trained, stated, gate, allows_rivals=True).items()}
+    tables = [_candidate(sheet, name, recognised[sheet], stated, gate) for sheet, name in domains.items()]
+    unseen = [*hidden, *(own for sheet in domains for own in sheet.hidden_sheets)]
+    tables += [Candidate(sheet, is_hidden=True) for sheet in unseen]
+    is_wary = gate.is_public or stated.is_complete
+    stale = showing_more(tables) if is_wary else {}
+    found = {}
+    for sheet, twin in (plain_copies(tables, stale, is_wary) | stale).items():
+        is_alone = not any(other is not sheet and are_namesakes(sheet, other) for other in (twin, *domains))
+        table = sheet.name if is_alone else full_name(sheet)
+        is_stated = _is_called(sheet, domains[sheet], stated) and is_alone
+        reason = Reason.TWIN if sheet in stale else Reason.COPY
+        found[sheet] = Withheld(
+            domains[sheet] if is_stated else plain_name(table), None, reason, table, full_name(twin)
+        )
+    for sheet in domains:
+        if earlier := gate.copies.get(sheet.place or sheet.name):
+            own = stated.domains.get(earlier.domain, {})
+            is_meant = own.get("hidden") is not None or (earlier.reason == Reason.COPY and "table" in own)
+            found |= {} if is_meant or sheet in found else {sheet: earlier}
+    gate.copies |= {sheet.place or sheet.name: own for sheet, own in found.items()}
+    return found
+
+
+def _candidate(sheet: Sheet, domain: str, recognised: Collection[str], stated: Stated, gate: Gate) -> Candidate:
+    own: Fields = {"slots": {}, **stated.domains.get(domain, {})}
+    chosen = {identifier(header): True for header in _hidden_elsewhere(sheet, stated) if _is_bare(own)}
+    for slot, fields in own["slots"].items():
+        chosen |= {identifier(n): fields["hidden"] for n in (slot, *fields.get("columns", ())) if "hidden" in fields}
+    in_workbook = {*map(identifier, sheet.hidden)}
+    columns, is_listed = frozenset(map(identifier, sheet.columns)), _is_called(sheet, domain, stated)
+    return Candidate(
+        sheet,
+        is_hidden=bool(own.get("hidden")),
+        hidden=frozenset(column for column in columns if chosen.get(column, column in in_workbook)),
+        shown=columns.difference(chosen, map(identifier, recognised)),
+        is_listed=is_listed,
+        is_published=is_listed and own.get("hidden") is False,
+        is_new=gate.is_new(sheet),
+    )
+
+
+def _is_called(sheet: Sheet, domain: str, stated: Stated) -> bool:
+    """Whether the schema names this very table, and not only one like it."""
+    if domain not in stated.domains:
+        return False
+    table = stated.domains[domain].get("table")
+    return identifier(sheet.name) in map(identifier, [str(table)] if table else [domain, f"{domain}s", f"{domain}es"])
+
+
+def _is_bare(own: Fields) -> bool:
+    """Whether what is stated of a domain describes none of its columns."""
+    return own.keys() <= {"hidden", "table", "slots"} and all(s == {"hidden": False} for s in own["slots"].values())
+
+
 def _named(
-    recognised: Mapping[Sheet, Collection[str]], trained: Schema, stated: Stated, gate: Gate
+    recognised: Mapping[Sheet, Collection[str]],
+    trained: Schema,
+    stated: Stated,
+    gate: Gate,
+    allows_rivals: bool = False,
 ) -> dict[str, Sheet]:
     """A stated domain takes the table that it names or, if the file was renamed, the one that has its columns.
 
@@ -140,9 +219,16 @@ def _named(
     }
     stems = {identifier(sheet.name) for sheet in names}
 
-    def lateness(sheet: Sheet) -> tuple[bool, bool, bool]:
+    def lateness(sheet: Sheet) -> tuple[bool, ...]:
         own = identifier(sheet.name)
-        return gate.is_new(sheet), own not in by_table, any(stem in own for stem in stems - {own})
+        is_longer = any(stem in own for stem in stems - {own})
+        return (
+            gate.is_new(sheet),
+            is_marked(sheet),
+            own not in by_table,
+            is_longer,
+            allows_rivals and bool(sheet.separator),
+        )
 
     named: dict[str, Sheet] = {}
     for sheet in sorted(names, key=lateness):
@@ -154,7 +240,8 @@ def _named(
             is_trained = name in trained.domains and _fits(first, name, trained) and _fits(sheet, name, trained)
             is_rival = is_trained or name in stated.domains or identifier(first.name) == identifier(sheet.name)
             is_settled = identifier(first.name) in by_table and identifier(sheet.name) not in by_table
-            if is_rival and not (is_settled or gate.is_new(sheet)):
+            is_settled |= gate.is_public and len(first.name) + 2 < len(sheet.name) and first.name in sheet.name
+            if is_rival and not (allows_rivals or is_settled or gate.is_new(sheet)):
                 raise UniConvError(f"{first.place} and {sheet.place} are both tables of {name}; remove one.")
             others = chain([plain_name(sheet.name)], (f"{name}_{number}" for number in count(2)))
             name = next(other for other in others if other and other not in (*named, *names.values()))
@@ -163,11 +250,15 @@ def _named(
 
 
 def _check_hidden_tables(named: Mapping[str, Sheet], unread: Sequence[Withheld], stated: Stated) -> None:
-    """A column's line that is indented too little reads as a table's."""
+    """A column's line that is indented too little reads as a table's. So does a table's whose file was renamed."""
     found = {*named, *(own.domain for own in unread)}
     for name in (name for name, own in stated.domains.items() if own.get("hidden") and name not in found):
         if home := next((d for d, sheet in named.items() if identifier(name) in map(identifier, sheet.columns)), None):
-            raise UniConvError(f"{stated.place} hides a table {name!r}, which is a column; put it in {home}'s `slots`.")
+            raise UniConvError(
+                f"{stated.place} hides a table {name!r}, and there is none, but {named[home].place or home} has such a "
+                f'column. If that is the table or a copy of it, add `table: "{named[home].name}"` to {name}; if you '
+                f"mean the column, put it in {home}'s `slots`; or else remove {name}."
+            )
         logger.warning("%s hides a table %r, and there is none; check its spelling.", stated.place, name)
 
 
@@ -181,7 +272,7 @@ def _choices(sheet: Sheet, domain: str, headers: Mapping[str, str], trained: Sch
     base: Fields = trained.domains[domain].model_dump(exclude_defaults=True) if trained else {"slots": {}}
     slots = [*base["slots"].items(), *own["slots"].items()]
     columns = {headers[slot]: fields["hidden"] for slot, fields in slots if "hidden" in fields and slot in headers}
-    if own.keys() <= {"hidden", "table", "slots"} and all(s == {"hidden": False} for s in own["slots"].values()):
+    if _is_bare(own):
         columns = dict.fromkeys(_hidden_elsewhere(sheet, stated), True) | columns
     named = {*own["slots"], own.get("key"), *own.get("title", ()), *own.get("shown", ())}
     listed = [header for slot, header in headers.items() if slot in named]

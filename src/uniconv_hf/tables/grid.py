@@ -43,6 +43,8 @@ class Grid:
     """By column, those that a workbook's formats give."""
     spans: Sequence[tuple[int, range]] = ()
     """The line and the columns of each cell that is merged across."""
+    hidden_records: Sequence[list[str]] = ()
+    """The rows that are hidden in a workbook, which `records` lacks."""
 
 
 def sheet_of(grid: Grid, keys: Sequence[str] = ()) -> Sheet:
@@ -68,7 +70,9 @@ def sheet_of(grid: Grid, keys: Sequence[str] = ()) -> Sheet:
     named_units = {header[at]: own for at, own in {**grid.units, **units}.items() if at < len(header)}
     sheet = Sheet(grid.name, grid.place, cells, lines, unit, grid.lines[start], separator=grid.separator)
     short = {whole: part for whole, part in zip(header, one_row, strict=False) if part and part != whole}
-    sheet = replace(sheet, hidden=hidden, units=named_units, short_headers=short)
+    unseen = zip(header, zip_longest(*grid.hidden_records, fillvalue=""), strict=False)
+    hidden_rows = {cell: Cells.of(texts).changed(clean_text) for cell, texts in unseen if cell in cells}
+    sheet = replace(sheet, hidden=hidden, hidden_rows=hidden_rows, units=named_units, short_headers=short)
     for number, (name, column) in enumerate(zip(names, columns, strict=True), 1):
         if column.filled and not name:
             logger.warning("%s has no header for column %d, which is left out.", grid.place, number)

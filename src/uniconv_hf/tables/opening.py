@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -41,19 +42,21 @@ class Opener:
                 self._stated.domains[name] = {"slots": {slot: {} for slot in spec.slots}}
         self._file: Path | None = None
         self._unread: list[Withheld] = []
+        self._hidden: list[Sheet] = []
+        """The tables of a folder's databases that the schema hides, of which another file may be an export."""
         self._whole: list[str] = []
         """The workbooks, databases and tables of the last reading that cannot have been cut short."""
         self._last: list[Sheet] = []
         """The tables of the last reading that succeeded, as their files had them."""
 
     def read(self) -> Fitted:
-        place, self._unread, self._whole = self.place, [], []
+        place, self._unread, self._hidden, self._whole = self.place, [], [], []
         self.read_schema()
         if isinstance(place, Path) and not place.exists():
             raise UniConvError(f"No folder of tables at {str(place)!r}, and no file; give a table or a folder of them.")
         sheets = self._folder(place) if isinstance(place, Path) else self._server(place)
         self._whole += [sheet.place for sheet in sheets if len(sheet)]
-        fitted = fit(sheets, self._trained, self._stated, self._gate, self._unread)
+        fitted = fit(sheets, self._trained, self._stated, self._gate, self._unread, self._hidden)
         self._last = sheets
         return fitted
 
@@ -62,7 +65,7 @@ class Opener:
         places = tuple(f"{file}, " for file in workbooks)
         sheets = [sheet for sheet in self._last if not sheet.place.startswith(places)]
         sheets += [sheet for own in workbooks.values() for sheet in own]
-        return fit(sheets, self._trained, self._stated, self._gate, self._unread)
+        return fit(sheets, self._trained, self._stated, self._gate, self._unread, self._hidden)
 
     def is_cut_short(self, place: str) -> bool:
         """Of a table that the last reading lacked. A file with no rows is likelier half written than meant."""
@@ -113,7 +116,7 @@ class Opener:
             suffix = file.suffix.lower()
             try:
                 is_stored = suffix not in (*SUFFIXES, *WORKBOOKS, ".txt", ".jsonl")
-                sheets += self._stored(file, has_known and len(files) > 1) if is_stored else read_sheets(file)
+                sheets += self._stored(file, has_known, len(files) == 1) if is_stored else read_sheets(file)
                 self._whole += [f"{file}, "] * (is_stored or suffix in WORKBOOKS)
             except UniConvError as error:
                 is_spare = has_known or (isinstance(error, NoRows) and len(files) > 1)
@@ -126,9 +129,13 @@ class Opener:
             )
         return sheets
 
-    def _stored(self, file: Path, only_known: bool) -> list[Sheet]:
-        only_known &= not self._stated.only_publishes
-        wanted = self._wanted(file, table_names(file), partial(column_names, file), only_known)
+    def _stored(self, file: Path, has_known: bool, is_alone: bool) -> list[Sheet]:
+        only_known, names = has_known and not (is_alone or self._stated.only_publishes), table_names(file)
+        wanted = self._wanted(file, names, partial(column_names, file), only_known)
+        if self._gate.is_public and not is_alone:
+            for name in (name for name in names if self._choice(name, self._known)[1]):
+                with suppress(UniConvError):
+                    self._hidden += read_sqlite_sheets(file, {name}.__contains__)
         return read_sqlite_sheets(file, wanted.__contains__)
 
     def _server(self, server: PostgresTables) -> list[Sheet]:
@@ -159,16 +166,20 @@ class Opener:
         return [name for name in wanted if not self._is_withheld(name, known)]
 
     def _is_withheld(self, table: str, known: Collection[str]) -> bool:
-        """Such a table is not fetched at all, so its size and its cells cannot stop the others from being read."""
+        """Such a table's size and its cells cannot stop the others from being read."""
+        domain, hidden = self._choice(table, known)
+        reason = Reason.SCHEMA if hidden else self._gate.by_name(table) if hidden is None else None
+        self._unread += [Withheld(domain, None, reason)] if reason else []
+        return reason is not None
+
+    def _choice(self, table: str, known: Collection[str]) -> tuple[str, bool | None]:
+        """A table's domain, and the schema's `hidden` for it."""
         stated = self._stated.domains
         domain = next(
             (name for name in stated if identifier(str(stated[name].get("table"))) == identifier(table)), None
         )
         domain = domain or domain_of(table, known) or plain_name(noun_of(table) or table)
-        hidden = stated.get(domain, {}).get("hidden", getattr(self._trained.domains.get(domain), "hidden", None))
-        reason = Reason.SCHEMA if hidden else self._gate.by_name(table) if hidden is None else None
-        self._unread += [Withheld(domain, None, reason)] if reason else []
-        return reason is not None
+        return domain, stated.get(domain, {}).get("hidden", getattr(self._trained.domains.get(domain), "hidden", None))
 
 
 def table_paths(path: Path) -> list[Path]:

@@ -62,6 +62,10 @@ class Sheet:
     """Of a database's view: each table and column that it reads. The column is empty where it only counts rows."""
     hidden: frozenset[str] = frozenset()
     """The headers of the columns that are hidden in a workbook, or that only number the rows."""
+    hidden_rows: Mapping[str, Cells] = field(default_factory=dict)
+    """By header, the cells of the rows that a workbook hides. They serve only to know its copies."""
+    hidden_sheets: tuple["Sheet", ...] = ()
+    """Likewise the tables that its workbook hides, which the first visible one carries."""
     units: Mapping[str, str] = field(default_factory=dict)
     """By header, those that a row of units or a workbook's formats give."""
     short_headers: Mapping[str, str] = field(default_factory=dict)

@@ -89,8 +89,9 @@ class Source(Generic[Loaded]):
             self.database = self.database.without([*self._opener.hidden, *self._hidden_in(workbooks)])
         with suppress(UniConvError):  # Rows cannot be followed into a workbook that is itself at fault.
             if places := tuple(f"{file}, " for file in workbooks):
-                others = [domain for domain, place in self._places.items() if not place.startswith(places)]
-                self.database = self.database.with_rows_of(self._load(self._opener.read_with(workbooks)), others)
+                new = self._load(self._opener.read_with(workbooks))
+                others = [d for d, place in self._places.items() if not place.startswith(places) and new.has_rows(d)]
+                self.database = self.database.with_rows_of(new, others)
         self.database.source = self
 
     def _changed_workbooks(self) -> dict[Path, list[Sheet]]:

@@ -1,12 +1,13 @@
 """Reads each visible sheet of a workbook as the text that Excel shows.
 
-Calamine reads the values, many times faster than openpyxl, and `layout` the rest. A hidden row is left out here. A
-hidden column is only marked, since a schema may publish it.
+Calamine reads the values, many times faster than openpyxl, and `layout` the rest. Hidden rows and sheets are set
+aside here. A hidden column is only marked, since a schema may publish it.
 """
 
 import logging
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
@@ -42,14 +43,14 @@ def read_workbook(file: Path) -> list[Sheet]:
         layouts = read_layouts(file)
         _check_area(file, layouts)
         with CalamineWorkbook.from_path(file) as book:
-            shown = [
-                sheet.name
-                for sheet in book.sheets_metadata
-                if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
-            ]
-            grids = [
-                _grid(file, book.get_sheet_by_name(name, load_merged_cells=False), layouts[name]) for name in shown
-            ]
+            grids, hidden = list[Grid](), list[Sheet]()
+            for own in (own for own in book.sheets_metadata if own.typ == SheetTypeEnum.WorkSheet):
+                grid = _grid(file, book.get_sheet_by_name(own.name, load_merged_cells=False), layouts[own.name])
+                if own.visible == SheetVisibleEnum.Visible:
+                    grids.append(grid)
+                    continue
+                with suppress(UniConvError):  # A hidden sheet need not be a table.
+                    hidden.append(sheet_of(grid))
     except UniConvError:
         raise
     except (CalamineError, BadZipFile, ExpatError, KeyError, ValueError, SyntaxError) as error:
@@ -60,6 +61,7 @@ def read_workbook(file: Path) -> list[Sheet]:
     sheets = list(_tables(grids)) if grids[1:] else list(map(sheet_of, grids))
     if not sheets:
         raise UniConvError(f"{file} is empty; give it a header and rows.")
+    sheets[0] = replace(sheets[0], hidden_sheets=tuple(hidden))
     if len(sheets) == 1 and (_DEFAULT_NAME.fullmatch(sheets[0].name) or len(grids) == 1):
         return [replace(sheets[0], name=file.stem, other_name=sheets[0].name)]
     return sheets
@@ -127,6 +129,7 @@ def _grid(file: Path, sheet: CalamineSheet, layout: Layout) -> Grid:
         [records[row] for row in shown],
         lines,
         hidden=frozenset(layout.hidden_columns),
+        hidden_records=[records[row] for row in hidden],
         units=dict.fromkeys(clocks, CLOCK_FORMAT),
         spans=[(row + 1, columns) for rows, columns in layout.merged if columns[1:] for row in rows[: len(records)]],
     )
