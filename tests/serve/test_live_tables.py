@@ -4,6 +4,7 @@ import openpyxl
 import pytest
 from postgres_server import execute
 from server_process import eventually
+from workbooks import workbook
 
 from uniconv_hf import Agent, Database, Ledger, UniConvError
 from uniconv_hf.serve import upkeep
@@ -111,6 +112,22 @@ def test_a_change_to_other_rows_does_not_make_a_booking_turn_begin_again(agent, 
         desk.say("ann", "Yes").result(60)
         assert "Cedar" in names(desk.agent.database)
     assert (heard, [request.name for request in requests]) == ([["Yes"]], ["Alder"])
+
+
+@pytest.mark.parametrize("hidden", [[3], [3, "B"]])
+@pytest.mark.parametrize(("choice", "told"), [("2", "no longer listed"), ("3", "Shall I book Cedar")])
+def test_free_rows_keep_their_numbers_when_one_is_hidden(tmp_path, hidden, choice, told):
+    (tmp_path / "schema.yaml").write_text("domains: {canoe: {booking: [date, time]}}")
+    workbook(file := tmp_path / "canoes.xlsx", Sheet1=(text := HEADER + ALDER + BIRCH + "Cedar,green,80\nElm,red,9\n"))
+    database, ledger = Database.open(tmp_path, audience="public"), Ledger(tmp_path / "ledger")
+    chat = Agent.from_pretrained(database=database, ledger=ledger, confirm="always").conversation()
+    assert "(2) Birch" in chat.say("Which canoes are free on Tuesday at 2pm?").reply
+    workbook(file, hidden, Sheet1=text)
+    turn = chat.agent.refreshed().conversation(chat.record).say(choice)
+    assert (told in turn.reply, "Cedar" in turn.reply, "Birch" in turn.reply) == (True, choice == "3", False), (
+        turn.reply
+    )
+    assert (turn.awaiting == "confirmation") == (choice == "3")
 
 
 @pytest.mark.parametrize(

@@ -82,7 +82,7 @@ def test_a_copy_of_what_the_schema_hides_is_withheld(tmp_path):
     (tmp_path / "schema.yaml").write_text(schema)
     assert_hides(public(tmp_path), "Police", "581")
     (tmp_path / "deals.csv").unlink()
-    with pytest.raises(UniConvError, match='there is none.*add `table: "club rates"` to deal'):
+    with pytest.raises(UniConvError, match=r'there is none.*add `table: "club rates"` to deal'):
         public(tmp_path)
 
 
@@ -110,6 +110,13 @@ def test_the_printed_line_publishes_a_twin_of_the_same_name(tmp_path):
     (tmp_path / "schema.yaml").write_text(twin.remedy.partition("schema.yaml: ")[2])
     for database in (latest(running), public(tmp_path)):
         assert (told(database).count("Marlin"), told(database).count("Allez")) == (2, 1)
+
+
+@pytest.mark.parametrize(("title", "is_told"), [("Bikes old", True), ("Trade", False)])
+def test_a_hidden_sheet_withholds_its_twin_unless_it_is_called_its_copy(tmp_path, title, is_told):
+    workbook(tmp_path / "stock (1).xlsx", [title], Clearance=SALE, **{title: BIKES})
+    (tmp_path / "bikes.csv").write_text(BIKES)
+    assert ("Marlin" in told(public(tmp_path))) == is_told
 
 
 def test_honest_tables_with_the_same_headers_stay_public(tmp_path):

@@ -24,7 +24,8 @@ def without_withheld(record: ConversationRecord, database: Database) -> Conversa
     for domain, slot in columns:
         rows = [fields["offers"].get(domain), *fields["shown"].get(domain, ())]
         rows += [own["offer"] for own in fields["earlier"] if own["domain"] == domain]
-        rows += [act.get("row") for act in fields["acts"] or () if act.get("domain") == domain]
+        for act in (act for act in fields["acts"] or () if act.get("domain") == domain):
+            rows += [own.get("row") for own in (act, *act.get("openings", ()))]
         for row in filter(None, rows):
             row.pop(slot, None)
     lost = [pair for pair in columns if pair not in database.schema.pairs]  # A trained slot stays, with no cells.

@@ -31,7 +31,7 @@ from uniconv_hf.decide.computing import compute
 from uniconv_hf.decide.consent import note_wish
 from uniconv_hf.decide.details import settle_day, within_bounds
 from uniconv_hf.decide.halting import halt, halts
-from uniconv_hf.decide.prospects import is_with_another, note_prospects, restate
+from uniconv_hf.decide.prospects import is_with_another, note_prospects, restate, taken_up
 from uniconv_hf.decide.rows import MAX_LISTED, choose_rows
 from uniconv_hf.decide.search import search
 from uniconv_hf.decide.situation import Situation
@@ -155,6 +155,9 @@ def _consider(
 def _note_gone(situation: Situation, record: ConversationRecord, database: Database) -> None:
     """The table may have changed since a row was offered. "It" then means no other row, until that is shown."""
     domain, offer = situation.domain, record.offers.get(situation.domain)
+    if (opening := taken_up(situation.moves, record)) and opening.row and not database.holds(domain, [], opening.row):
+        situation.moves = []
+        _tell_gone(situation)
     if offer and not database.holds(domain, [], offer):
         del record.offers[domain]
         is_booked = any(booked.row == offer for booked in record.standing)  # That may be what changed it.

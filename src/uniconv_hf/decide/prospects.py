@@ -33,7 +33,7 @@ def restate(situation: Situation, record: ConversationRecord, plan: Plan, databa
             continue
         if wish.condition.column == database.schema.domains[wish.table].key:
             moves[at] = m.Constrain(replace(wish.condition, column=needs), domain=domain, span=move.span)
-    if opening := _taken_up(moves, record):
+    if opening := taken_up(moves, record):
         moves += [replace(move, domain=domain, span=(0, 1)) for move in _moves_for(opening, record, plan, database)]
     stated = {move.condition.column for move in every(m.Constrain, moves)}
     if needs and any(c.condition.column == needs and not c.adds for c in every(m.Constrain, moves)):
@@ -57,7 +57,7 @@ def restate(situation: Situation, record: ConversationRecord, plan: Plan, databa
         record.windows[domain] = m.Window(days, times.earliest, times.latest)
 
 
-def _taken_up(moves: Sequence[m.Move], record: ConversationRecord) -> Opening | None:
+def taken_up(moves: Sequence[m.Move], record: ConversationRecord) -> Opening | None:
     offer, choice = last(Openings, record.acts), last(m.TakeUp, moves)
     return offer.openings[choice.position] if offer and choice and choice.position < len(offer.openings) else None
 
@@ -81,7 +81,7 @@ def note_prospects(
     situation: Situation, record: ConversationRecord, plan: Plan, database: Database, today: date | None
 ) -> None:
     """It comes after the search, and once the row in hand is known."""
-    if (opening := _taken_up(situation.moves, record)) and opening.row:
+    if (opening := taken_up(situation.moves, record)) and opening.row:
         situation.row, situation.is_picked = opening.row, True
         situation.is_offered = opening.row == record.offers.get(plan.domain)
     if situation.row and plan.date_column:

@@ -240,7 +240,8 @@ def _named(
             is_trained = name in trained.domains and _fits(first, name, trained) and _fits(sheet, name, trained)
             is_rival = is_trained or name in stated.domains or identifier(first.name) == identifier(sheet.name)
             is_settled = identifier(first.name) in by_table and identifier(sheet.name) not in by_table
-            is_settled |= gate.is_public and len(first.name) + 2 < len(sheet.name) and first.name in sheet.name
+            is_sequel = len(first.name) + 2 < len(sheet.name) and first.name in sheet.name  # Not a mere plural.
+            is_settled |= gate.is_public and is_sequel and not stated.domains.get(name, {}).get("hidden")
             if is_rival and not (allows_rivals or is_settled or gate.is_new(sheet)):
                 raise UniConvError(f"{first.place} and {sheet.place} are both tables of {name}; remove one.")
             others = chain([plain_name(sheet.name)], (f"{name}_{number}" for number in count(2)))

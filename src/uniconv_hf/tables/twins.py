@@ -91,7 +91,7 @@ def showing_more(tables: Sequence[Candidate]) -> dict[Sheet, Sheet]:
     def shows_more(table: Candidate, other: Candidate) -> bool:
         if table.is_published and not are_namesakes(table.sheet, other.sheet):
             return False
-        is_all = other.is_hidden and (table.is_marked or not other.is_marked)  # To hide a backup is only to tidy up.
+        is_all = other.is_hidden and not _is_called_copy(other.sheet, table.sheet)  # To hide a backup is to tidy up.
         if not (is_all or other.hidden or other.sheet.hidden_rows) or not (key := _twins_key(table, other)):
             return False
         if is_all or table.shown & other.hidden:
@@ -121,7 +121,7 @@ def plain_copies(tables: Sequence[Candidate], stale: Iterable[Sheet], is_wary: b
         if other.is_hidden or (other.is_new and not table.is_new) or (table.is_listed and not is_namesake):
             return False
         if table.is_marked and not other.is_marked:
-            is_called_so = is_namesake or identifier(_COPY_MARKS.sub("", own.name)) == identifier(theirs.name)
+            is_called_so = is_namesake or _is_called_copy(own, theirs)
             return bool(_shared(table, other) if is_called_so else is_wary and _twins_key(table, other))
         if theirs in stale or other.is_marked > table.is_marked:
             return False
@@ -138,7 +138,7 @@ def plain_copies(tables: Sequence[Candidate], stale: Iterable[Sheet], is_wary: b
 def _pairs(tables: Sequence[Candidate], holds: Callable[[Candidate, Candidate], bool]) -> dict[Sheet, Sheet]:
     """A database's views are judged by what they read."""
     found: dict[Sheet, Sheet] = {}
-    for table, other in permutations(tables, 2):
+    for table, other in permutations(sorted(tables, key=lambda own: own.is_marked), 2):
         is_view = bool(table.sheet.reads or other.sheet.reads) and _file(table.sheet) == _file(other.sheet)
         if not (table.is_hidden or is_view or table.sheet in found) and holds(table, other):
             found[table.sheet] = other.sheet
@@ -149,6 +149,11 @@ def _lateness(table: Candidate, stale_files: set[Path]) -> tuple[bool, bool, boo
     """A text file is saved from a workbook, and seldom the other way round."""
     file = _file(table.sheet)
     return table.is_new, file in stale_files, str(file) == table.sheet.place
+
+
+def _is_called_copy(sheet: Sheet, of: Sheet) -> bool:
+    bare = _COPY_MARKS.sub("", sheet.name)
+    return bare != sheet.name and identifier(bare) in {identifier(of.name), identifier(of.other_name)} - {""}
 
 
 def _adds(name: str, other: str) -> bool:
