@@ -1,6 +1,6 @@
 """Fits the parser's confidence on tables that it was not trained on, and writes it into the reader's config.
 
-    python benchmarks/calibrate.py --data FOLDER [--reader FOLDER] [--sure-from 0.6] [--failures] [--dry-run]
+    python benchmarks/calibrate.py --data FOLDER [--reader FOLDER] [--sure-from 0.7] [--failures] [--dry-run]
 
 FOLDER holds spider.zip, wiki.zip and sgd.zip. No question of a reported set is used. Every question is answered in its
 likeliest reading, and a logistic model learns from the features of understand/confidence.py which answers were right.
@@ -26,7 +26,7 @@ from uniconv_hf.evaluation import answers
 from uniconv_hf.metrics.answers import is_right
 from uniconv_hf.models.folder import READER, read_config
 from uniconv_hf.understand import parser
-from uniconv_hf.understand.confidence import features_of
+from uniconv_hf.understand.confidence import confidence, features_of, is_sure
 from uniconv_hf.understand.reader import Reader
 
 WEIGHTS = {"spider": 1.0, "cosql": 1.0, "wtq": 0.7, "questions": 1.5, "conversations": 1.0}
@@ -98,8 +98,8 @@ def report(outcomes: list[Outcome], weights: dict[str, float]) -> None:
     print("Right and sure; precision; from a confidence of", *THRESHOLDS)
     for source in WEIGHTS:
         own = [one for one in outcomes if one.source == source]
-        scored = [(parser.confidence(one.features, weights), one.is_right) for one in own if one.features]
-        sure = ([right for chance, right in scored if chance >= least] for least in THRESHOLDS)
+        scored = [(confidence(one.features, weights), one) for one in own if one.features]
+        sure = ([one.is_right for chance, one in scored if is_sure(chance, one.features, at)] for at in THRESHOLDS)
         pairs = (f"{100 * sum(right) / len(own):.1f}; {100 * sum(right) / max(len(right), 1):.1f}" for right in sure)
         print(f"{source:14}{len(own):5}", *pairs, sep=" | ")
 

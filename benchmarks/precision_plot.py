@@ -10,9 +10,6 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from uniconv_hf import pretrained_path
-from uniconv_hf.models.folder import READER, read_config
-
 FEWEST_ANSWERS = 30
 """Below this, precision is mostly chance."""
 
@@ -22,16 +19,14 @@ def main() -> None:
     parser.add_argument("files", type=Path, nargs="+")
     parser.add_argument("--output", type=Path, required=True)
     options = parser.parse_args()
-    figure, sure_from = Figure((6.4, 4), layout="constrained"), read_config(pretrained_path() / READER)["sure_from"]
+    figure = Figure((6.4, 4), layout="constrained")
     axes = figure.subplots()
     for file in options.files:
         lines = [json.loads(line) for line in file.read_text(encoding="utf-8").splitlines()]
         answers = sorted((line for line in lines if line["sure"]), key=lambda line: -line["confidence"])
         counts = np.arange(1, len(answers) + 1)
         coverage, precision = 100 * counts / len(lines), 100 * np.cumsum([line["right"] for line in answers]) / counts
-        [curve] = axes.plot(coverage[FEWEST_ANSWERS:], precision[FEWEST_ANSWERS:], label=file.stem)
-        last = sum(line["confidence"] >= sure_from for line in answers) - 1
-        axes.plot(coverage[last], precision[last], "o", color=curve.get_color())
+        axes.plot(coverage[FEWEST_ANSWERS:], precision[FEWEST_ANSWERS:], label=file.stem)
     axes.set(xlabel="Questions answered, surest first (%)", ylabel="Answers that are right (%)", xlim=(0, 100))
     axes.grid(alpha=0.3)
     axes.legend()

@@ -19,7 +19,7 @@ def say(allotments, monkeypatch):
     """Says a message, for which the parser writes one program, or several with their chances."""
     usual = allotments.conversation()
     monkeypatch.setitem(allotments.reader.network.config, "confidence_weights", {"support": 1.0})
-    monkeypatch.setitem(allotments.reader.network.config, "sure_from", 0.7)
+    monkeypatch.setitem(allotments.reader.network.config, "sure_from", 0.9)
 
     def say(message, programs, chat=usual):
         def search(network, begun, relations, layout, values):
@@ -119,6 +119,11 @@ def test_a_doubt_is_put_as_a_choice_and_nothing_is_told(say, picking):
     turn = say("which gardener is last by fee?", {LOWEST: 0.5, HIGHEST: 0.45})
     assert (turn.awaiting, len(turn.choices), turn.answer, "Ivy" in turn.reply) == ("choice", 2, None, False)
     assert say(picking, "none").offered["id"] == "G6"
+
+
+def test_a_figure_needs_more_confidence_than_a_search(say):
+    assert ids(say("gardeners in Ludlow", {"new @gardener where .town is [Ludlow]": 0.7})) == "G1 G3 G6"
+    assert say("what is the average fee?", {"new @gardener select mean .fee": 0.7}).awaiting == "choice"
 
 
 def test_a_choice_can_be_passed_over(say):

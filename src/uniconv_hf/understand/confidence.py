@@ -18,12 +18,18 @@ from uniconv_hf.understand.layout import Layout
 
 _LEAST_DOUBT = 1e-3
 _MOST_COUNTED = 3
+_OF_A_SEARCH = 0.6
 _DENYING = {"isnt", "no", "not", "lacks", "notin", "empty", "zero", "drop", "any", "<=", ">="}
 _DENIALS = set("not no non never neither without except excluding isnt arent dont doesnt didnt havent hasnt".split())
 
 
 def confidence(features: Mapping[str, float], weights: Mapping[str, float]) -> float:
     return 1 / (1 + math.exp(-sum(weight * features[name] for name, weight in weights.items())))
+
+
+def is_sure(chance: float, features: Mapping[str, float], sure_from: float) -> bool:
+    """A search needs less than a figure or a fact does: its reply shows the rows, so a misreading is plain to see."""
+    return chance >= sure_from * (1 if features["selects"] or features["groups"] else _OF_A_SEARCH)
 
 
 def features_of(ranked: Sequence[Hypothesis], layout: Layout, value_chances: np.ndarray) -> dict[str, float]:

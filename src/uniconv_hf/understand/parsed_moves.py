@@ -13,6 +13,7 @@ from uniconv_hf.query.tree import Query
 from uniconv_hf.reading import SEEKING, Intent
 from uniconv_hf.schema import Schema
 from uniconv_hf.understand.choices import chosen
+from uniconv_hf.understand.confidence import is_sure
 from uniconv_hf.understand.days import with_dates
 from uniconv_hf.understand.hypotheses import Hypothesis
 from uniconv_hf.understand.lowering import moves_of
@@ -46,9 +47,10 @@ def parse_of(parsed: Parsed, schema: Schema, domain: str, sure_from: float) -> P
     others = [*_of_clauses(heard, best, domain), *heard.contacts]
     if is_timed := (best is not None and best.program.kind == "free") or has(m.Book | m.Suppose, others):
         domain = booked_domain(domain, schema, heard)
+    is_booking = is_timed or has(_OF_BOOKINGS, others) or record.is_booking(domain)
     if best is None or best.query is None:
         moves = _without_query(best, heard, others) + others
-    elif parsed.confidence < sure_from and not (is_timed or has(_OF_BOOKINGS, others) or record.is_booking(domain)):
+    elif not (is_booking or is_sure(parsed.confidence, parsed.features, sure_from)):
         doubt = _doubt(parsed.hypotheses, heard, schema)
         return Parse(domain, [doubt], is_untrained=True, confidence=parsed.confidence)
     else:
