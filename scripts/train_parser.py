@@ -21,7 +21,8 @@ from uniconv_hf.data.parsing.searches import sgd_examples
 from uniconv_hf.data.parsing.spider import HELD_OUT, cosql_examples, spider_examples
 from uniconv_hf.data.parsing.wikisql import wikisql_examples
 from uniconv_hf.data.parsing.written import written_examples
-from uniconv_hf.models.folder import READER
+from uniconv_hf.models.folder import READER, UNICONV_PARSER, model_type
+from uniconv_hf.models.parser.modeling import ParserForQueries
 from uniconv_hf.models.reader.modeling import ReaderForUnderstanding
 from uniconv_hf.models.reader.processor import ReaderProcessor
 from uniconv_hf.training.parser.run import ParserSettings, Trainer, new_parser
@@ -74,7 +75,8 @@ def main() -> None:
         sources[name] = SHARES[name], [one for one in examples if not is_held_out(name, one)]
         if held := [one for one in examples if is_held_out(name, one)]:
             validation[name] = rng.sample(held, min(len(held), VALIDATED))
-    model = new_parser(ReaderForUnderstanding.from_pretrained(options.reader))
+    has_parser = model_type(options.reader) == UNICONV_PARSER
+    model = new_parser((ParserForQueries if has_parser else ReaderForUnderstanding).from_pretrained(options.reader))
     settings = ParserSettings(steps=options.steps, seed=options.seed)
     Trainer(model, ReaderProcessor.from_pretrained(options.reader), settings).run(sources, validation, options.output)
 

@@ -51,9 +51,8 @@ class ParserSettings:
 @torch.no_grad()
 def new_parser(reader: ReaderForUnderstanding) -> ParserForQueries:
     """Half of the heads begin by following the candidates and the tables' structure, and some by likeness."""
-    fields = {
-        name: value for name, value in reader.config.to_dict().items() if name not in ("model_type", "format_version")
-    }
+    outdated = "model_type", "format_version", "confidence_weights"
+    fields = {name: value for name, value in reader.config.to_dict().items() if name not in outdated}
     model = ParserForQueries(ParserConfig(**fields))
     model.load_state_dict({k: v for k, v in reader.state_dict().items() if not k.startswith("parser.")}, strict=False)
     linker, decoder = model.parser.linker, model.parser.decoder
