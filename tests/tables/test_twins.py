@@ -136,3 +136,12 @@ def test_a_view_that_was_withheld_from_the_start_is_not_called_new(tmp_path):
         running = public(file)
         connection.executescript("UPDATE caps SET price = 10")
     assert (latest(running).rows("cap")[0]["price"], latest(running).withheld) == ("10", running.withheld)
+
+
+def test_init_does_not_replace_a_schema_that_was_moved_away(tmp_path, uniconv):
+    (tmp_path / "bikes.csv").write_text(BIKES)
+    (schema := tmp_path / "schema.yaml").write_text("domains: {bike: {slots: {lowest: {hidden: true}}}}")
+    assert_hides(public(tmp_path), "581")
+    schema.unlink()
+    code, _, error = uniconv("init", tmp_path)
+    assert (bool(code), "put it back" in error, schema.exists()) == (True, True, False)

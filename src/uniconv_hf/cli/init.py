@@ -28,6 +28,7 @@ def init(
     from uniconv_hf.tables import Database
     from uniconv_hf.tables.opening import table_paths
     from uniconv_hf.tables.schema_file import schema_text
+    from uniconv_hf.tables.schema_mark import check_schema_mark
     from uniconv_hf.tables.stated import SCHEMA_FILE, hides_anything, schemas_beside, schemas_in
 
     path = None if is_postgres(tables) else Path(tables).expanduser()
@@ -37,6 +38,8 @@ def init(
     shadowed = [own for own in schemas_beside(path) if hides_anything(own)] if path else []
     if existing := next(iter([*schemas_in(folder), *schemas_in(home or folder), *shadowed]), None):
         raise UniConvError(f"{existing} exists already; edit it. A new one would not hide what that one hides.")
+    if path:
+        check_schema_mark(str(path.resolve()), None, hides=False)
     check_writable(file, "the schema")
     database = Database.open(tables, multiwoz_schema())
     copies = table_paths(path) if path and home and folder.resolve() != home.resolve() else []
