@@ -13,19 +13,19 @@ from uniconv_hf.query.tree import Field, Link
 from uniconv_hf.reading import Kind
 
 PHRASINGS = Path(__file__).parents[2] / "phrasings"
-LEFT_TO_OTHER_SOURCES = {"none", "policy", "free", "hours", "via", "pick", "in", "notin"}
+LEFT_TO_OTHER_SOURCES = {"policy", "free", "hours", "via", "pick", "in", "notin"}
 
 
 @pytest.fixture(scope="module")
 def examples():
-    return list(sampled_examples(PHRASINGS, [], 4000, Random(0)))
+    return list(sampled_examples(PHRASINGS, [], 10_000, Random(0)))
 
 
 def test_every_sample_is_a_program_about_its_own_words(examples):
     for example in examples:
         example.check()
         assert not set(example.message) & set("⟦⟧[]|"), example.message
-        assert example.previous or example.program.split()[0] in ("new", "cannot")
+        assert example.previous or example.program.split()[0] in ("new", "cannot", "none")
 
 
 def test_the_samples_cover_the_keywords(examples):

@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import UTC, date, datetime
 
 import pytest
 from hypothesis import given, settings
@@ -18,7 +18,8 @@ def test_a_cell_is_a_date_however_it_is_spelt(cell):
 
 def test_a_cell_with_two_readings_needs_the_order():
     assert [cell_date("03/04/2027", first) for first in (None, True, False)] == [None, "2027-04-03", "2027-03-04"]
-    assert [cell_date("2027-03-14T18:30:00Z"), cell_date("31/02/2027")] == ["2027-03-14 18:30", None]
+    here = f"{datetime(2027, 3, 14, 18, 30, tzinfo=UTC).astimezone():%Y-%m-%d %H:%M}"
+    assert [cell_date("2027-03-14T18:30:00Z"), cell_date("31/02/2027")] == [here, None]
 
 
 @pytest.mark.parametrize(
