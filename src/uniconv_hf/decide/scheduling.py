@@ -74,11 +74,16 @@ def _refuse_the_past(situation: Situation, terms: Terms) -> bool:
     start = likely_span(situation.date, {}, dict(sorted(times.items(), key=lambda pair: pair[1])))[0]
     if not (is_chosen and times and start and terms.now and start < terms.now):
         return False
-    situation.acts = [act for act in situation.acts if not isinstance(act, _OF_A_SEARCH)]
+    _drop_search(situation)
     when = f"{start:%H:%M} on {in_words(start.date())}"
     situation.acts.append(a.Unavailable(domain=situation.domain, obstacle="passed", when=when))
     situation.missing = [min(times, key=times.__getitem__)]
     return True
+
+
+def _drop_search(situation: Situation) -> None:
+    """What the diary says takes the place of what the search would have told."""
+    situation.acts = [act for act in situation.acts if not isinstance(act, _OF_A_SEARCH)]
 
 
 class _Scheduler:
@@ -161,7 +166,7 @@ class _Scheduler:
         situation, row = self.situation, vacancy.option.row
         is_lacking = self._lacking
         if row != situation.row or (is_lacking and not self.prospects.is_fixed):
-            situation.acts = [act for act in situation.acts if not isinstance(act, _OF_A_SEARCH)]
+            _drop_search(situation)
             situation.row, situation.is_offered, situation.is_picked = row, False, False
         situation.hold = vacancy.hold
         if self.plan.is_timetabled and vacancy.hold.start:
@@ -276,7 +281,8 @@ class _Scheduler:
             number=number,
         )
         nearest = yield from self._nearest(day, time, wished)
-        situation.acts = [*(act for act in situation.acts if not isinstance(act, _OF_A_SEARCH)), refusal]
+        _drop_search(situation)
+        situation.acts.append(refusal)
         return self._offer(nearest, "instead", False) if nearest else self._keep_the_row()
 
     def _nearest(self, day: date | None, time: int | None, wished: list[Vacancy]) -> Deciding[list[Vacancy]]:
@@ -308,7 +314,7 @@ class _Scheduler:
 
     def _offer(self, found: list[Vacancy], why: a.Why, are_all: bool) -> bool:
         situation = self.situation
-        situation.acts = [act for act in situation.acts if not isinstance(act, _OF_A_SEARCH)]
+        _drop_search(situation)
         is_sure = self.terms.can_look or self.terms.can_ask_free
         if not found:
             situation.acts.append(a.Notice(domain=situation.domain, reason="no_availability"))
@@ -339,7 +345,8 @@ class _Scheduler:
         listing = a.Listing(
             domain=situation.domain, count=situation.matches.count, rows=situation.matches.rows[:MAX_LISTED]
         )
-        situation.acts = [*(act for act in situation.acts if not isinstance(act, _OF_A_SEARCH)), listing]
+        _drop_search(situation)
+        situation.acts.append(listing)
         situation.row, situation.missing = None, [str(situation.spec.key)]
         return True
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 from uniconv_hf.language.measures import written
 from uniconv_hf.language.nouns import plural
 from uniconv_hf.query.operators import OPERATORS
-from uniconv_hf.query.parts import gives_one, is_count, is_measure
+from uniconv_hf.query.parts import filters_of, gives_one, is_count, is_measure
 from uniconv_hf.query.tree import (
     Aggregate,
     AllOf,
@@ -76,7 +76,7 @@ class English:
     def query(self, query: Query) -> str:
         """Such as "the average price of cars with fuel Diesel, for each make"."""
         own = self._of(query.domain)
-        wishes = own.filters(_filters_of(query))
+        wishes = own.filters(filters_of(query))
         return ", ".join([own._head(query) + f" with {wishes}" * bool(wishes), *own._clauses(query)])
 
     def filters(self, filters: Sequence[Filter], is_alone: bool = True) -> str:
@@ -146,7 +146,7 @@ class English:
         if not terms:
             return f"each {listed([self.term(term) for term in query.select])} of {nouns}"
         if gives_one(query) and not any(map(is_measure, terms)):
-            return listed([self.term(term) for term in terms]) + f", for {nouns}" * bool(_filters_of(query))
+            return listed([self.term(term) for term in terms]) + f", for {nouns}" * bool(filters_of(query))
         terms.sort(key=lambda term: term == Count(query.domain))
         named = [self.term(term) for term in terms]
         head = f"each different {listed(named)}" if query.distinct else listed([f"the {name}" for name in named])
@@ -198,7 +198,7 @@ class English:
 
     def _linked(self, query: Query) -> str:
         own = self._of(query.domain)
-        details = [*filter(None, [own.filters(_filters_of(query))]), *own._clauses(replace(query, select=()))]
+        details = [*filter(None, [own.filters(filters_of(query))]), *own._clauses(replace(query, select=()))]
         return self._noun(query.domain) + f" ({', '.join(details)})" * bool(details)
 
     def _condition(self, table: str, condition: Condition) -> str:
@@ -268,10 +268,6 @@ class English:
                     return left if left == right or isinstance(term.right, float | int) else ""
                 return left if isinstance(term.right, float | int | Count) else ""
         return ""
-
-
-def _filters_of(query: Query) -> list[Filter]:
-    return [*(Where(query.domain, condition) for condition in query.conditions), *query.filters]
 
 
 def _ordinal(offset: int) -> str:

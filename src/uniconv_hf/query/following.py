@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from uniconv_hf.query import tree
+from uniconv_hf.query.parts import filters_of
 from uniconv_hf.query.program import COMPARISONS, OF_LETTERS, STATISTICS, Program, Table, Token, Value
 from uniconv_hf.query.tree import Condition, Field, Filter, Query, Term, Where
 
@@ -11,11 +12,6 @@ _RELATIONS: dict[str, str] = {operator: keyword for keyword, operator in (COMPAR
 _RELATIONS |= {"has_words": "is", "lacks_words": "isnt", "is_empty": "empty", "is_filled": "filled"}
 _STATISTICS = {statistic: keyword for keyword, statistic in STATISTICS.items()}
 _OPPOSITE_BOUNDS = ({">", "<"}, {">", "<="}, {">=", "<"}, {">=", "<="})
-
-
-def filters_of(query: Query) -> tuple[Filter, ...]:
-    """All that its rows must meet."""
-    return (*(Where(query.domain, condition) for condition in query.conditions), *query.filters)
 
 
 def followed(previous: Query | None, program: Program) -> Query | None:

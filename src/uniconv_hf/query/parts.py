@@ -90,3 +90,8 @@ def columns_of(query: Query) -> tuple[str, ...]:
 def order_of(query: Query) -> Order | None:
     ranks = [Order(rank.term.column, rank.descending) for rank in query.ranks if isinstance(rank.term, Field)]
     return query.sort or next(iter(ranks), None)
+
+
+def filters_of(query: Query) -> tuple[Filter, ...]:
+    """All that its rows must meet."""
+    return (*(Where(query.domain, condition) for condition in query.conditions), *query.filters)

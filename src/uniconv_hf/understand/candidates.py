@@ -73,9 +73,8 @@ def candidates(message: str, words: Sequence[Word], catalogue: Catalogue, is_wor
 
 def hints_of(found: np.ndarray, catalogue: Catalogue) -> list[Hint]:
     """What the reader is told of each word."""
-    is_table = catalogue.owners == np.arange(len(catalogue.nodes))
     is_named = (found == Candidate.LABEL) | (found == Candidate.IN_LABEL)
-    marks = (found == Candidate.CELL).any(1), (found[:, is_table] == Candidate.LABEL).any(1), is_named.any(1)
+    marks = (found == Candidate.CELL).any(1), (found[:, catalogue.is_table] == Candidate.LABEL).any(1), is_named.any(1)
     return [Hint(hint) for hint in np.select(marks, [Hint.CELL, Hint.NOUN, Hint.LABEL], Hint.NONE).tolist()]
 
 
@@ -122,7 +121,7 @@ def _spellings(message: str, words: Sequence[Word], catalogue: Catalogue) -> dic
     return found
 
 
-def _run(words: Sequence[Word], start: int, end: int) -> list[int]:
+def words_within(words: Sequence[Word], start: int, end: int) -> list[int]:
     return [at for at, word in enumerate(words) if word.start < end and start < word.end]
 
 
@@ -130,7 +129,9 @@ def _amounts(message: str, words: Sequence[Word]) -> Iterator[tuple[Run, Measure
     for found in _AMOUNT.finditer(message):
         if measure := said_measure(found[0]):
             is_bare = not measure.unit and found[0][-1].isalpha()
-            run = _run(words, found.start(), found.start() + len(found[0].split()[0]) if is_bare else found.end())
+            run = words_within(
+                words, found.start(), found.start() + len(found[0].split()[0]) if is_bare else found.end()
+            )
             yield (run[0], run[-1] + 1), measure
     for at, word in enumerate(words):
         if word.key.isdecimal() and word.text.isalpha():
@@ -151,7 +152,7 @@ def _fit(measure: Measure, node: Node) -> Candidate:
 def _moments(message: str, words: Sequence[Word]) -> dict[Trait, list[int]]:
     """The words that may be a value of a column of times, of years or of days."""
     clocks, years, days = (
-        [at for found in matches for at in _run(words, *found.span())]
+        [at for found in matches for at in words_within(words, *found.span())]
         for matches in (_CLOCK.finditer(message), _YEAR.finditer(message), date_phrases(message))
     )
     named = [

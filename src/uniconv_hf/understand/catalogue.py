@@ -134,9 +134,14 @@ class Catalogue:
         return np.array([self.places[Table(node.table)] for node in self.nodes])
 
     @cached_property
+    def is_table(self) -> np.ndarray:
+        """For each node."""
+        return self.owners == np.arange(len(self.nodes))
+
+    @cached_property
     def relations(self) -> np.ndarray:
         owners, places = self.owners, self.places
-        is_table, is_same = owners == np.arange(len(owners)), owners[:, None] == owners
+        is_table, is_same = self.is_table, owners[:, None] == owners
         found = np.where(is_same, Relation.SAME_TABLE, Relation.OTHER_TABLE)
         found[is_same & is_table], found[is_same & is_table[:, None]] = Relation.OF_TABLE, Relation.HAS_COLUMN
         for link in self.links:

@@ -47,14 +47,13 @@ def features_of(ranked: Sequence[Hypothesis], layout: Layout, value_chances: np.
     is_left = ~is_pointed & ~found[:, places].any(1)
     columns = [node for node in nodes if isinstance(node, Field) and node not in layout.earlier]
     wishes = (*program.wishes, *program.inner_wishes)
-    is_table = layout.catalogue.owners == np.arange(found.shape[1])
     keys, said = {word.key for word in layout.words}, {token for token in tokens if isinstance(token, str)}
     has_options = not said.isdisjoint({"or", "also", "<=", ">="}) or any(wish.values[1:] for wish in wishes)
     counts = {
         "cells left": (~is_pointed & (found == Candidate.CELL).any(1) & is_left).sum(),
         "near cells left": (is_left & np.isin(found, (Candidate.IN_CELL, Candidate.LIKE_CELL)).any(1)).sum(),
         "cells elsewhere": sum(_is_a_cell(value, layout) for wish in wishes if wish.is_absent for value in wish.values),
-        "tables left": (is_left & (found[:, is_table] == Candidate.LABEL).any(1)).sum(),
+        "tables left": (is_left & (found[:, layout.catalogue.is_table] == Candidate.LABEL).any(1)).sum(),
         "numbers left": (is_number & ~is_pointed).sum(),
         "labels left": (is_left & (found == Candidate.LABEL).any(1)).sum(),
         "columns unnamed": sum(not found[:, layout.catalogue.places[column]].any() for column in columns),

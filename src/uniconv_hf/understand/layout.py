@@ -22,6 +22,7 @@ from uniconv_hf.models.parser.inputs import (
 from uniconv_hf.query.following import query_tokens
 from uniconv_hf.query.program import KEYWORDS, Table, Token, Value
 from uniconv_hf.query.tree import Field, Query
+from uniconv_hf.understand.candidates import words_within
 from uniconv_hf.understand.catalogue import Catalogue, Node
 
 _KEYWORD_NUMBERS = {keyword: number for number, keyword in enumerate(KEYWORDS)}
@@ -93,7 +94,7 @@ class Layout:
                 yield from (len(KEYWORDS) + 1 + run[0], len(KEYWORDS) + size + 1 + run[-1])
 
     def words_of(self, span: tuple[int, int]) -> list[int]:
-        return [at for at, word in enumerate(self.words) if word.start < span[1] and span[0] < word.end]
+        return words_within(self.words, *span)
 
     def pointed_at(self, position: int) -> Table | Field | Value | None:
         """None for a word, which only starts a value, and for what cannot be pointed at."""
@@ -144,7 +145,7 @@ class Layout:
         for at, node in enumerate(catalogue.nodes, self.first_node):
             features[at, [*node.traits, *[Trait.ASKED] * (node.token == self.asked)]] = 1
         words, nodes = self.candidates.nonzero()
-        found, is_table = self.candidates[words, nodes], catalogue.owners[nodes] == nodes
+        found, is_table = self.candidates[words, nodes], catalogue.is_table[nodes]
         features[1 + words, np.where(is_table, FOUND_OF_TABLE, FOUND) + found] = 1
         features[self.first_node + nodes, FOUND + found] = 1
         features[self.first_node + catalogue.owners[nodes[~is_table]], FOUND_OF_TABLE + found[~is_table]] = 1

@@ -9,8 +9,7 @@ from uniconv_hf.agent.picking import has
 from uniconv_hf.agent.record import ConversationRecord
 from uniconv_hf.language.grammar import parse_positions
 from uniconv_hf.query import tree
-from uniconv_hf.query.following import filters_of
-from uniconv_hf.query.parts import columns_of, is_own, is_plain, order_of
+from uniconv_hf.query.parts import columns_of, filters_of, is_own, is_plain, order_of
 from uniconv_hf.query.program import Program, Value, Wish
 from uniconv_hf.query.tree import Condition, Field, Query
 from uniconv_hf.schema import Domain

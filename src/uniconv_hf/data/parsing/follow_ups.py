@@ -10,7 +10,8 @@ from uniconv_hf.data.parsing.pointing import values_in, written
 from uniconv_hf.data.parsing.sets import Unconvertible, each_of
 from uniconv_hf.metrics.answers import counts
 from uniconv_hf.query import tree
-from uniconv_hf.query.following import filters_of, followed, tokens_of
+from uniconv_hf.query.following import followed, tokens_of
+from uniconv_hf.query.parts import filters_of
 from uniconv_hf.query.program import Program
 from uniconv_hf.query.tree import Field, Filter, Query, Where
 

@@ -15,7 +15,7 @@ from uniconv_hf.data.parsing.follow_ups import follow_up, leans, remembered
 from uniconv_hf.data.parsing.gold import Corpus
 from uniconv_hf.data.parsing.pointing import written
 from uniconv_hf.data.parsing.sets import Unconvertible
-from uniconv_hf.query.following import filters_of
+from uniconv_hf.query.parts import filters_of
 from uniconv_hf.query.program import Invalid
 from uniconv_hf.query.tree import Query
 from uniconv_hf.reading import Context
